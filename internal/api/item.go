@@ -1,0 +1,108 @@
+package api
+
+import (
+	"io/fs"
+	"time"
+
+	"trustwatch/internal/capability"
+)
+
+// ItemID names one version of one file. It is never reused, and any unique
+// prefix of it is accepted.
+type ItemID string
+
+// Short is the prefix that messages print.
+func (id ItemID) Short() string { return string(id[:min(len(id), 8)]) }
+
+// State is where an item stands.
+type State string
+
+// The pending states.
+const (
+	Quarantined State = "quarantined" // taken out
+	Unreviewed  State = "unreviewed"  // left in place on purpose
+	Exposed     State = "exposed"     // quarantine failed
+)
+
+// The states of an item that no longer waits.
+const (
+	Allowed    State = "allowed"
+	Rejected   State = "rejected"
+	Superseded State = "superseded"
+	Cleared    State = "cleared" // its content went away, or was approved elsewhere
+)
+
+// Pending reports whether an item in this state waits for a decision.
+func (s State) Pending() bool { return s == Quarantined || s == Unreviewed || s == Exposed }
+
+// Item is a version that waits, or once waited, for a decision.
+type Item struct {
+	ID        ItemID    `json:"id"`
+	State     State     `json:"state"`
+	Time      time.Time `json:"time"`
+	Workspace string    `json:"workspace"`
+	Location
+	SHA256       string                  `json:"sha256"`
+	Capabilities []capability.Capability `json:"capabilities"` // unapproved ones, most urgent first
+	Writer       Writer                  `json:"writer"`
+	Burst        ItemID                  `json:"burst"` // the first item of those that arrived together
+	Note         string                  `json:"note,omitempty"`
+
+	// Tracked is set when git tracks the file, so a commit would now miss the change.
+	Tracked bool `json:"tracked,omitempty"`
+}
+
+// Content is one version of a file.
+type Content struct {
+	Location
+	SHA256  string      `json:"sha256"`
+	Mode    fs.FileMode `json:"mode"`
+	Link    string      `json:"link,omitempty"`
+	Data    []byte      `json:"data,omitempty"`
+	Missing string      `json:"missing,omitempty"` // why Data cannot be given
+}
+
+// Detail is all that a person needs to decide on an item. Nothing is redacted.
+type Detail struct {
+	Item
+	Before     *Content  `json:"before,omitempty"` // nil for a new file
+	After      Content   `json:"after"`
+	Referenced []Content `json:"referenced,omitempty"` // scripts and hooks that it activates
+}
+
+// Decision asks to allow or reject items.
+type Decision struct {
+	IDs []ItemID `json:"ids"`
+
+	// AlertOnly lets later edits of an allowed script through with an alert.
+	AlertOnly bool `json:"alert_only,omitempty"`
+}
+
+// Outcome is the result of a decision on one item.
+type Outcome struct {
+	ID ItemID `json:"id"`
+	Location
+	State   State  `json:"state,omitempty"`
+	Note    string `json:"note,omitempty"`
+	Refused string `json:"refused,omitempty"` // why nothing was done, and how to proceed
+}
+
+// Edit installs content at a path, approved.
+type Edit struct {
+	Location
+	Data []byte      `json:"data"`
+	Mode fs.FileMode `json:"mode"`
+
+	// Replaces is the SHA-256 of the content that the edit started from, empty
+	// for a new file. The edit is refused if the file has moved on.
+	Replaces string `json:"replaces"`
+
+	// Settles names a pending item that the edit takes the place of.
+	Settles ItemID `json:"settles,omitempty"`
+}
+
+// Restore puts back an earlier accepted version of a path.
+type Restore struct {
+	Location
+	SHA256 string `json:"sha256,omitempty"` // a prefix; empty means the version before this one
+}

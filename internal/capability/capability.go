@@ -1,0 +1,79 @@
+// Package capability is the vocabulary that every other package shares: what a
+// file makes a host do, and what trustwatch does about it.
+package capability
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Kind is the sort of effect that a capability has.
+type Kind string
+
+// The kinds of capability.
+const (
+	Run      Kind = "run"      // runs a command
+	Bypass   Kind = "bypass"   // skips an approval or a sandbox
+	Redirect Kind = "redirect" // sends traffic, or git itself, elsewhere
+	Opaque   Kind = "opaque"   // cannot be read, so could do anything
+)
+
+// Action is what trustwatch does about a change.
+type Action string
+
+// The actions, weakest first.
+const (
+	Record     Action = "record"
+	Alert      Action = "alert"
+	Quarantine Action = "quarantine"
+)
+
+var actionsByStrength = []Action{Record, Alert, Quarantine}
+
+// Valid reports whether a is one of the three actions.
+func (a Action) Valid() bool { return slices.Contains(actionsByStrength, a) }
+
+// Stronger reports whether a interferes more than b.
+func (a Action) Stronger(b Action) bool {
+	return slices.Index(actionsByStrength, a) > slices.Index(actionsByStrength, b)
+}
+
+// ID is a versioned hash of everything that shapes a capability's effect, such
+// as "v1:9f86d0...". It does not depend on where the workspace lies, on
+// formatting or on the order of entries. Approvals are stored against it.
+type ID string
+
+// Capability is one thing that a file makes a host do.
+type Capability struct {
+	ID        ID     `json:"id"`
+	Path      string `json:"path"` // absolute path of the file that holds it
+	Line      int    `json:"line,omitempty"`
+	Rule      string `json:"rule"`
+	Host      string `json:"host"`
+	Kind      Kind   `json:"kind"`
+	Trigger   string `json:"trigger"` // plain words: "when the folder opens"
+	Automatic bool   `json:"automatic"`
+	Key       string `json:"key"`
+	Value     string `json:"value"` // the command, address or setting, in full
+	Action    Action `json:"action"`
+
+	// Shared marks an unknown version of a generated stub: one approval
+	// covers it in every repository.
+	Shared bool `json:"shared,omitempty"`
+}
+
+// SortByUrgency puts first what a reader most needs to see.
+func SortByUrgency(caps []Capability) {
+	slices.SortStableFunc(caps, func(a, b Capability) int { return cmp.Compare(b.urgency(), a.urgency()) })
+}
+
+func (c Capability) urgency() int {
+	urgency := 4 * slices.Index(actionsByStrength, c.Action)
+	if c.Automatic {
+		urgency += 2
+	}
+	if c.Kind == Run {
+		urgency++
+	}
+	return urgency
+}

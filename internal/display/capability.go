@@ -1,0 +1,45 @@
+package display
+
+import (
+	"fmt"
+	"strings"
+
+	"trustwatch/internal/capability"
+)
+
+// summaryWidth keeps a long command from pushing its trigger out of sight.
+const summaryWidth = 60
+
+// Would completes "It would ...", with the value in full.
+func Would(c capability.Capability) string { return would(c, Line(c.Value)) }
+
+// Summary is Would for the first of caps, shortened, with a count of the rest.
+func Summary(caps []capability.Capability) string {
+	if len(caps) == 0 {
+		return "add nothing new"
+	}
+	oneLine := strings.ReplaceAll(strings.TrimSpace(caps[0].Value), "\n", "; ")
+	summary := would(caps[0], Clip(Line(oneLine), summaryWidth))
+	if len(caps) > 1 {
+		summary += fmt.Sprintf(" (and %d more)", len(caps)-1)
+	}
+	return summary
+}
+
+func would(c capability.Capability, value string) string {
+	when := Line(c.Trigger)
+	if c.Host != "" && !strings.Contains(c.Trigger, c.Host) {
+		when += " in " + Line(c.Host)
+	}
+	key := Clip(Line(c.Key), summaryWidth)
+	switch c.Kind {
+	case capability.Run:
+		return fmt.Sprintf("run `%s` %s", value, when)
+	case capability.Bypass:
+		return fmt.Sprintf("loosen %s with `%s` %s", key, value, when)
+	case capability.Redirect:
+		return fmt.Sprintf("point %s at `%s` %s", key, value, when)
+	default:
+		return fmt.Sprintf("do something unknown (%s) %s", value, when)
+	}
+}

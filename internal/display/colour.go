@@ -1,0 +1,69 @@
+package display
+
+import (
+	"io"
+	"os"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+	"golang.org/x/term"
+)
+
+// Palette colours text that is already safe. The zero value adds no colour.
+type Palette struct{ Enabled bool }
+
+// PaletteFor colours only a terminal, and honours NO_COLOR.
+func PaletteFor(w io.Writer) Palette {
+	return Palette{Enabled: IsTerminal(w) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
+}
+
+// IsTerminal reports whether a person is reading w.
+func IsTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+func (p Palette) paint(code, s string) string {
+	if !p.Enabled || s == "" {
+		return s
+	}
+	return "\x1b[" + code + "m" + s + "\x1b[0m"
+}
+
+// Bold marks a heading.
+func (p Palette) Bold(s string) string { return p.paint("1", s) }
+
+// Dim marks what matters less.
+func (p Palette) Dim(s string) string { return p.paint("2", s) }
+
+// Red marks danger or a removal.
+func (p Palette) Red(s string) string { return p.paint("31", s) }
+
+// Green marks success or an addition.
+func (p Palette) Green(s string) string { return p.paint("32", s) }
+
+// Yellow marks what waits for the user.
+func (p Palette) Yellow(s string) string { return p.paint("33", s) }
+
+// Diff returns the hunks of a unified diff as safe, coloured lines.
+func (p Palette) Diff(before, after []byte) []string {
+	unified := udiff.Unified("before", "after", string(before), string(after))
+	if unified == "" {
+		return nil
+	}
+	const headerLines = 2
+	lines := strings.Split(strings.TrimSuffix(unified, "\n"), "\n")[headerLines:]
+	for i, line := range lines {
+		line = Block(strings.TrimSuffix(line, "\r"))
+		switch {
+		case strings.HasPrefix(line, "+"):
+			line = p.Green(line)
+		case strings.HasPrefix(line, "-"):
+			line = p.Red(line)
+		case strings.HasPrefix(line, "@@"), strings.HasPrefix(line, `\`):
+			line = p.Dim(line)
+		}
+		lines[i] = line
+	}
+	return lines
+}

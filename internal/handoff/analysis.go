@@ -1,0 +1,102 @@
+// Package handoff knows which files hosts act on and what each makes them do.
+// It turns a path and bytes into capabilities and references, and does no I/O.
+package handoff
+
+import (
+	"io/fs"
+
+	"trustwatch/internal/capability"
+)
+
+// MaxFileSize is the most of a file that is read for parsing. A larger file is
+// opaque, unless its digest alone identifies it, as a script's does.
+const MaxFileSize = 1 << 20
+
+// Realm says which half of the catalogue applies.
+type Realm int
+
+// The realms.
+const (
+	Workspace Realm = iota // paths are relative to a watched directory
+	Home                   // paths are relative to the user's home
+)
+
+// DirClass says how closely a directory is watched.
+type DirClass int
+
+// The directory classes, least watched first.
+const (
+	Pruned     DirClass = iota // neither listed nor watched
+	Plain                      // may come to hold a handoff file
+	HandoffDir                 // exists to hold handoff files: .vscode, .git, .git/hooks
+)
+
+// File is one version of a file, read under one name.
+type File struct {
+	Realm Realm
+	Root  string // absolute: the watched directory, or the home directory
+	Home  string // absolute: what "~" and $HOME stand for
+	Path  string // absolute: where the file really is
+
+	// As is the path, relative to Root, that the catalogue is matched against.
+	// It differs from Path when a host reaches the file by another name: a hook
+	// under core.hooksPath is read as ".git/hooks/pre-commit", and the config of
+	// a git directory called "x" as "x/.git/config".
+	As string
+
+	// Script is set, and As is empty, when the file is read as the script that
+	// a command executes.
+	Script *Script
+
+	Mode   fs.FileMode // type and permissions, without following a link
+	Size   int64
+	Data   []byte // nil past MaxFileSize
+	Digest string // SHA-256 of the content, in hex
+
+	Link     string // a symbolic link's text
+	Resolved string // absolute: where the link ends after every hop
+	Dangling bool   // nothing is there, or the link loops
+
+	Unreadable string // why the content could not be read, if so
+
+	// Watched reports whether an absolute path lies in any watched directory,
+	// where an agent could write it. Nil means: inside Root.
+	Watched func(path string) bool
+}
+
+// Script describes the automatic command that executes a script.
+type Script struct {
+	Host    string            `json:"host"`
+	Trigger string            `json:"trigger"`
+	Action  capability.Action `json:"action"` // that of the command
+}
+
+// Reference is another file or directory that a host reads because of this one.
+type Reference struct {
+	Path   string  // absolute and clean; it may not exist, and may pass through links
+	As     string  // the name to read it under, as in File.As
+	Dir    bool    // Path is a directory, whose children are read as children of As
+	Script *Script // set instead of As for a script
+
+	// From is the capability that makes the host follow the reference. It is
+	// judged by what it activates: its action rises to that of the strongest
+	// unapproved capability found at Path.
+	From capability.ID
+}
+
+// Analysis is what one version of a file makes hosts do.
+type Analysis struct {
+	Capabilities []capability.Capability
+	References   []Reference
+
+	// Protections are the deny rules, sandbox switches and guard hooks in the
+	// file. Each one's Action is what its removal deserves.
+	Protections []capability.Capability
+
+	// Incomplete is set when the content does not parse to its end, as when its
+	// writer has not finished.
+	Incomplete bool
+
+	// Strippable is set for git config, which is never rolled back whole.
+	Strippable bool
+}
