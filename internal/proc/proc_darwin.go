@@ -1,0 +1,93 @@
+package proc
+
+import (
+	"encoding/binary"
+	"io/fs"
+	"os"
+	"syscall"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+func peerOf(socket int) (Peer, error) {
+	cred, err := unix.GetsockoptXucred(socket, unix.SOL_LOCAL, unix.LOCAL_PEERCRED)
+	if err != nil {
+		return Peer{}, err
+	}
+	pid, err := unix.GetsockoptInt(socket, unix.SOL_LOCAL, unix.LOCAL_PEERPID)
+	return Peer{PID: pid, UID: int(cred.Uid)}, err
+}
+
+func inspect(pid int) (Process, error) {
+	info, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
+	if err != nil {
+		return Process{}, err
+	}
+	process := Process{PID: pid, Parent: int(info.Eproc.Ppid), Name: unix.ByteSliceToString(info.Proc.P_comm[:])}
+	if block, err := unix.SysctlRaw("kern.procargs2", pid); err == nil {
+		process.Exe, process.Args, process.env = parseProcArgs(block)
+	}
+	return process, nil
+}
+
+// ReadOnlyBinders finds none: macOS has no mount namespaces.
+func ReadOnlyBinders(string) []int { return nil }
+
+// Calls and layouts of <sys/proc_info.h>, which libproc wraps.
+const (
+	callProcessInfo    = 2
+	callDescriptorInfo = 3
+	listDescriptors    = 1 // PROC_PIDLISTFDS
+	describeVnode      = 1 // PROC_PIDFDVNODEINFO
+	vnodeType          = 1 // PROX_FDTYPE_VNODE
+	openForWriting     = 2 // FWRITE
+
+	listEntrySize = 8   // struct proc_fdinfo
+	vnodeInfoSize = 176 // struct vnode_fdinfo
+	deviceOffset  = 24
+	inodeOffset   = 32
+)
+
+// Holders lists the user's processes that have this inode open for writing.
+// It scans them all, which takes milliseconds.
+func Holders(info fs.FileInfo) []int {
+	file, ok := info.Sys().(*syscall.Stat_t)
+	processes, err := unix.SysctlKinfoProcSlice("kern.proc.uid", os.Geteuid())
+	if !ok || err != nil {
+		return nil
+	}
+	var holders []int
+	list := make([]byte, 4096*listEntrySize)
+	for _, process := range processes {
+		pid := int(process.Proc.P_pid)
+		entries := procInfo(callProcessInfo, pid, listDescriptors, 0, list)
+		for ; len(entries) >= listEntrySize; entries = entries[listEntrySize:] {
+			fd, kind := binary.NativeEndian.Uint32(entries), binary.NativeEndian.Uint32(entries[4:])
+			if kind == vnodeType && writesTo(pid, fd, file) {
+				holders = append(holders, pid)
+				break
+			}
+		}
+	}
+	return holders
+}
+
+func writesTo(pid int, fd uint32, file *syscall.Stat_t) bool {
+	vnode := procInfo(callDescriptorInfo, pid, describeVnode, fd, make([]byte, vnodeInfoSize))
+	return len(vnode) == vnodeInfoSize &&
+		binary.NativeEndian.Uint32(vnode)&openForWriting != 0 &&
+		binary.NativeEndian.Uint32(vnode[deviceOffset:]) == uint32(file.Dev) &&
+		binary.NativeEndian.Uint64(vnode[inodeOffset:]) == file.Ino
+}
+
+// procInfo returns the part of buffer that the kernel filled.
+func procInfo(call, pid, flavor int, arg uint32, buffer []byte) []byte {
+	//nolint:staticcheck // libproc is out of reach without cgo
+	n, _, errno := unix.Syscall6(unix.SYS_PROC_INFO, uintptr(call), uintptr(pid), uintptr(flavor),
+		uintptr(arg), uintptr(unsafe.Pointer(&buffer[0])), uintptr(len(buffer)))
+	if errno != 0 {
+		return nil
+	}
+	return buffer[:min(int(n), len(buffer))]
+}

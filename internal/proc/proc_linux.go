@@ -1,0 +1,99 @@
+package proc
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+func peerOf(socket int) (Peer, error) {
+	cred, err := unix.GetsockoptUcred(socket, unix.SOL_SOCKET, unix.SO_PEERCRED)
+	if err != nil {
+		return Peer{}, err
+	}
+	return Peer{PID: int(cred.Pid), UID: int(cred.Uid)}, nil
+}
+
+func procPath(pid int, name string) string { return "/proc/" + strconv.Itoa(pid) + "/" + name }
+
+func inspect(pid int) (Process, error) {
+	stat, err := os.ReadFile(procPath(pid, "stat"))
+	if err != nil {
+		return Process{}, err
+	}
+	process := Process{PID: pid}
+	if process.Name, process.Parent, err = parseStat(stat); err != nil {
+		return Process{}, err
+	}
+	exe, _ := os.Readlink(procPath(pid, "exe"))
+	args, _ := os.ReadFile(procPath(pid, "cmdline"))
+	env, _ := os.ReadFile(procPath(pid, "environ"))
+	process.Exe = strings.TrimSuffix(exe, " (deleted)")
+	process.Args, process.env = splitNUL(args), splitNUL(env)
+	return process, nil
+}
+
+// parseStat reads "pid (name) state parent ...", where the name may hold anything.
+func parseStat(stat []byte) (name string, parent int, err error) {
+	start, end := bytes.IndexByte(stat, '('), bytes.LastIndexByte(stat, ')')
+	fields := bytes.Fields(stat[end+1:])
+	if start < 0 || end < start || len(fields) < 2 {
+		return "", 0, errors.New("malformed process status")
+	}
+	parent, err = strconv.Atoi(string(fields[1]))
+	return string(stat[start+1 : end]), parent, err
+}
+
+// numbersIn lists the entries of a directory that are numbers.
+func numbersIn(path string) []int {
+	dir, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer dir.Close()
+	names, _ := dir.Readdirnames(0)
+	var numbers []int
+	for _, name := range names {
+		if number, err := strconv.Atoi(name); err == nil {
+			numbers = append(numbers, number)
+		}
+	}
+	return numbers
+}
+
+// Holders lists the processes that have this inode open for writing, among
+// those that the caller may inspect. It scans them all, which takes milliseconds.
+func Holders(info fs.FileInfo) []int {
+	file, ok := info.Sys().(*syscall.Stat_t)
+	if !ok {
+		return nil
+	}
+	var holders []int
+	for _, pid := range numbersIn("/proc") {
+		for _, fd := range numbersIn(procPath(pid, "fd")) {
+			if writesTo(procPath(pid, "fd/"+strconv.Itoa(fd)), file) {
+				holders = append(holders, pid)
+				break
+			}
+		}
+	}
+	return holders
+}
+
+func writesTo(descriptor string, file *syscall.Stat_t) bool {
+	// DONT_SYNC keeps someone's file on a dead network mount from stalling the scan.
+	var target unix.Statx_t
+	err := unix.Statx(unix.AT_FDCWD, descriptor, unix.AT_STATX_DONT_SYNC, unix.STATX_INO, &target)
+	if err != nil || target.Ino != file.Ino || unix.Mkdev(target.Dev_major, target.Dev_minor) != file.Dev {
+		return false
+	}
+	// The link's own mode mirrors the descriptor's access mode.
+	var link unix.Stat_t
+	return unix.Lstat(descriptor, &link) == nil && link.Mode&unix.S_IWUSR != 0
+}
