@@ -1,0 +1,330 @@
+// Package alert tells the user, through the desktop, what the ledger has
+// recorded. Nothing in it can delay the caller that hands it an entry.
+package alert
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"trustwatch/internal/api"
+)
+
+const (
+	gatherFor     = 300 * time.Millisecond // from a burst's first entry to its notification
+	burstGap      = 2 * time.Second        // a silence this long ends a burst
+	longestBurst  = 30 * time.Second       // so that steady writes cannot hide under a dismissed notification
+	callTimeout   = 3 * time.Second
+	retryAfter    = 5 * time.Second
+	probeEvery    = time.Minute
+	reminderDelay = 30 * time.Second // at login the desktop starts after the daemon
+
+	maxBursts       = 8
+	maxBurstEntries = 1000
+	maxInbox        = 10_000
+)
+
+// ProblemNotifications is reported while notifications cannot be shown.
+const ProblemNotifications api.ProblemCode = "notifications"
+
+// Handle names a notification that was shown. The zero value names none.
+type Handle struct {
+	server string
+	id     uint32
+}
+
+// Desktop shows notifications. Every call returns once its context ends.
+type Desktop interface {
+	// Probe names the notification server, without showing or starting anything.
+	Probe(ctx context.Context) (string, error)
+	// Show shows a notice, in the place of an earlier one if that is still open.
+	Show(ctx context.Context, notice Notice, replaces Handle) (Handle, error)
+	// Open reports whether a notification can still be changed or withdrawn.
+	Open(handle Handle) bool
+	Withdraw(ctx context.Context, handle Handle)
+	Close()
+}
+
+// Notifier turns ledger entries into one notification a burst, and withdraws
+// it once nothing in it waits any more.
+type Notifier struct {
+	desktop Desktop
+	pending func() []api.Item
+	report  func(*api.Problem)
+	wake    chan struct{}
+
+	mu     sync.Mutex
+	inbox  []api.Entry
+	server string
+
+	bursts []*burst // oldest first; only Run touches them
+}
+
+type burst struct {
+	began, latest time.Time
+	entries       []api.Entry
+	handle        Handle
+	shown         Notice
+}
+
+// NewNotifier returns a Notifier that does nothing until it is run. The items
+// from pending must be redacted. report gets nil when a problem is over.
+func NewNotifier(desktop Desktop, pending func() []api.Item, report func(*api.Problem)) *Notifier {
+	return &Notifier{desktop: desktop, pending: pending, report: report, wake: make(chan struct{}, 1)}
+}
+
+// Observe takes every committed entry, decisions included. It never blocks.
+func (n *Notifier) Observe(entry api.Entry) {
+	if Noteworthy(entry) {
+		n.mu.Lock()
+		if len(n.inbox) < maxInbox {
+			n.inbox = append(n.inbox, entry)
+		}
+		n.mu.Unlock()
+	}
+	select {
+	case n.wake <- struct{}{}:
+	default:
+	}
+}
+
+// Server names what shows the notifications, or is empty while nothing does.
+func (n *Notifier) Server() string {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	return n.server
+}
+
+// Test shows a notification that says it is a test, and names the server that took it.
+func (n *Notifier) Test(ctx context.Context) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	notice := Notice{Title: "Notifications work", Body: "This is a test from `trustwatch doctor`."}
+	if _, err := n.desktop.Show(ctx, notice, Handle{}); err != nil {
+		n.setHealth("", err)
+		return "", err
+	}
+	err := n.probe(ctx)
+	return n.Server(), err
+}
+
+// Run shows notifications until ctx ends. Then it withdraws those that ask for
+// a decision, since a click on them would reach nobody.
+func (n *Notifier) Run(ctx context.Context) {
+	defer n.shutDown()
+	leftOver := n.pending()
+	reminder := time.After(reminderDelay)
+	probe := time.After(0)
+	var gathered, again <-chan time.Time
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-probe:
+			_ = n.probe(ctx) // reported as a problem
+			probe = time.After(probeEvery)
+			continue
+		case <-n.wake:
+			if gathered == nil {
+				gathered = time.After(gatherFor)
+			}
+			continue
+		case <-reminder:
+			n.remind(leftOver)
+		case <-gathered:
+			gathered = nil
+		case <-again:
+		}
+		n.collect(ctx)
+		n.deliver(ctx)
+		again = nil
+		if len(n.bursts) > 0 {
+			again = time.After(retryAfter) // an item can also clear without an entry
+		}
+	}
+}
+
+// remind brings up again what an earlier run took out of a workspace or failed to.
+func (n *Notifier) remind(items []api.Item) {
+	reminder := &burst{}
+	for _, item := range items {
+		if item.State == api.Unreviewed || n.announced(item.ID) {
+			continue
+		}
+		reminder.add(api.Entry{
+			Event: api.EventWrite, Workspace: item.Workspace, Location: item.Location,
+			Capabilities: item.Capabilities, Writer: item.Writer, ID: item.ID, State: item.State, Note: item.Note,
+		})
+	}
+	n.bursts = slices.Insert(n.bursts, 0, reminder)
+}
+
+func (n *Notifier) announced(id api.ItemID) bool {
+	return slices.ContainsFunc(n.bursts, func(b *burst) bool {
+		return slices.ContainsFunc(b.entries, func(entry api.Entry) bool { return entry.ID == id })
+	})
+}
+
+func (n *Notifier) collect(ctx context.Context) {
+	n.mu.Lock()
+	arrived := n.inbox
+	n.inbox = nil
+	n.mu.Unlock()
+	if len(arrived) == 0 {
+		return
+	}
+	now := time.Now()
+	if len(n.bursts) == 0 || n.bursts[len(n.bursts)-1].over(now) {
+		n.bursts = append(n.bursts, &burst{began: now})
+	}
+	current := n.bursts[len(n.bursts)-1]
+	current.latest = now
+	for _, entry := range arrived {
+		current.add(entry)
+	}
+	if len(n.bursts) > maxBursts {
+		oldest := n.bursts[0]
+		n.bursts = n.bursts[1:]
+		n.withdraw(ctx, oldest)
+		for _, entry := range oldest.entries {
+			n.bursts[0].add(entry)
+		}
+	}
+}
+
+func (b *burst) over(now time.Time) bool {
+	return now.Sub(b.latest) > burstGap || now.Sub(b.began) > longestBurst
+}
+
+// add keeps the newest entry for each path.
+func (b *burst) add(entry api.Entry) {
+	same := slices.IndexFunc(b.entries, func(other api.Entry) bool { return other.Exact() == entry.Exact() })
+	switch {
+	case same >= 0 && b.entries[same].State.Pending() && !entry.State.Pending():
+		// What waits for a decision says more than a remark on the same path.
+	case same >= 0:
+		b.entries[same] = entry
+	case len(b.entries) < maxBurstEntries:
+		b.entries = append(b.entries, entry)
+	case gravity(entry) > gravity(b.entries[0]):
+		b.entries[0] = entry
+	}
+}
+
+// follow drops what no longer waits. It goes by path, since a repeat may
+// supersede an item without being announced.
+func (b *burst) follow(waiting map[string]api.Item) {
+	kept := b.entries[:0]
+	for _, entry := range b.entries {
+		item, waits := waiting[entry.Exact()]
+		if entry.State.Pending() && !waits {
+			continue
+		}
+		if entry.State.Pending() {
+			entry.ID, entry.State = item.ID, item.State
+			delete(waiting, entry.Exact()) // the newest burst speaks for it
+		}
+		kept = append(kept, entry)
+	}
+	b.entries = kept
+}
+
+func (n *Notifier) deliver(ctx context.Context) {
+	if len(n.bursts) == 0 {
+		return
+	}
+	waiting := map[string]api.Item{}
+	for _, item := range n.pending() {
+		waiting[item.Exact()] = item
+	}
+	for _, b := range slices.Backward(n.bursts) {
+		b.follow(waiting)
+	}
+	var failure error
+	now := time.Now()
+	n.bursts = slices.DeleteFunc(n.bursts, func(b *burst) bool {
+		if len(b.entries) == 0 {
+			n.withdraw(ctx, b)
+			return true
+		}
+		if failure == nil {
+			failure = n.show(ctx, b)
+		}
+		return failure == nil && b.over(now) && !b.shown.Waiting
+	})
+	if failure != nil && ctx.Err() == nil {
+		n.setHealth("", failure)
+	}
+}
+
+func (n *Notifier) show(ctx context.Context, b *burst) error {
+	notice := compose(b.entries)
+	if notice == b.shown {
+		return nil
+	}
+	if b.shown.Waiting && !notice.Waiting { // the user has dealt with the burst
+		n.withdraw(ctx, b)
+		b.entries, b.shown = nil, Notice{}
+		return nil
+	}
+	graver := notice.Urgent && !b.shown.Urgent || notice.Waiting && !b.shown.Waiting
+	if dismissed := b.shown != (Notice{}) && !n.desktop.Open(b.handle); dismissed && !graver {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	handle, err := n.desktop.Show(ctx, notice, b.handle)
+	if err != nil {
+		return err
+	}
+	b.handle, b.shown = handle, notice
+	if n.Server() == "" {
+		_ = n.probe(ctx) // reported as a problem
+	}
+	return nil
+}
+
+func (n *Notifier) withdraw(ctx context.Context, b *burst) {
+	if n.desktop.Open(b.handle) {
+		ctx, cancel := context.WithTimeout(ctx, callTimeout)
+		defer cancel()
+		n.desktop.Withdraw(ctx, b.handle)
+	}
+}
+
+func (n *Notifier) shutDown() {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	for _, b := range n.bursts {
+		if b.shown.Waiting {
+			n.withdraw(ctx, b)
+		}
+	}
+	n.desktop.Close()
+}
+
+func (n *Notifier) probe(ctx context.Context) error {
+	limited, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	server, err := n.desktop.Probe(limited)
+	if ctx.Err() == nil {
+		n.setHealth(server, err)
+	}
+	return err
+}
+
+func (n *Notifier) setHealth(server string, err error) {
+	n.mu.Lock()
+	n.server = server
+	n.mu.Unlock()
+	if err == nil {
+		n.report(nil)
+		return
+	}
+	n.report(&api.Problem{
+		Code:    ProblemNotifications,
+		Message: "notifications cannot be shown: " + err.Error(),
+		Fix:     "start a notification server such as dunst or mako; without a desktop, set `notifications: {enabled: false}` in the config",
+	})
+}
