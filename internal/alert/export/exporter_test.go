@@ -1,0 +1,214 @@
+package export
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"trustwatch/internal/api"
+	"trustwatch/internal/capability"
+)
+
+// world is a ledger, a sink and the daemon's health, for an Exporter to work between.
+type world struct {
+	mu       sync.Mutex
+	salt     string
+	entries  []api.Entry
+	answer   func(events []Event) error
+	attempts []time.Time
+	taken    []uint64
+	problem  *api.Problem
+}
+
+func (w *world) locked(change func()) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	change()
+}
+
+func (w *world) commit(count int, event api.Event, action capability.Action) {
+	w.locked(func() {
+		for range count {
+			seq := uint64(len(w.entries) + 1)
+			w.entries = append(w.entries, api.Entry{Seq: seq, Event: event, Action: action, Hash: fmt.Sprint(w.salt, seq)})
+		}
+	})
+}
+
+func (w *world) after(seq uint64, limit int) (entries []api.Entry, err error) {
+	w.locked(func() {
+		rest := w.entries[min(int(seq), len(w.entries)):]
+		entries = slices.Clone(rest[:min(limit, len(rest))])
+	})
+	return entries, nil
+}
+
+func (w *world) send(_ context.Context, events []Event) (err error) {
+	w.locked(func() {
+		w.attempts = append(w.attempts, time.Now())
+		if w.answer != nil {
+			err = w.answer(events)
+		}
+		for _, event := range events {
+			if err == nil {
+				w.taken = append(w.taken, event.Seq)
+			}
+		}
+	})
+	return err
+}
+
+// runFor runs an Exporter for a stretch of the bubble's time.
+func (w *world) runFor(t *testing.T, dir string, minimum capability.Action, during func(*Exporter)) {
+	t.Helper()
+	report := func(problem *api.Problem) { w.locked(func() { w.problem = problem }) }
+	exporter, err := New(Settings{Type: Journald, MinAction: minimum}, dir, w.after, report)
+	if err != nil {
+		t.Fatal(err)
+	}
+	exporter.sink = w
+	ctx, cancel := context.WithCancel(t.Context())
+	var running sync.WaitGroup
+	running.Go(func() { exporter.Run(ctx) })
+	synctest.Wait()
+	if during != nil {
+		during(exporter)
+	}
+	synctest.Wait()
+	cancel()
+	running.Wait()
+}
+
+func (w *world) wantTaken(t *testing.T, count int) {
+	t.Helper()
+	if len(w.taken) != count {
+		t.Fatalf("the sink took %d events, want %d", len(w.taken), count)
+	}
+	for i, seq := range w.taken {
+		if seq != uint64(i+1) {
+			t.Fatalf("event %d has seq %d: one was lost, repeated or reordered", i+1, seq)
+		}
+	}
+}
+
+func down([]Event) error { return errors.New("connection refused") }
+
+func TestAnOutageBacksOffAndLosesNothing(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := &world{answer: down}
+		w.commit(250, api.EventWrite, capability.Record)
+		w.runFor(t, t.TempDir(), "", func(exporter *Exporter) {
+			for range 3600 {
+				time.Sleep(time.Second)
+				exporter.Wake()
+			}
+			w.locked(func() {
+				if n := len(w.attempts); n < 12 || n > 35 {
+					t.Errorf("%d attempts in an hour", n)
+				}
+				if w.problem == nil || !strings.Contains(w.problem.Message, "connection refused") {
+					t.Errorf("problem: %+v", w.problem)
+				}
+				w.answer = nil
+			})
+			time.Sleep(slowestRetry)
+		})
+		w.wantTaken(t, 250)
+		if w.problem != nil {
+			t.Errorf("the problem outlived the outage: %+v", w.problem)
+		}
+	})
+}
+
+func TestARestartResumesFromThePosition(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w, dir := &world{}, t.TempDir()
+		w.runFor(t, dir, "", func(exporter *Exporter) {
+			w.commit(3, api.EventWrite, capability.Record)
+			exporter.Wake()
+		})
+		w.wantTaken(t, 3)
+		w.answer = down
+		w.commit(2, api.EventWrite, capability.Record)
+		w.runFor(t, dir, "", nil)
+		w.answer = nil
+		w.runFor(t, dir, "", nil)
+		w.wantTaken(t, 5)
+	})
+}
+
+func TestAnotherLedgerIsSentFromItsStart(t *testing.T) {
+	for _, length := range []int{2, 9} {
+		synctest.Test(t, func(t *testing.T) {
+			dir, old, fresh := t.TempDir(), &world{salt: "old"}, &world{salt: "new"}
+			old.commit(5, api.EventWrite, capability.Record)
+			old.runFor(t, dir, "", nil)
+			fresh.commit(length, api.EventWrite, capability.Record)
+			fresh.runFor(t, dir, "", nil)
+			fresh.wantTaken(t, length)
+		})
+	}
+}
+
+func TestAPositionThatCannotBeUsed(t *testing.T) {
+	for content, want := range map[string]int{`{"vers`: 2, `{"version":2,"seq":1}`: 0} {
+		synctest.Test(t, func(t *testing.T) {
+			w, dir := &world{}, t.TempDir()
+			w.commit(2, api.EventWrite, capability.Record)
+			if err := os.WriteFile(dir+"/"+Settings{Type: Journald}.Key()+".json", []byte(content), 0o600); err != nil {
+				t.Fatal(err)
+			}
+			w.runFor(t, dir, "", nil)
+			w.wantTaken(t, want)
+			if (w.problem != nil) != (want == 0) {
+				t.Errorf("%s: problem %+v", content, w.problem)
+			}
+		})
+	}
+}
+
+func TestMinActionKeepsDecisionsAndGaps(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := &world{}
+		w.commit(1, api.EventWrite, capability.Record)
+		w.commit(1, api.EventWrite, capability.Alert)
+		w.commit(1, api.EventAllow, capability.Record)
+		w.commit(1, api.EventGap, capability.Record)
+		w.runFor(t, t.TempDir(), capability.Alert, nil)
+		if !slices.Equal(w.taken, []uint64{2, 3, 4}) {
+			t.Errorf("took %v", w.taken)
+		}
+	})
+}
+
+func TestBatchesShrinkToWhatIsAccepted(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := &world{answer: func(events []Event) error {
+			if len(events) > 7 {
+				return errTooLarge
+			}
+			return nil
+		}}
+		w.commit(120, api.EventWrite, capability.Record)
+		w.runFor(t, t.TempDir(), "", nil)
+		w.wantTaken(t, 120)
+	})
+}
+
+func TestRetryAfterIsHonoured(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := &world{answer: func([]Event) error { return retryLater{errors.New("busy"), time.Minute} }}
+		w.commit(1, api.EventWrite, capability.Record)
+		w.runFor(t, t.TempDir(), "", func(*Exporter) { time.Sleep(90 * time.Second) })
+		if len(w.attempts) != 2 || w.attempts[1].Sub(w.attempts[0]) != time.Minute {
+			t.Errorf("attempts at %v", w.attempts)
+		}
+	})
+}

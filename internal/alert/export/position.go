@@ -1,0 +1,53 @@
+package export
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+const positionVersion = 1
+
+// position is the last entry that a sink has taken.
+type position struct {
+	Version int    `json:"version"`
+	Seq     uint64 `json:"seq"`
+	Hash    string `json:"hash"`
+}
+
+type positionFile string
+
+// load takes a missing or damaged file for the start of the ledger: repeating events is safe.
+func (f positionFile) load() (position, error) {
+	content, err := os.ReadFile(string(f))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return position{}, err
+	}
+	var at position
+	if damaged := json.Unmarshal(content, &at) != nil; damaged {
+		return position{}, nil
+	}
+	if at.Version > positionVersion {
+		return position{}, fmt.Errorf("%s was written by a newer trustwatch; upgrade, or delete it to send every event again", f)
+	}
+	return at, nil
+}
+
+func (f positionFile) save(at position) error {
+	at.Version = positionVersion
+	content, err := json.Marshal(at)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(string(f)), 0o700); err != nil {
+		return err
+	}
+	staged := string(f) + ".new"
+	if err := os.WriteFile(staged, content, 0o600); err != nil {
+		return err
+	}
+	return os.Rename(staged, string(f))
+}
