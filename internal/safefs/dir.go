@@ -1,0 +1,226 @@
+// Package safefs reads and changes files in a tree that someone else controls.
+// It follows no link, blocks on no FIFO or lease, and resolves a path afresh
+// for every operation, because a cached directory may since have been moved.
+package safefs
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+// Dir is a directory, open for the length of one operation.
+type Dir struct {
+	fd   int
+	path string
+}
+
+// OpenDir opens an absolute path, none of whose components may be a link.
+func OpenDir(path string) (*Dir, error) {
+	fd, err := openWithoutLinks(path, searchOnly)
+	if err != nil {
+		return nil, &fs.PathError{Op: "open", Path: path, Err: err}
+	}
+	return &Dir{fd: fd, path: path}, nil
+}
+
+// MakeDir is OpenDir, creating the directories that are missing.
+func MakeDir(path string) (*Dir, error) {
+	dir, err := OpenDir(path)
+	if !errors.Is(err, fs.ErrNotExist) {
+		return dir, err
+	}
+	parent, err := MakeDir(filepath.Dir(path))
+	if err != nil {
+		return nil, err
+	}
+	defer parent.Close()
+	if err := unix.Mkdirat(parent.fd, filepath.Base(path), 0o777); err != nil && !errors.Is(err, fs.ErrExist) {
+		return nil, parent.failed("create", filepath.Base(path), err)
+	}
+	return OpenDir(path)
+}
+
+// ReadDir lists a directory that is reached through no link.
+func ReadDir(path string) ([]fs.DirEntry, error) {
+	fd, err := openWithoutLinks(path, unix.O_RDONLY)
+	if err != nil {
+		return nil, &fs.PathError{Op: "list", Path: path, Err: err}
+	}
+	file := os.NewFile(uintptr(fd), path)
+	defer file.Close()
+	return file.ReadDir(-1)
+}
+
+// openStepwise is openWithoutLinks for a kernel that cannot do it in one call.
+func openStepwise(path string, access int) (int, error) {
+	const flags = unix.O_DIRECTORY | unix.O_NOFOLLOW | unix.O_CLOEXEC
+	fd, err := unix.Open("/", searchOnly|flags, 0)
+	if err != nil {
+		return -1, err
+	}
+	for name := range strings.FieldsFuncSeq(path, func(r rune) bool { return r == '/' }) {
+		next, err := unix.Openat(fd, name, searchOnly|flags, 0)
+		_ = unix.Close(fd)
+		if err != nil {
+			return -1, err
+		}
+		fd = next
+	}
+	defer unix.Close(fd)
+	return unix.Openat(fd, ".", access|flags, 0)
+}
+
+// Close releases the directory.
+func (d *Dir) Close() { _ = unix.Close(d.fd) }
+
+// Path returns the absolute path of an entry.
+func (d *Dir) Path(name string) string { return filepath.Join(d.path, name) }
+
+func (d *Dir) failed(op, name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return &fs.PathError{Op: op, Path: d.Path(name), Err: err}
+}
+
+// Create makes a file or link that must not exist yet.
+func (d *Dir) Create(name string, content Content) error {
+	if content.IsLink() {
+		return d.failed("link", name, unix.Symlinkat(content.Link, d.fd, name))
+	}
+	fd, err := unix.Openat(d.fd, name, unix.O_WRONLY|unix.O_CREAT|unix.O_EXCL|unix.O_CLOEXEC, 0o600)
+	if err != nil {
+		return d.failed("create", name, err)
+	}
+	file := os.NewFile(uintptr(fd), d.Path(name))
+	_, err = file.Write(content.Data)
+	if err = errors.Join(err, file.Chmod(content.Mode.Perm()), file.Close()); err != nil {
+		_ = d.Remove(name)
+	}
+	return err
+}
+
+// Remove unlinks an entry that is not a directory.
+func (d *Dir) Remove(name string) error {
+	return d.failed("remove", name, unix.Unlinkat(d.fd, name, 0))
+}
+
+// Rename moves an entry to a name that must be free.
+func (d *Dir) Rename(from, to string) error {
+	err := renameExclusive(d.fd, from, to)
+	if unsupported(err) {
+		if err = unix.EEXIST; !d.Has(to) {
+			err = unix.Renameat(d.fd, from, d.fd, to)
+		}
+	}
+	return d.failed("rename", from, err)
+}
+
+// Exchange swaps two entries atomically. It fails with errors.ErrUnsupported on
+// a file system that cannot.
+func (d *Dir) Exchange(a, b string) error {
+	err := renameExchange(d.fd, a, b)
+	if unsupported(err) {
+		err = errors.ErrUnsupported
+	}
+	return d.failed("exchange", b, err)
+}
+
+func unsupported(err error) bool {
+	return errors.Is(err, unix.EINVAL) || errors.Is(err, errors.ErrUnsupported)
+}
+
+// Has reports whether an entry exists.
+func (d *Dir) Has(name string) bool {
+	_, err := d.Stat(name)
+	return err == nil
+}
+
+// Stat describes an entry without following it.
+func (d *Dir) Stat(name string) (Stat, error) {
+	var raw unix.Stat_t
+	if err := unix.Fstatat(d.fd, name, &raw, unix.AT_SYMLINK_NOFOLLOW); err != nil {
+		return Stat{}, d.failed("stat", name, err)
+	}
+	return statOf(&raw), nil
+}
+
+// Open opens a regular file for reading.
+func (d *Dir) Open(name string) (*os.File, Stat, error) {
+	fd, stat, err := d.openRegular(name)
+	if err != nil {
+		return nil, Stat{}, err
+	}
+	return os.NewFile(uintptr(fd), d.Path(name)), stat, nil
+}
+
+func (d *Dir) openRegular(name string) (int, Stat, error) {
+	fd, err := unix.Openat(d.fd, name, unix.O_RDONLY|unix.O_NOFOLLOW|unix.O_NONBLOCK|unix.O_NOCTTY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return -1, Stat{}, d.failed("open", name, err)
+	}
+	var raw unix.Stat_t
+	if err = unix.Fstat(fd, &raw); err == nil && raw.Mode&unix.S_IFMT != unix.S_IFREG {
+		err = errors.New("not a regular file")
+	}
+	if err != nil {
+		_ = unix.Close(fd)
+		return -1, Stat{}, d.failed("open", name, err)
+	}
+	return fd, statOf(&raw), nil
+}
+
+// HasWriters reports whether any process has the file open or mapped for writing.
+func (d *Dir) HasWriters(name string) bool {
+	fd, stat, err := d.openRegular(name)
+	if err != nil {
+		return false
+	}
+	defer unix.Close(fd)
+	return hasWriters(fd, stat)
+}
+
+// Grant adds owner permissions to an entry, or to the directory itself for ".",
+// and returns the permissions that it had.
+func (d *Dir) Grant(name string, perm fs.FileMode) (fs.FileMode, error) {
+	before, err := chmod(d.fd, name, func(mode uint32) uint32 { return mode | uint32(perm) })
+	return fs.FileMode(before).Perm(), d.failed("chmod", name, err)
+}
+
+// Forcing runs a change, and again with owner permissions regained if the
+// directory was made unwritable to stop it.
+func (d *Dir) Forcing(change func() error) error {
+	err := change()
+	if !errors.Is(err, fs.ErrPermission) {
+		return err
+	}
+	before, grantErr := d.Grant(".", 0o700)
+	if grantErr != nil {
+		return err
+	}
+	defer func() { _, _ = chmod(d.fd, ".", func(mode uint32) uint32 { return mode&^0o777 | uint32(before) }) }()
+	return change()
+}
+
+// Within reports whether path is dir or lies beneath it. Both must be clean.
+func Within(path, dir string) bool {
+	return strings.HasPrefix(path, dir) && (len(path) == len(dir) || path[len(dir)] == '/' || dir == "/")
+}
+
+// Resolve follows the links in an absolute path as far as it exists.
+func Resolve(path string) (resolved string, exists bool) {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved, true
+	}
+	path = filepath.Clean(path)
+	if filepath.Dir(path) == path {
+		return path, false
+	}
+	parent, _ := Resolve(filepath.Dir(path))
+	return filepath.Join(parent, filepath.Base(path)), false
+}

@@ -1,0 +1,42 @@
+package safefs
+
+import (
+	"errors"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// searchOnly is the least that macOS offers: it has no O_PATH.
+const searchOnly = unix.O_RDONLY
+
+func openWithoutLinks(path string, access int) (int, error) {
+	fd, err := unix.Open(path, access|unix.O_DIRECTORY|unix.O_NOFOLLOW_ANY|unix.O_CLOEXEC, 0)
+	if errors.Is(err, unix.EINVAL) {
+		return openStepwise(path, access)
+	}
+	return fd, err
+}
+
+func renameExclusive(dir int, from, to string) error {
+	return unix.RenameatxNp(dir, from, dir, to, unix.RENAME_EXCL)
+}
+
+func renameExchange(dir int, a, b string) error {
+	return unix.RenameatxNp(dir, a, dir, b, unix.RENAME_SWAP)
+}
+
+// hasWriters takes silence for absence, since macOS has no leases.
+func hasWriters(_ int, stat Stat) bool { return stat.Age() < 2*time.Second }
+
+func chmod(dir int, name string, change func(mode uint32) uint32) (before uint32, err error) {
+	var stat unix.Stat_t
+	if err := unix.Fstatat(dir, name, &stat, unix.AT_SYMLINK_NOFOLLOW); err != nil {
+		return 0, err
+	}
+	if stat.Mode&unix.S_IFMT == unix.S_IFREG && stat.Nlink > 1 {
+		return 0, unix.EPERM // the change could reach a file outside the workspace
+	}
+	before = uint32(stat.Mode) & 0o7777
+	return before, unix.Fchmodat(dir, name, change(before), unix.AT_SYMLINK_NOFOLLOW)
+}

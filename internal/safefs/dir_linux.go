@@ -1,0 +1,62 @@
+package safefs
+
+import (
+	"errors"
+	"strconv"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// searchOnly opens a directory that may be entered but not listed.
+const searchOnly = unix.O_PATH
+
+func openWithoutLinks(path string, access int) (int, error) {
+	fd, err := unix.Openat2(unix.AT_FDCWD, path, &unix.OpenHow{
+		Flags:   uint64(access | unix.O_DIRECTORY | unix.O_CLOEXEC),
+		Resolve: unix.RESOLVE_NO_SYMLINKS,
+	})
+	// Kernels before 5.6 lack openat2, and some seccomp filters deny it.
+	if errors.Is(err, unix.ENOSYS) || errors.Is(err, unix.EPERM) {
+		return openStepwise(path, access)
+	}
+	return fd, err
+}
+
+func renameExclusive(dir int, from, to string) error {
+	return unix.Renameat2(dir, from, dir, to, unix.RENAME_NOREPLACE)
+}
+
+func renameExchange(dir int, a, b string) error {
+	return unix.Renameat2(dir, a, dir, b, unix.RENAME_EXCHANGE)
+}
+
+// hasWriters asks for a read lease, which is refused while a writer or a
+// writable mapping remains. Closing the descriptor gives the lease back.
+func hasWriters(fd int, stat Stat) bool {
+	_, err := unix.FcntlInt(uintptr(fd), unix.F_SETLEASE, unix.F_RDLCK)
+	if err == nil || errors.Is(err, unix.EAGAIN) {
+		return err != nil
+	}
+	return stat.Age() < 2*time.Second // no leases here: take silence for absence
+}
+
+func chmod(dir int, name string, change func(mode uint32) uint32) (before uint32, err error) {
+	fd := dir // "." cannot be looked up at mode 000
+	if name != "." {
+		if fd, err = unix.Openat(dir, name, unix.O_PATH|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0); err != nil {
+			return 0, err
+		}
+		defer unix.Close(fd)
+	}
+	var stat unix.Stat_t
+	if err := unix.Fstat(fd, &stat); err != nil {
+		return 0, err
+	}
+	if stat.Mode&unix.S_IFMT == unix.S_IFLNK || (stat.Mode&unix.S_IFMT == unix.S_IFREG && stat.Nlink > 1) {
+		return 0, unix.EPERM // the change could reach a file outside the workspace
+	}
+	// fchmod refuses an O_PATH descriptor; its /proc name reaches the same inode.
+	before = stat.Mode & 0o7777
+	return before, unix.Chmod("/proc/self/fd/"+strconv.Itoa(fd), change(before))
+}

@@ -1,0 +1,275 @@
+package safefs
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// Limits on what is read.
+const (
+	MaxLoaded = 1 << 20  // a larger file is hashed, but not held in memory
+	MaxHashed = 64 << 20 // a larger file is known only by its inode, size and time
+)
+
+// Inode identifies a file apart from its names.
+type Inode struct{ Device, Number uint64 }
+
+// Stat is a file's metadata. Two equal Stats almost always mean equal content.
+type Stat struct {
+	Inode
+	Mode              fs.FileMode
+	Size              int64
+	Owner             int
+	Modified, Changed int64 // nanoseconds since 1970
+}
+
+// Age is how long ago the file or its metadata last changed.
+func (s Stat) Age() time.Duration { return time.Since(time.Unix(0, s.Changed)) }
+
+// Lstat describes a path without following its last component.
+func Lstat(path string) (Stat, error) {
+	var raw unix.Stat_t
+	if err := unix.Lstat(path, &raw); err != nil {
+		return Stat{}, &fs.PathError{Op: "stat", Path: path, Err: err}
+	}
+	return statOf(&raw), nil
+}
+
+//nolint:unconvert // The fields' types differ between platforms.
+func statOf(raw *unix.Stat_t) Stat {
+	mode := fs.FileMode(raw.Mode & 0o777)
+	switch raw.Mode & unix.S_IFMT {
+	case unix.S_IFREG:
+	case unix.S_IFDIR:
+		mode |= fs.ModeDir
+	case unix.S_IFLNK:
+		mode = fs.ModeSymlink | 0o777
+	case unix.S_IFIFO:
+		mode |= fs.ModeNamedPipe
+	case unix.S_IFSOCK:
+		mode |= fs.ModeSocket
+	default:
+		mode |= fs.ModeDevice
+	}
+	return Stat{
+		Inode: Inode{Device: uint64(raw.Dev), Number: raw.Ino}, Mode: mode, Size: raw.Size, Owner: int(raw.Uid),
+		Modified: raw.Mtim.Nano(), Changed: raw.Ctim.Nano(),
+	}
+}
+
+// Version identifies what a path holds. The zero Version means nothing is there.
+type Version struct {
+	Digest string // SHA-256 of the content, or of a link's text
+	Mode   fs.FileMode
+	Size   int64
+	Link   string
+}
+
+// Exists reports whether anything but a directory is there.
+func (v Version) Exists() bool { return v != Version{} }
+
+// IsLink reports whether it is a symbolic link.
+func (v Version) IsLink() bool { return v.Mode&fs.ModeSymlink != 0 }
+
+// IsFile reports whether it is a regular file.
+func (v Version) IsFile() bool { return v.Exists() && v.Mode.IsRegular() }
+
+// Blank reports whether there is nothing, or only an empty file.
+func (v Version) Blank() bool { return v.Mode.IsRegular() && v.Size == 0 }
+
+// Content is a version with its bytes.
+type Content struct {
+	Version
+	Data []byte
+}
+
+// FileOf returns the Content of a regular file that holds data.
+func FileOf(data []byte, mode fs.FileMode) Content {
+	return Content{Version: Version{Digest: Digest(data), Mode: mode.Perm(), Size: int64(len(data))}, Data: data}
+}
+
+// LinkTo returns the Content of a symbolic link.
+func LinkTo(target string) Content {
+	return Content{Version: Version{Digest: Digest([]byte(target)), Mode: fs.ModeSymlink | 0o777, Link: target}}
+}
+
+// Digest returns the SHA-256 of data in hex.
+func Digest(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}
+
+// Snapshot is what a path held when it was read. Data is nil past MaxLoaded.
+type Snapshot struct {
+	Content
+	Stat Stat
+
+	// Unreadable says why the content was not read. Digest then stands for the
+	// file's metadata.
+	Unreadable string
+}
+
+// Read returns what is at an absolute path. A path that is missing, is a
+// directory or lies behind a link holds nothing; an error means that its
+// directory cannot be entered.
+func Read(path string) (Snapshot, error) {
+	dir, err := OpenDir(filepath.Dir(path))
+	if err != nil {
+		return Snapshot{}, unlessGone(err)
+	}
+	defer dir.Close()
+	return dir.Read(filepath.Base(path))
+}
+
+// Gone reports whether an error means that the path is not there as a real directory or file.
+func Gone(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, unix.ENOTDIR) || errors.Is(err, unix.ELOOP)
+}
+
+func unlessGone(err error) error {
+	if Gone(err) {
+		return nil
+	}
+	return err
+}
+
+// Read is the package's Read for an entry of d.
+func (d *Dir) Read(name string) (Snapshot, error) {
+	const attempts = 4 // the entry may be replaced between the stat and the read
+	for attempt := 1; ; attempt++ {
+		stat, err := d.Stat(name)
+		if err != nil {
+			return Snapshot{}, unlessGone(err)
+		}
+		var snapshot Snapshot
+		switch {
+		case stat.Mode.IsDir():
+			return Snapshot{Stat: stat}, nil
+		case stat.Mode&fs.ModeSymlink != 0:
+			snapshot, err = d.readLink(name, stat)
+		case !stat.Mode.IsRegular():
+			return unreadable(stat, "it is not a regular file"), nil
+		case stat.Size == 0:
+			return Snapshot{Content: FileOf([]byte{}, stat.Mode), Stat: stat}, nil
+		case stat.Size > MaxHashed:
+			return unreadable(stat, fmt.Sprintf("it is larger than %d MiB", MaxHashed>>20)), nil
+		default:
+			snapshot, err = d.readFile(name)
+		}
+		if err == nil {
+			return snapshot, nil
+		}
+		if attempt == attempts {
+			return unreadable(stat, Cause(err)), nil
+		}
+	}
+}
+
+// Cause is an error's message without the operation and path in front of it.
+func Cause(err error) string {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return err.Error()
+}
+
+func unreadable(stat Stat, why string) Snapshot {
+	digest := Digest(fmt.Appendf(nil, "unreadable %d %d %d", stat.Number, stat.Size, stat.Modified))
+	return Snapshot{Content: Content{Version: Version{Digest: digest, Mode: stat.Mode, Size: stat.Size}}, Stat: stat, Unreadable: why}
+}
+
+func (d *Dir) readLink(name string, stat Stat) (Snapshot, error) {
+	target := make([]byte, unix.PathMax)
+	n, err := unix.Readlinkat(d.fd, name, target)
+	if err != nil {
+		return Snapshot{}, err
+	}
+	return Snapshot{Content: LinkTo(string(target[:n])), Stat: stat}, nil
+}
+
+// descriptor reads without the poller registration that an os.File costs.
+type descriptor int
+
+func (fd descriptor) Read(p []byte) (int, error) {
+	n, err := unix.Read(int(fd), p)
+	if n == 0 && err == nil {
+		err = io.EOF
+	}
+	return max(n, 0), err
+}
+
+// readFile reads as many bytes as the file had when opened, so that a writer
+// who keeps appending cannot hold the reader.
+func (d *Dir) readFile(name string) (Snapshot, error) {
+	fd, stat, err := d.openRegular(name)
+	if err != nil {
+		return Snapshot{}, err
+	}
+	defer unix.Close(fd)
+	if stat.Size <= MaxLoaded {
+		data := make([]byte, stat.Size)
+		n, err := io.ReadFull(descriptor(fd), data)
+		if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
+			return Snapshot{}, err
+		}
+		return Snapshot{Content: FileOf(data[:n], stat.Mode), Stat: stat}, nil
+	}
+	hash := sha256.New()
+	size, err := io.Copy(hash, io.LimitReader(descriptor(fd), min(stat.Size, MaxHashed)))
+	version := Version{Digest: hex.EncodeToString(hash.Sum(nil)), Mode: stat.Mode, Size: size}
+	return Snapshot{Content: Content{Version: version}, Stat: stat}, err
+}
+
+// Load reads a regular file whole, up to MaxHashed, however large Read found it.
+func Load(path string) ([]byte, error) {
+	dir, err := OpenDir(filepath.Dir(path))
+	if err != nil {
+		return nil, err
+	}
+	defer dir.Close()
+	file, _, err := dir.Open(filepath.Base(path))
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, MaxHashed))
+}
+
+// WriteAtomically replaces one of our own files, so that a crash leaves either
+// the old content or the new. With durable set, it also survives a power cut.
+func WriteAtomically(path string, data []byte, durable bool) error {
+	temp, err := os.CreateTemp(filepath.Dir(path), ".new-*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(temp.Name())
+	if _, err = temp.Write(data); err == nil && durable {
+		err = temp.Sync()
+	}
+	if err = errors.Join(err, temp.Close()); err != nil {
+		return err
+	}
+	if err := os.Rename(temp.Name(), path); err != nil || !durable {
+		return err
+	}
+	return Sync(filepath.Dir(path))
+}
+
+// Sync flushes a file or directory to the disk.
+func Sync(path string) error {
+	file, err := os.OpenFile(path, os.O_RDONLY|unix.O_NOFOLLOW|unix.O_NONBLOCK, 0)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return file.Sync()
+}

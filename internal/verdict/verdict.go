@@ -1,0 +1,90 @@
+// Package verdict decides what a change deserves, from the capabilities that it
+// adds and the protections that it removes. It does no I/O.
+package verdict
+
+import (
+	"slices"
+
+	"trustwatch/internal/capability"
+)
+
+// Standing is what has been decided about a capability at its path.
+type Standing string
+
+// The standings.
+const (
+	Unknown  Standing = ""
+	Reported Standing = "reported" // the user was alerted to it, which does not approve a stronger use
+	Approved Standing = "approved" // by the user, or by being in the baseline
+	Rejected Standing = "rejected"
+)
+
+// Covers reports whether a capability with this standing needs no further attention.
+func (s Standing) Covers(c capability.Capability) bool {
+	return c.Action == capability.Record || s == Approved || (s == Reported && c.Action == capability.Alert)
+}
+
+// Change is a new version of a file, set against what came before.
+type Change struct {
+	Capabilities []capability.Capability // with those that its references activate
+	Protections  []capability.Capability
+
+	PreviousProtections []capability.Capability
+	Unreviewed          []capability.ID // left in place on purpose, and already pending
+
+	Standing func(capability.Capability) Standing
+}
+
+// Verdict is what a change deserves.
+type Verdict struct {
+	Action capability.Action
+
+	Unaccepted []capability.Capability // all that lack cover, most urgent first
+	Offending  []capability.ID         // those of them that call for quarantine now
+	Waiting    []capability.ID         // those that do, or would if not already unreviewed
+	Removed    []capability.Capability // protections that are gone
+
+	Rejected bool // the user has refused one of the offending capabilities
+}
+
+// Judge returns the verdict on a change.
+func Judge(change Change) Verdict {
+	v := Verdict{Action: capability.Record}
+	for _, c := range change.Capabilities {
+		if c.Action == capability.Record {
+			continue
+		}
+		standing := change.Standing(c)
+		if standing.Covers(c) {
+			continue
+		}
+		v.Unaccepted = append(v.Unaccepted, c)
+		if c.Action == capability.Quarantine {
+			v.Waiting = append(v.Waiting, c.ID)
+			if slices.Contains(change.Unreviewed, c.ID) && standing != Rejected {
+				continue
+			}
+			v.Offending = append(v.Offending, c.ID)
+			v.Rejected = v.Rejected || standing == Rejected
+		}
+		v.raise(c.Action)
+	}
+	kept := make(map[capability.ID]bool, len(change.Protections))
+	for _, protection := range change.Protections {
+		kept[protection.ID] = true
+	}
+	for _, protection := range change.PreviousProtections {
+		if !kept[protection.ID] && protection.Action != capability.Record {
+			v.Removed = append(v.Removed, protection)
+			v.raise(capability.Alert) // putting a deleted guard back would resurrect it
+		}
+	}
+	capability.SortByUrgency(v.Unaccepted)
+	return v
+}
+
+func (v *Verdict) raise(action capability.Action) {
+	if action.Stronger(v.Action) {
+		v.Action = action
+	}
+}

@@ -1,0 +1,241 @@
+package watch
+
+import (
+	"context"
+	"maps"
+	"path/filepath"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/fsnotify/fsnotify"
+
+	"trustwatch/internal/safefs"
+)
+
+// Layout says what matters in a tree. Its methods are called concurrently.
+type Layout interface {
+	// List returns the subdirectories to descend into, the files to look at,
+	// and whether dir deserves the priority lane.
+	List(dir string) (dirs, files []string, handoff bool, err error)
+	// Descends reports whether a directory at path would be listed.
+	Descends(path string) (descends, handoff bool)
+	// Wants reports whether a file at path should be looked at.
+	Wants(path string) (wanted, urgent bool)
+	// Reshapes reports whether path's coming or going changed what its directory is.
+	Reshapes(path string) bool
+}
+
+// Events are a tree's reports to its owner. None may block.
+type Events struct {
+	Missed             func(why string) // events were lost; a walk is under way
+	CoverageChanged    func()
+	HandoffDirsChanged func()
+	Polled             func() // files in unwatched directories may have changed
+}
+
+// Coverage says how well a tree is watched.
+type Coverage struct {
+	Directories int
+	Polled      int
+	Limited     bool             // the watch limit was reached
+	Silent      string           // the file system's type, if it sends no events
+	Blind       map[string]error // directories that cannot be listed
+}
+
+// Tree keeps one directory, and what its layout wants beneath it, watched.
+type Tree struct {
+	hub     *Hub
+	root    string
+	layout  Layout
+	dirty   *Dirty
+	events  Events
+	walkers [2]*walker // one for handoff directories, which must not wait for a large walk
+
+	polling    atomic.Bool
+	nextPoll   atomic.Int64
+	lastVerify atomic.Int64
+
+	// Guarded by the hub's mutex.
+	tops             map[string]struct{} // the root, and directories included from outside it
+	handoffDirs      map[string]struct{}
+	blind            map[string]error
+	count, unwatched int
+	limited, closed  bool
+	silent           string
+}
+
+// Watch returns a tree for root. Nothing is watched until the first Walk.
+func (h *Hub) Watch(root string, layout Layout, dirty *Dirty, events Events) *Tree {
+	t := &Tree{
+		hub: h, root: root, layout: layout, dirty: dirty, events: events,
+		tops: map[string]struct{}{root: {}}, handoffDirs: map[string]struct{}{}, blind: map[string]error{},
+	}
+	t.lastVerify.Store(time.Now().UnixNano())
+	for i := range t.walkers {
+		t.walkers[i] = &walker{tree: t, queued: map[string]depth{}}
+	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.trees[t] = struct{}{}
+	return t
+}
+
+// Close drops all of the tree's watches.
+func (t *Tree) Close() {
+	t.dirty.close()
+	t.hub.files.dropAll(t.dirty)
+	t.hub.mu.Lock()
+	defer t.hub.mu.Unlock()
+	t.closed = true
+	delete(t.hub.trees, t)
+	for _, n := range t.nodes(func(*node) bool { return true }) {
+		t.hub.forget(n)
+	}
+}
+
+// nodes needs the hub's mutex.
+func (t *Tree) nodes(keep func(*node) bool) []*node {
+	var found []*node
+	var collect func(*node)
+	collect = func(n *node) {
+		if n == nil || t.hub.find(t, n.path) != n {
+			return
+		}
+		if keep(n) {
+			found = append(found, n)
+		}
+		for _, child := range n.children {
+			collect(child)
+		}
+	}
+	for top := range t.tops {
+		collect(t.hub.find(t, top))
+	}
+	return found
+}
+
+// Walk lists dir and all beneath it now, and queues every file that is wanted.
+func (t *Tree) Walk(dir string) {
+	if dir != t.root {
+		t.visit(t.nearestKnown(dir), deep)
+		return
+	}
+	for _, top := range t.topDirs() {
+		t.visit(top, deep)
+	}
+}
+
+func (t *Tree) topDirs() []string {
+	t.hub.mu.Lock()
+	defer t.hub.mu.Unlock()
+	return slices.Collect(maps.Keys(t.tops))
+}
+
+// nearestKnown returns dir, or its highest ancestor that is not yet in the tree.
+func (t *Tree) nearestKnown(dir string) string {
+	t.hub.mu.Lock()
+	defer t.hub.mu.Unlock()
+	for dir != t.root && safefs.Within(dir, t.root) && t.hub.find(t, filepath.Dir(dir)) == nil {
+		dir = filepath.Dir(dir)
+	}
+	return dir
+}
+
+// Include has a directory walked soon, after the layout has come to want more
+// of it. It may lie outside the root.
+func (t *Tree) Include(dir string, recursively bool) {
+	if !safefs.Within(dir, t.root) {
+		t.hub.mu.Lock()
+		t.tops[dir] = struct{}{}
+		t.hub.mu.Unlock()
+	}
+	how := shallow
+	if recursively {
+		how = deep
+	}
+	t.request(t.nearestKnown(dir), how, true)
+}
+
+// WatchFile also watches a file itself, since a write through a hard link
+// gives no event in its directory. The zero inode ends that.
+func (t *Tree) WatchFile(path string, inode safefs.Inode) { t.hub.files.set(t.dirty, path, inode) }
+
+// Sync returns once every change made before the call is in the dirty set.
+func (t *Tree) Sync(ctx context.Context) error {
+	if !t.hub.cookies.roundTrip(ctx) {
+		t.Walk(t.root)
+	} else if coverage := t.Coverage(); coverage.Polled > 0 || coverage.Silent != "" {
+		t.poll(false)
+	}
+	for _, w := range t.walkers {
+		select {
+		case <-w.idle():
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return nil
+}
+
+// Coverage returns the tree's present coverage.
+func (t *Tree) Coverage() Coverage {
+	t.hub.mu.Lock()
+	defer t.hub.mu.Unlock()
+	return Coverage{
+		Directories: t.count, Polled: t.unwatched, Limited: t.limited && t.unwatched > 0,
+		Silent: t.silent, Blind: maps.Clone(t.blind),
+	}
+}
+
+// HandoffDirs returns the directories that are on the priority lane.
+func (t *Tree) HandoffDirs() []string {
+	t.hub.mu.Lock()
+	defer t.hub.mu.Unlock()
+	return slices.Collect(maps.Keys(t.handoffDirs))
+}
+
+// notice runs on a lane's goroutine, so it only queues.
+func (t *Tree) notice(event fsnotify.Event) {
+	path := event.Name
+	if wanted, urgent := t.layout.Wants(path); wanted && !t.dirty.offer(path, urgent) {
+		t.request(filepath.Dir(path), shallow, false)
+	}
+	if event.Op == fsnotify.Write {
+		return
+	}
+	t.hub.mu.Lock()
+	known := t.hub.find(t, path)
+	handoff := known != nil && known.handoff
+	t.hub.mu.Unlock()
+	switch {
+	case known != nil && event.Op == fsnotify.Chmod:
+		t.request(path, shallow, handoff)
+	case known != nil:
+		t.request(path, replaced, handoff)
+	case event.Has(fsnotify.Create):
+		if descends, handoff := t.layout.Descends(path); descends {
+			if stat, err := safefs.Lstat(path); err == nil && stat.Mode.IsDir() {
+				t.request(path, deep, handoff)
+			}
+		}
+	}
+	if t.layout.Reshapes(path) {
+		t.request(filepath.Dir(path), deep, true)
+	}
+}
+
+func (t *Tree) request(dir string, how depth, urgent bool) {
+	if urgent {
+		t.walkers[0].request(dir, how)
+	} else {
+		t.walkers[1].request(dir, how)
+	}
+}
+
+func (t *Tree) missed(why string) {
+	for _, top := range t.topDirs() {
+		t.request(top, replaced, false)
+	}
+	t.events.Missed(why)
+}

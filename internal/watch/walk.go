@@ -1,0 +1,227 @@
+package watch
+
+import (
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"trustwatch/internal/safefs"
+)
+
+// depth says how much of a directory is in doubt.
+type depth uint8
+
+const (
+	shallow  depth = iota // its entries; only new subdirectories are entered
+	deep                  // everything beneath it
+	replaced              // its watches too: the kernel drops one when its directory moves
+)
+
+// maxQueuedWalks bounds a walker's queue. Past it, one walk of the root serves all.
+const maxQueuedWalks = 8192
+
+// walker runs requested walks in order, on a goroutine that lives while there are any.
+type walker struct {
+	tree *Tree
+
+	mu     sync.Mutex
+	order  []string
+	queued map[string]depth
+	done   chan struct{} // nil while idle
+}
+
+func (w *walker) request(dir string, how depth) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if len(w.order) >= maxQueuedWalks {
+		dir, how = w.tree.root, replaced
+	}
+	earlier, queued := w.queued[dir]
+	if !queued {
+		w.order = append(w.order, dir)
+	}
+	w.queued[dir] = max(earlier, how)
+	if w.done == nil {
+		w.done = make(chan struct{})
+		go w.run()
+	}
+}
+
+func (w *walker) run() {
+	for {
+		w.mu.Lock()
+		if len(w.order) == 0 {
+			close(w.done)
+			w.done, w.order = nil, nil
+			w.mu.Unlock()
+			return
+		}
+		dir := w.order[0]
+		how := w.queued[dir]
+		w.order = w.order[1:]
+		delete(w.queued, dir)
+		w.mu.Unlock()
+		w.tree.visit(dir, how)
+	}
+}
+
+// idle returns a channel that is closed once the walks queued now are done.
+func (w *walker) idle() <-chan struct{} {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.done != nil {
+		return w.done
+	}
+	done := make(chan struct{})
+	close(done)
+	return done
+}
+
+// visit brings the tree's idea of dir up to date.
+func (t *Tree) visit(dir string, how depth) {
+	before := t.Coverage()
+	t.descend(dir, how)
+	t.dirty.addTree(dir)
+	after := t.Coverage()
+	if before.Limited != after.Limited || before.Silent != after.Silent || len(before.Blind)+len(after.Blind) > 0 {
+		t.events.CoverageChanged()
+	}
+}
+
+// descend watches a directory before it lists it, so that no entry falls between the two.
+func (t *Tree) descend(dir string, how depth) {
+	n, isNew := t.enter(dir, how)
+	if n == nil {
+		return
+	}
+	dirs, files, handoff, err := t.layout.List(dir)
+	if t.settle(n, dirs, handoff, err) {
+		dirs, files, _, _ = t.layout.List(dir) // it changed lanes, and had no watch in between
+	}
+	for _, file := range files {
+		_, urgent := t.layout.Wants(file)
+		t.dirty.push(file, urgent && isNew)
+	}
+	for _, child := range dirs {
+		if how != shallow || isNew || !t.knows(child) {
+			t.descend(child, how)
+		}
+	}
+}
+
+func (t *Tree) knows(dir string) bool {
+	t.hub.mu.Lock()
+	defer t.hub.mu.Unlock()
+	return t.hub.find(t, dir) != nil
+}
+
+// enter returns the watched node for dir, or nil if it is not a directory of this tree.
+func (t *Tree) enter(dir string, how depth) (n *node, isNew bool) {
+	descends, handoff := t.layout.Descends(dir)
+	h := t.hub
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	stat, err := safefs.Lstat(dir) // under the lock, or two walks could apply their findings out of order
+	exists := err == nil && stat.Mode.IsDir()
+	n = h.find(t, dir)
+	if n != nil && (!exists || !descends || stat.Inode != n.inode) {
+		h.forget(n)
+		n = nil
+	}
+	if dir == t.root && !exists {
+		t.blind[dir] = ErrRootMissing
+	}
+	_, isTop := t.tops[dir]
+	parent := h.find(t, filepath.Dir(dir))
+	if !descends && dir != t.root {
+		delete(t.tops, dir)
+	}
+	if !exists || !descends || t.closed || (parent == nil && !isTop) {
+		return nil, false
+	}
+	if isNew = n == nil; isNew {
+		n = &node{path: dir, tree: t, inode: stat.Inode}
+		h.insert(n)
+		if parent != nil {
+			parent.adopt(n)
+		}
+		if parent == nil || parent.inode.Device != n.inode.Device {
+			t.checkFileSystem(dir)
+		}
+	} else if how == replaced {
+		h.unwatch(n)
+	}
+	t.promote(n, handoff)
+	h.watch(n)
+	// A change within the clock's resolution of this listing would not show in the ctime.
+	if n.changed = stat.Changed; stat.Age() < 2*time.Second {
+		n.changed = 0
+	}
+	return n, isNew
+}
+
+// adopt adds a child. Forgotten ones are cleared out whenever the slice would grow.
+func (n *node) adopt(child *node) {
+	if len(n.children) == cap(n.children) {
+		n.children = slices.DeleteFunc(n.children, func(old *node) bool { return n.tree.hub.find(n.tree, old.path) != old })
+	}
+	n.children = append(n.children, child)
+}
+
+func (t *Tree) checkFileSystem(dir string) {
+	if kind := SilentFileSystem(dir); kind != "" || dir == t.root {
+		t.silent = kind
+	}
+}
+
+func (t *Tree) promote(n *node, handoff bool) {
+	if handoff && !n.handoff {
+		n.handoff = true
+		t.handoffDirs[n.path] = struct{}{}
+		t.events.HandoffDirsChanged()
+	}
+}
+
+// settle records what listing a directory showed, and reports whether it changed lanes.
+func (t *Tree) settle(n *node, dirs []string, handoff bool, listErr error) (moved bool) {
+	h := t.hub
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.find(t, n.path) != n {
+		return false
+	}
+	switch {
+	case listErr == nil:
+		delete(t.blind, n.path)
+	case safefs.Gone(listErr):
+		h.forget(n)
+		return false
+	default:
+		t.blind[n.path] = listErr
+		return false
+	}
+	if len(n.children) > 0 {
+		t.dropUnlisted(n, dirs)
+	}
+	lane := n.lane
+	if handoff && !n.handoff {
+		t.promote(n, true)
+		h.watch(n)
+	}
+	return n.lane != lane
+}
+
+// dropUnlisted has the children that a listing lacks checked, not forgotten:
+// another walk may have found one since the listing was made.
+func (t *Tree) dropUnlisted(n *node, dirs []string) {
+	listed := make(map[string]bool, len(dirs))
+	for _, dir := range dirs {
+		listed[dir] = true
+	}
+	for _, child := range n.children {
+		if !listed[child.path] && t.hub.find(t, child.path) == child {
+			t.request(child.path, shallow, child.handoff)
+		}
+	}
+}
