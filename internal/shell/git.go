@@ -1,0 +1,158 @@
+package shell
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+const gitGrammar grammar = "C= c= git-dir= work-tree= namespace= config-env= exec-path?"
+
+var gitGrammars = map[string]grammar{
+	"config": "f|file= blob= t|type= default= comment= value= l|list e|edit global system local worktree add " +
+		"replace-all get get-all get-regexp get-urlmatch get-color unset unset-all rename-section remove-section",
+	"push":     "f|force force-with-lease? d|delete u|set-upstream n|dry-run o|push-option= repo=",
+	"commit":   "m|message= F|file= a|all n|no-verify C|reuse-message= author= date= amend dry-run",
+	"reset":    "hard soft mixed q|quiet",
+	"clean":    "f|force n|dry-run e|exclude= q|quiet",
+	"branch":   "d|delete f|force m|move",
+	"checkout": "f|force b= B= q|quiet",
+	"clone":    "c|config= b|branch= o|origin= depth= template= reference= filter= j|jobs=",
+	"rm":       "f|force cached n|dry-run",
+	"mv":       "f|force n|dry-run",
+}
+
+func (sh *shell) git(c call) string {
+	global := gitGrammar.parseLeading(c.args)
+	sh = sh.fork()
+	for _, dir := range global.values("C") {
+		sh.chdir(sh.resolve(cmp.Or(dir, "."), true))
+	}
+	if global.has("git-dir") {
+		sh.setVar("GIT_DIR", global.value("git-dir"))
+	}
+	if len(global.operands) == 0 {
+		sh.noteCommand(c.name, c.args)
+		return Unknown
+	}
+	verb, args := global.operands[0], global.after(1)
+	alias := ""
+	for _, setting := range global.values("c") {
+		key, value, _ := strings.Cut(setting, "=")
+		sh.noteGitSetting(GitSetting{Scope: GitCommand, Key: key, Value: value})
+		if strings.EqualFold(key, "alias."+verb) {
+			alias = value
+		}
+	}
+	if alias != "" {
+		command, isShell := strings.CutPrefix(alias, "!")
+		if !isShell {
+			command = "git " + command
+		}
+		return sh.under("git").script(command+Join(append([]string{"_"}, args...)...)[1:], c.stdin)
+	}
+	sh.noteCommand(c.name, global.operands)
+	c.arguments = gitGrammars[verb].parse(args)
+	switch {
+	case verb == "config":
+		sh.gitConfig(c.arguments)
+	case verb == "rev-parse":
+		return sh.revParse(args)
+	case verb == "clone":
+		for _, setting := range c.values("c") {
+			key, value, _ := strings.Cut(setting, "=")
+			sh.noteGitSetting(GitSetting{Scope: GitLocal, Key: key, Value: value})
+		}
+	case verb == "mv" && !c.has("n"):
+		c.name = verb
+		sh.transfer(c)
+	case verb == "rm" && !c.has("n", "cached"):
+		each(Remove, "").effect(sh, c)
+	}
+	return Unknown
+}
+
+// repository returns the top of the working tree, which is known only inside
+// the one that the caller named.
+func (sh *shell) repository() string {
+	if sh.env.Repository != "" && (sh.dir == sh.env.Dir || Within(sh.env.Repository, sh.dir)) {
+		return sh.env.Repository
+	}
+	return Unknown
+}
+
+func (sh *shell) gitDir() string {
+	if dir, known := sh.lookup("GIT_DIR"); known && dir.IsSet() {
+		return dir.String()
+	}
+	return sh.repository() + "/.git"
+}
+
+func (sh *shell) revParse(args []string) string {
+	args = slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return strings.HasPrefix(arg, "--path-format") })
+	switch query := strings.Join(args, " "); {
+	case query == "--show-toplevel":
+		return sh.repository() + "\n"
+	case query == "--git-dir", query == "--absolute-git-dir", query == "--git-common-dir":
+		return sh.gitDir() + "\n"
+	case len(args) == 2 && args[0] == "--git-path":
+		return sh.gitDir() + "/" + args[1] + "\n"
+	}
+	return Unknown
+}
+
+func (sh *shell) gitConfig(parsed arguments) {
+	words, verb := parsed.operands, ""
+	if len(words) > 0 && Known(words[0]) && !strings.Contains(words[0], ".") && !parsed.has("rename-section", "remove-section") {
+		verb, words = words[0], words[1:]
+	}
+	is := func(names ...string) bool { return slices.Contains(names, verb) || parsed.has(names...) }
+	setting := sh.gitConfigTarget(parsed)
+	switch {
+	case is("list", "l", "get", "get-all", "get-regexp", "get-urlmatch", "get-color"):
+	case is("edit", "e", "rename-section"):
+		sh.change(Modify, cmp.Or(setting.File, Unknown), Unknown)
+	case is("unset", "unset-all", "remove-section") && len(words) > 0:
+		setting.Key, setting.Unset = words[0], true
+		sh.noteGitSetting(setting)
+	case len(words) > 1:
+		setting.Key, setting.Value = words[0], words[1]
+		sh.noteGitSetting(setting)
+	}
+}
+
+func (sh *shell) gitConfigTarget(parsed arguments) GitSetting {
+	gitDir := sh.gitDir()
+	if !Known(gitDir) {
+		gitDir = ".git"
+	}
+	scope, file := GitLocal, gitDir+"/config"
+	switch {
+	case parsed.has("f"):
+		scope, file = GitFile, parsed.value("f")
+	case parsed.has("global"):
+		scope, file = GitGlobal, sh.value("HOME")+"/.gitconfig"
+	case parsed.has("system"):
+		scope, file = GitSystem, "/etc/gitconfig"
+	case parsed.has("worktree"):
+		scope, file = GitWorktree, gitDir+"/config.worktree"
+	}
+	if file = sh.resolve(file, true); !Known(file) {
+		file = ""
+	}
+	return GitSetting{Scope: scope, File: file}
+}
+
+func (sh *shell) noteGitSetting(setting GitSetting) {
+	key := setting.Key
+	if !Known(key) {
+		sh.unresolved(UnknownCode, "git config "+key)
+		return
+	}
+	// Only a subsection keeps its case.
+	setting.Key = strings.ToLower(key)
+	if first, last := strings.Index(key, "."), strings.LastIndex(key, "."); first < last {
+		setting.Key = strings.ToLower(key[:first]) + key[first:last] + strings.ToLower(key[last:])
+	}
+	sh.effects.GitConfig = append(sh.effects.GitConfig, setting)
+}

@@ -1,0 +1,164 @@
+package shell
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// world is what all the shells of one reduction share.
+type world struct {
+	env     Env
+	effects Effects
+	files   map[string]string // content written so far, which may hold Unknown
+	links   map[string]string // links made so far; "" for one that was removed
+	dirs    map[string]bool   // directories made so far
+	pipes   map[string]string // what each process substitution yields
+
+	steps, bytes, depth int
+}
+
+// shell is one shell process. A subshell is a copy.
+type shell struct {
+	*world
+	dir      string
+	dirStack []string
+	vars     map[string]expand.Variable
+	params   []string // $0, $1 ...; nil after $0 when they are unknown
+	anyArgs  bool     // the arguments after $0 are unknown
+	funcs    map[string]*syntax.Stmt
+	aliases  map[string]string
+	via      []string
+}
+
+type limitReached string
+
+func newShell(env Env) *shell {
+	sh := &shell{
+		world: &world{
+			env: env, files: map[string]string{}, links: map[string]string{},
+			dirs: map[string]bool{}, pipes: map[string]string{},
+		},
+		dir: Unknown, params: []string{Unknown}, anyArgs: true,
+		vars: map[string]expand.Variable{}, funcs: map[string]*syntax.Stmt{}, aliases: map[string]string{},
+	}
+	for name, value := range env.Vars {
+		sh.setVar(name, value)
+	}
+	sh.setVar("IFS", " \t\n")
+	if path.IsAbs(env.Dir) {
+		sh.dir = path.Clean(env.Dir)
+	}
+	sh.setVar("PWD", sh.dir)
+	if env.Script != "" {
+		sh.params[0] = env.Script
+		sh.setVar("BASH_SOURCE", env.Script)
+	}
+	return sh
+}
+
+func (sh *shell) fork() *shell {
+	sh.spend(64 * (len(sh.vars) + len(sh.funcs) + len(sh.aliases)))
+	child := *sh
+	child.vars, child.funcs, child.aliases = maps.Clone(sh.vars), maps.Clone(sh.funcs), maps.Clone(sh.aliases)
+	child.dirStack, child.via = slices.Clip(sh.dirStack), slices.Clip(sh.via)
+	return &child
+}
+
+// under forks a process that a wrapper starts.
+func (sh *shell) under(wrapper string) *shell {
+	child := sh.fork()
+	child.via = append(child.via, wrapper)
+	return child
+}
+
+// spend charges one step, and the text that it handles, to the limits.
+func (w *world) spend(bytes int) {
+	w.steps++
+	w.bytes += bytes
+	if w.steps > maxSteps || w.bytes > maxBytes {
+		panic(limitReached("expands to too much"))
+	}
+}
+
+// descend charges one level of nesting, until its result is called.
+func (w *world) descend() (ascend func()) {
+	if w.depth++; w.depth > MaxNesting {
+		panic(limitReached(errTooDeep.Error()))
+	}
+	return func() { w.depth-- }
+}
+
+func (w *world) unresolved(reason Reason, text string) {
+	const longest = 200
+	text = strings.ReplaceAll(text[:min(len(text), longest)], Unknown, "…")
+	w.effects.Unresolved = append(w.effects.Unresolved, Unresolved{reason, strings.ToValidUTF8(text, "")})
+}
+
+func (w *world) result() Effects {
+	effects := w.effects
+	effects.Reads, effects.Runs = distinct(effects.Reads), distinct(effects.Runs)
+	effects.Unresolved = distinct(effects.Unresolved)
+	effects.Contents = map[string]string{}
+	for _, write := range effects.Writes {
+		if content, written := w.files[write.Path]; written && Known(content) && write.Op != Remove {
+			effects.Contents[write.Path] = content
+		} else {
+			delete(effects.Contents, write.Path)
+		}
+	}
+	return effects
+}
+
+func distinct[T comparable](items []T) []T {
+	seen := map[T]bool{}
+	return slices.DeleteFunc(items, func(item T) bool {
+		repeat := seen[item]
+		seen[item] = true
+		return repeat
+	})
+}
+
+func scalar(value string) expand.Variable {
+	return expand.Variable{Set: true, Kind: expand.String, Str: value}
+}
+
+func list(values []string) expand.Variable {
+	return expand.Variable{Set: true, Kind: expand.Indexed, List: append([]string{}, values...)}
+}
+
+func (sh *shell) setVar(name, value string) { sh.vars[name] = scalar(value) }
+
+// lookup returns a variable, and whether anything is known of it.
+func (sh *shell) lookup(name string) (expand.Variable, bool) {
+	position, err := strconv.Atoi(name)
+	switch isPosition := err == nil && position >= 0; {
+	case isPosition && position < len(sh.params):
+		return scalar(sh.params[position]), true
+	case isPosition && !sh.anyArgs:
+		return expand.Variable{}, true
+	case (name == "@" || name == "*") && !sh.anyArgs:
+		return list(sh.params[1:]), true
+	case name == "#" && !sh.anyArgs:
+		return scalar(strconv.Itoa(len(sh.params) - 1)), true
+	}
+	if variable, known := sh.vars[name]; known {
+		return variable, true
+	}
+	return scalar(Unknown), false
+}
+
+func (sh *shell) value(name string) string {
+	variable, _ := sh.lookup(name)
+	return variable.String()
+}
+
+// setArgs gives the shell its $1, $2 ...
+func (sh *shell) setArgs(args []string) {
+	sh.params, sh.anyArgs = append([]string{sh.params[0]}, args...), false
+}

@@ -1,0 +1,212 @@
+package shell
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+)
+
+const targetGrammar = "t|target-directory= T|no-target-directory S|suffix= f|force v|verbose "
+
+// writers are the programs that change files.
+func writers() map[string]program {
+	return map[string]program{
+		"cp":       {options: targetGrammar + "r|R|recursive a|archive s|symbolic-link l|link", effect: (*shell).transfer},
+		"mv":       {options: targetGrammar + "n|no-clobber", effect: (*shell).transfer},
+		"ln":       {options: targetGrammar + "s|symbolic r|relative n|no-dereference", effect: (*shell).transfer},
+		"install":  {options: targetGrammar + "m|mode= o|owner= g|group= d|directory", effect: (*shell).transfer},
+		"rsync":    {options: "e|rsh= a|archive r|recursive exclude= include= f|filter=", effect: (*shell).transfer},
+		"tee":      {options: "a|append", effect: (*shell).tee},
+		"sponge":   {options: "a", effect: (*shell).tee},
+		"dd":       {effect: (*shell).dd},
+		"chmod":    {effect: (*shell).chmod},
+		"rm":       each(Remove, "r|R|recursive f|force v|verbose d|dir"),
+		"rmdir":    each(Remove, "p|parents"),
+		"unlink":   each(Remove, ""),
+		"shred":    each(Modify, "n|iterations= s|size="),
+		"truncate": each(Modify, "s|size= r|reference="),
+		"ed":       each(Modify, "p|prompt="),
+		"ex":       each(Modify, "c= S="),
+		"touch":    each(Touch, "d|date= r|reference= t="),
+		"mkdir":    each(Mkdir, "p|parents m|mode="),
+		"curl":     {options: curlGrammar, effect: (*shell).curl},
+		"wget":     {options: "O|output-document= P|directory-prefix= o|output-file= q|quiet", effect: (*shell).wget},
+		"tar":      {effect: (*shell).tar},
+		"unzip":    {options: "d= x=", effect: (*shell).unzip},
+	}
+}
+
+// each describes a program that does one thing to every operand.
+func each(op Op, options grammar) program {
+	return program{options: options, effect: func(sh *shell, c call) string {
+		for _, name := range c.operands {
+			sh.change(op, name, Unknown)
+		}
+		return ""
+	}}
+}
+
+func (sh *shell) tee(c call) string {
+	op := Replace
+	if c.has("a") {
+		op = Append
+	}
+	for _, name := range c.operands {
+		sh.change(op, name, c.stdin)
+	}
+	return c.stdin
+}
+
+func (sh *shell) dd(c call) string {
+	text, output, whole := c.stdin, "", true
+	for _, operand := range c.args {
+		switch name, value, _ := strings.Cut(operand, "="); name {
+		case "if":
+			text = sh.read(value, c.stdin)
+		case "of":
+			output = value
+		case "bs", "status":
+		default:
+			whole = false
+		}
+	}
+	if !whole {
+		text = Unknown
+	}
+	if output == "" {
+		return text
+	}
+	sh.change(Replace, output, text)
+	return ""
+}
+
+func (sh *shell) chmod(c call) string {
+	// A mode such as -x looks like an option.
+	words := slices.DeleteFunc(slices.Clone(c.args), func(word string) bool {
+		return strings.HasPrefix(word, "--") || (strings.HasPrefix(word, "-") && strings.Trim(word, "-Rfvch") == "")
+	})
+	for i := 1; i < len(words); i++ {
+		sh.write(Write{Path: sh.resolve(words[i], true), Op: Chmod, Mode: words[0]}, "")
+	}
+	return ""
+}
+
+// transfer handles the programs that take sources and a destination.
+func (sh *shell) transfer(c call) string {
+	sources, destination, intoDir := c.operands, c.value("t"), true
+	switch last := len(sources) - 1; {
+	case c.name == "install" && c.has("d"):
+		return each(Mkdir, "").effect(sh, c)
+	case destination != "":
+	case last == 0 && c.name == "ln":
+		destination = "."
+	case last < 1:
+		return ""
+	default:
+		sources, destination = sources[:last], sources[last]
+		named := strings.HasSuffix(destination, "/") || path.Base(destination) == "." || path.Base(destination) == ".."
+		replacesLink := c.name == "ln" && c.has("n")
+		intoDir = !c.has("T") && (last > 1 || named || (!replacesLink && sh.isDir(sh.resolve(destination, true))))
+	}
+	if c.name == "rsync" && strings.Contains(destination, ":") {
+		sh.noteReads(sources)
+		return ""
+	}
+	for _, source := range sources {
+		name := destination
+		if intoDir && (c.name != "rsync" || !strings.HasSuffix(source, "/")) {
+			name += "/" + path.Base(source)
+		}
+		sh.transferOne(c, source, name)
+	}
+	return ""
+}
+
+func (sh *shell) transferOne(c call, source, name string) {
+	switch {
+	case c.name == "ln", c.name == "cp" && c.has("s", "l"):
+		link, target := sh.resolve(name, false), source
+		if !c.has("s") || (c.name == "ln" && c.has("r")) {
+			target = sh.resolve(source, true) // a write through a hard link reaches the same file
+		} else if !path.IsAbs(target) {
+			target = path.Dir(link) + "/" + target
+		}
+		sh.write(Write{Path: link, Op: Link, From: sh.resolve(target, true)}, "")
+		sh.links[link] = target
+	case c.name == "mv":
+		from, to := sh.resolve(source, false), sh.resolve(name, false)
+		sh.write(Write{Path: to, Op: Replace, From: from}, sh.content(from))
+		sh.write(Write{Path: from, Op: Remove}, "")
+	default:
+		write := Write{Path: sh.resolve(name, true), Op: Replace}
+		text, isStream := sh.stream(source, c.stdin)
+		if !isStream {
+			write.From = sh.noteRead(source)
+			text = sh.content(write.From)
+		}
+		sh.write(write, text)
+		if c.name == "install" {
+			sh.write(Write{Path: write.Path, Op: Chmod, Mode: cmp.Or(c.value("m"), "755")}, "")
+		}
+	}
+}
+
+const curlGrammar = "o|output= O|remote-name output-dir= H|header= d|data= X|request= u|user= A|user-agent= " +
+	"F|form= T|upload-file= m|max-time= w|write-out= s|silent S|show-error L|location f|fail unix-socket="
+
+func (sh *shell) curl(c call) string {
+	names := c.values("o")
+	if c.has("O") {
+		names = append(names, remoteNames(c.operands)...)
+	}
+	for _, name := range names {
+		if c.has("output-dir") {
+			name = c.value("output-dir") + "/" + name
+		}
+		sh.change(Replace, name, Unknown)
+	}
+	return Unknown
+}
+
+func (sh *shell) wget(c call) string {
+	if c.has("O") {
+		sh.change(Replace, c.value("O"), Unknown)
+		return Unknown
+	}
+	for _, name := range remoteNames(c.operands) {
+		sh.change(Replace, cmp.Or(c.value("P"), ".")+"/"+name, Unknown)
+	}
+	return Unknown
+}
+
+func remoteNames(addresses []string) (names []string) {
+	for _, address := range addresses {
+		if address, _, _ = strings.Cut(address, "?"); strings.Contains(address, "://") {
+			names = append(names, path.Base(address))
+		}
+	}
+	return names
+}
+
+func (sh *shell) tar(c call) string {
+	args := slices.Clone(c.args)
+	if len(args) > 0 && !strings.HasPrefix(args[0], "-") {
+		args[0] = "-" + args[0]
+	}
+	parsed := grammar("x|extract|get c|create f|file= C|directory= O|to-stdout").parse(args)
+	switch {
+	case parsed.has("x") && !parsed.has("O"):
+		sh.change(Unpack, cmp.Or(parsed.value("C"), "."), "")
+	case parsed.has("c") && parsed.has("f"):
+		sh.change(Replace, parsed.value("f"), Unknown)
+	}
+	return Unknown
+}
+
+func (sh *shell) unzip(c call) string {
+	if !c.has("l", "p", "t") {
+		sh.change(Unpack, cmp.Or(c.value("d"), "."), "")
+	}
+	return Unknown
+}
