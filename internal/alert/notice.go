@@ -61,7 +61,7 @@ func compose(entries []api.Entry) Notice {
 	if lead.Note != "" && len(lead.Capabilities) > 0 && lead.State != api.Quarantined {
 		lines = append(lines, note(lead))
 	}
-	if name := WriterName(lead.Writer); name != "" {
+	if name := display.Writer(lead.Writer); name != "" {
 		lines = append(lines, "Written by "+name+".")
 	}
 	notice.Body = strings.Join(lines, "\n")
@@ -118,7 +118,7 @@ func title(entries []api.Entry) string {
 }
 
 func sentence(entry api.Entry, burst []api.Entry) string {
-	name := FileName(entry.Workspace, entry.Exact())
+	name := display.ClipStart(display.Within(entry.Workspace, entry.Exact()), nameWidth)
 	if entry.Workspace != "" && slices.ContainsFunc(burst, func(other api.Entry) bool { return other.Workspace != entry.Workspace }) {
 		name = workspaceName(entry.Workspace) + ": " + name
 	}
@@ -149,32 +149,4 @@ func workspaceName(workspace string) string {
 		return "your home folder"
 	}
 	return display.Clip(display.Line(filepath.Base(workspace)), nameWidth)
-}
-
-// FileName is a path from its workspace. A long one keeps its end, which names the file.
-func FileName(workspace, path string) string {
-	name := display.Path(path)
-	if relative, inside := strings.CutPrefix(path, workspace+"/"); inside && workspace != "" {
-		name = display.Line(relative)
-	}
-	if runes := []rune(name); len(runes) > nameWidth {
-		return "…" + string(runes[len(runes)-nameWidth+1:])
-	}
-	return name
-}
-
-// WriterName completes "Written by ...", or is empty when the writer is unknown.
-func WriterName(writer api.Writer) string {
-	name := writer.Agent
-	if name == "" && writer.Exe != "" {
-		name = filepath.Base(writer.Exe)
-	}
-	if name == "" {
-		return ""
-	}
-	name = display.Clip(display.Line(name), nameWidth)
-	if writer.Evidence == api.EvidenceGuess {
-		name += " (a guess)"
-	}
-	return name
 }

@@ -1,0 +1,39 @@
+package display
+
+import (
+	"path/filepath"
+	"strings"
+
+	"trustwatch/internal/api"
+)
+
+const writerWidth = 48
+
+// Within returns a path from its workspace as a safe line, or Path if it lies elsewhere.
+func Within(workspace, path string) string {
+	if relative, inside := strings.CutPrefix(path, workspace+"/"); inside && workspace != "" {
+		return Line(relative)
+	}
+	return Path(path)
+}
+
+// ClipStart is Clip for a path, whose end names the file.
+func ClipStart(s string, width int) string {
+	if runes := []rune(s); len(runes) > width {
+		return "…" + string(runes[len(runes)-max(width-1, 0):])
+	}
+	return s
+}
+
+// Writer completes "Written by ...", or is empty when the writer is unknown.
+func Writer(writer api.Writer) string {
+	name := writer.Agent
+	if name == "" && writer.Exe != "" {
+		name = filepath.Base(writer.Exe)
+	}
+	name = Clip(Line(name), writerWidth)
+	if name != "" && writer.Evidence == api.EvidenceGuess {
+		name += " (a guess)"
+	}
+	return name
+}
