@@ -1,0 +1,1 @@
+environments python3 -m venv --without-pip

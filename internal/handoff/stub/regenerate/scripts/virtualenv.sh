@@ -1,0 +1,1 @@
+environments virtualenv -q --no-seed
