@@ -8,6 +8,8 @@ import (
 	"runtime"
 )
 
+const socketName = "daemon.sock"
+
 // Dirs are the user's locations. None depends on the current directory.
 type Dirs struct {
 	Home   string
@@ -36,7 +38,7 @@ func Find() (Dirs, error) {
 	if runtimeDir := FromEnv("XDG_RUNTIME_DIR", ""); runtimeDir != "" {
 		socketDir = filepath.Join(runtimeDir, "trustwatch")
 	}
-	dirs.Socket = filepath.Join(socketDir, "daemon.sock")
+	dirs.Socket = filepath.Join(socketDir, socketName)
 	return dirs, nil
 }
 
@@ -60,3 +62,10 @@ func (d Dirs) Store() string { return filepath.Join(d.State, "store") }
 
 // Proof is the file that a client opens for writing to show that it may decide.
 func (d Dirs) Proof() string { return filepath.Join(d.State, "proof") }
+
+// Lock is the file that the running daemon holds locked.
+func (d Dirs) Lock() string { return filepath.Join(d.State, "daemon.lock") }
+
+// StateSocket is the socket, or a link to it. It lets a client and a daemon
+// meet when only one of them has XDG_RUNTIME_DIR, as under cron or su.
+func (d Dirs) StateSocket() string { return filepath.Join(d.State, socketName) }

@@ -1,0 +1,99 @@
+package api
+
+import (
+	"context"
+	"time"
+
+	"trustwatch/internal/capability"
+	"trustwatch/internal/userdirs"
+)
+
+// Client speaks to the user's daemon. It holds no connection, so it outlives
+// the daemon's restarts, and any goroutine may use it.
+type Client struct{ dirs userdirs.Dirs }
+
+// NewClient returns a client of the daemon that keeps its files in dirs.
+func NewClient(dirs userdirs.Dirs) *Client { return &Client{dirs: dirs} }
+
+// Status returns the daemon's state.
+func (c *Client) Status(ctx context.Context) (Status, error) {
+	return StatusRoute.Call(ctx, c, None{})
+}
+
+// Pending lists what waits for a decision, oldest first.
+func (c *Client) Pending(ctx context.Context) ([]Item, error) {
+	return PendingRoute.Call(ctx, c, None{})
+}
+
+// Show returns one item with its content.
+func (c *Client) Show(ctx context.Context, id ItemID) (Detail, error) {
+	return ShowRoute.Call(ctx, c, Selection{ID: id})
+}
+
+// Log returns ledger entries, oldest first and at most MaxLogPage of them.
+func (c *Client) Log(ctx context.Context, query LogQuery) ([]Entry, error) {
+	return LogRoute.Call(ctx, c, query)
+}
+
+// Verify checks the ledger's hash chain.
+func (c *Client) Verify(ctx context.Context) (Verification, error) {
+	return VerifyRoute.Call(ctx, c, None{})
+}
+
+// Versions lists the accepted versions of a file.
+func (c *Client) Versions(ctx context.Context, path string) ([]Content, error) {
+	return VersionsRoute.Call(ctx, c, At(path))
+}
+
+// Check reconciles a directory now, and returns what is pending there.
+func (c *Client) Check(ctx context.Context, dir string) ([]Item, error) {
+	return CheckRoute.Call(ctx, c, At(dir))
+}
+
+// Wait returns the current revision once it differs from seen, or after MaxWait.
+func (c *Client) Wait(ctx context.Context, seen Revision) (Revision, error) {
+	return WaitRoute.Call(ctx, c, seen)
+}
+
+// Allow approves items and puts them in place.
+func (c *Client) Allow(ctx context.Context, decision Decision) ([]Outcome, error) {
+	return AllowRoute.Call(ctx, c, decision)
+}
+
+// Reject turns items down.
+func (c *Client) Reject(ctx context.Context, decision Decision) ([]Outcome, error) {
+	return RejectRoute.Call(ctx, c, decision)
+}
+
+// Install writes a file and approves it.
+func (c *Client) Install(ctx context.Context, edit Edit) (Outcome, error) {
+	return InstallRoute.Call(ctx, c, edit)
+}
+
+// Restore puts back an earlier accepted version.
+func (c *Client) Restore(ctx context.Context, restore Restore) (Outcome, error) {
+	return RestoreRoute.Call(ctx, c, restore)
+}
+
+// Add watches a directory from now on, and returns what its baseline runs.
+func (c *Client) Add(ctx context.Context, dir string) ([]capability.Capability, error) {
+	return AddRoute.Call(ctx, c, At(dir))
+}
+
+// Remove stops watching a directory.
+func (c *Client) Remove(ctx context.Context, dir string) error {
+	_, err := RemoveRoute.Call(ctx, c, At(dir))
+	return err
+}
+
+// Pause keeps the daemon from touching any file for a while.
+func (c *Client) Pause(ctx context.Context, duration time.Duration) error {
+	_, err := PauseRoute.Call(ctx, c, Pause{Seconds: duration.Seconds()})
+	return err
+}
+
+// Resume ends a pause.
+func (c *Client) Resume(ctx context.Context) error {
+	_, err := ResumeRoute.Call(ctx, c, None{})
+	return err
+}

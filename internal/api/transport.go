@@ -1,0 +1,128 @@
+package api
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net"
+	"net/http"
+	"os"
+	"syscall"
+	"time"
+
+	"trustwatch/internal/unixsock"
+)
+
+// Call makes one request, on a connection of its own. Only ctx bounds its time.
+func (r Route[In, Out]) Call(ctx context.Context, c *Client, in In) (Out, error) {
+	var out Out
+	request, err := encodeRequest(r.Method, r.Path, in)
+	if err != nil {
+		return out, err
+	}
+	conn, err := c.connect(ctx)
+	if err != nil {
+		return out, err
+	}
+	defer conn.Close()
+	defer context.AfterFunc(ctx, func() { _ = conn.SetDeadline(time.Unix(1, 0)) })()
+
+	// A daemon that refuses may hang up before the body is sent, so its reply
+	// says more than a failed write does.
+	_ = c.send(conn, request, r.Level)
+	err = readReply(conn, r.Path, &out)
+	if err != nil && ctx.Err() != nil {
+		err = fmt.Errorf("the daemon did not answer: %w", context.Cause(ctx))
+	}
+	return out, err
+}
+
+func encodeRequest[In any](method, path string, in In) ([]byte, error) {
+	var body []byte
+	if method == http.MethodPost {
+		var err error
+		if body, err = json.Marshal(in); err != nil {
+			return nil, err
+		}
+	}
+	request, err := http.NewRequest(method, "http://trustwatch"+path, bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	request.Close = true
+	var wire bytes.Buffer
+	err = request.Write(&wire)
+	return wire.Bytes(), err
+}
+
+func (c *Client) connect(ctx context.Context) (*net.UnixConn, error) {
+	conn, err := unixsock.Dial(ctx, c.dirs.Socket)
+	if nobodyListens(err) && c.dirs.Socket != c.dirs.StateSocket() {
+		conn, err = unixsock.Dial(ctx, c.dirs.StateSocket())
+	}
+	socket := c.dirs.Socket
+	switch {
+	case err == nil:
+		return conn, nil
+	case nobodyListens(err):
+		return nil, fmt.Errorf("%w; start it with `trustwatchd DIR`, or for good with `trustwatch service install DIR`", ErrNotRunning)
+	case errors.Is(err, fs.ErrPermission):
+		return nil, fmt.Errorf("not allowed to connect to %s; run this as the user who owns it, outside any sandbox", socket)
+	case errors.Is(err, syscall.EAGAIN):
+		return nil, fmt.Errorf("the daemon at %s is not taking connections; if it is stopped or stuck, restart it", socket)
+	default:
+		return nil, fmt.Errorf("cannot reach the daemon at %s: %w", socket, err)
+	}
+}
+
+func nobodyListens(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ECONNREFUSED) ||
+		errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.ENOTSOCK)
+}
+
+// send passes the proof along with the first byte. A caller that cannot open
+// the proof asks all the same, so that the daemon records the attempt.
+func (c *Client) send(conn *net.UnixConn, request []byte, level Level) error {
+	var rights []byte
+	if level > Read {
+		if proof, err := os.OpenFile(c.dirs.Proof(), os.O_WRONLY|syscall.O_NONBLOCK|syscall.O_NOFOLLOW, 0); err == nil {
+			defer proof.Close()
+			rights = syscall.UnixRights(int(proof.Fd()))
+		}
+	}
+	sent, _, err := conn.WriteMsgUnix(request, rights, nil)
+	if err == nil && sent < len(request) {
+		_, err = conn.Write(request[sent:])
+	}
+	return err
+}
+
+func readReply[Out any](conn net.Conn, path string, out *Out) error {
+	reply, err := http.ReadResponse(bufio.NewReader(conn), nil)
+	if err != nil {
+		return fmt.Errorf("the daemon hung up before it answered; `trustwatch status` tells whether it still runs: %w", err)
+	}
+	defer reply.Body.Close()
+	if reply.StatusCode == http.StatusOK {
+		if err := json.NewDecoder(reply.Body).Decode(out); err != nil {
+			return fmt.Errorf("reading the daemon's answer: %w", err)
+		}
+		return nil
+	}
+	var failure Failure
+	if json.NewDecoder(reply.Body).Decode(&failure) != nil {
+		failure.Error = "the daemon answered " + reply.Status
+	}
+	switch reply.StatusCode {
+	case http.StatusForbidden, http.StatusConflict:
+		return &Refusal{Reason: failure.Error}
+	case http.StatusNotFound:
+		return fmt.Errorf("the running daemon does not know %s; it is older than this command, so restart it", path)
+	default:
+		return errors.New(failure.Error)
+	}
+}

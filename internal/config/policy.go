@@ -1,0 +1,34 @@
+package config
+
+import (
+	"path/filepath"
+
+	"trustwatch/internal/pathglob"
+	"trustwatch/internal/verdict"
+)
+
+// Policy returns the overrides in the form that verdicts use.
+func (c Config) Policy() verdict.Policy {
+	policy := make(verdict.Policy, len(c.Overrides))
+	for i, o := range c.Overrides {
+		policy[i] = verdict.Override{Rule: o.Rule, Workspace: o.Workspace.Resolved(), Action: o.Action, OnlyStrengthens: o.onlyStrengthens}
+		if o.Path != "" {
+			glob, _ := pathglob.Compile(string(o.Path)) // it compiled when it was read
+			policy[i].Path = &glob
+		}
+	}
+	return policy
+}
+
+// Resolved returns the path with its links followed as far as it exists, which
+// is how the daemon knows files.
+func (p Path) Resolved() string {
+	path := string(p)
+	if !filepath.IsAbs(path) {
+		return path
+	}
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return filepath.Join(Path(filepath.Dir(path)).Resolved(), filepath.Base(path))
+}

@@ -1,0 +1,73 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"reflect"
+	"slices"
+	"syscall"
+
+	"trustwatch/internal/api"
+	"trustwatch/internal/capability"
+)
+
+// systemFile can be changed only when linking, as the tests do: a variable or a
+// flag would let the user step around it.
+var systemFile = "/etc/trustwatch/config.yaml"
+
+// SystemFile is the administrator's configuration.
+func SystemFile() string { return os.ExpandEnv(systemFile) }
+
+func ownedByRoot(info fs.FileInfo) error {
+	if info.Sys().(*syscall.Stat_t).Uid != 0 || info.Mode().Perm()&0o022 != 0 {
+		return errors.New("only root may be able to write this file; run `sudo chown root` and `sudo chmod 644` on it")
+	}
+	return nil
+}
+
+// strongest reports whether the user chose the safest value of a key that has one.
+func strongest(key string, c *Config) bool {
+	return key == "mode" && c.Mode == api.Enforce ||
+		key == "from_git" && c.FromGit == capability.Quarantine ||
+		key == "home" && c.Home ||
+		key == "pin_rules" && c.PinRules
+}
+
+// impose puts the system's value over the user's. Lists are joined, the system's first.
+func impose(setting field, system, config *Config, chosen bool) {
+	theirs, ours := setting.in(system), setting.in(config)
+	if setting.key == "mode" {
+		config.Origin.ModePinned = system.Mode == api.Enforce
+	}
+	switch {
+	case theirs.Kind() == reflect.Slice:
+		ours.Set(reflect.AppendSlice(theirs.Slice3(0, theirs.Len(), theirs.Len()), ours))
+	case chosen && strongest(setting.key, config):
+	default:
+		if chosen && !reflect.DeepEqual(ours.Interface(), theirs.Interface()) {
+			config.overrule("your `%s` is ignored", setting.key)
+		}
+		ours.Set(theirs)
+	}
+}
+
+// pinRules keeps the user's overrides and rules from weakening anything, once
+// the system's file has a say in rules.
+func pinRules(system Config, config *Config) {
+	if !system.PinRules && len(system.Overrides) == 0 {
+		return
+	}
+	overrides := config.Overrides[len(system.Overrides):]
+	for i := range overrides {
+		overrides[i].onlyStrengthens = true
+	}
+	if slices.ContainsFunc(overrides, func(o Override) bool { return o.Action != capability.Quarantine }) {
+		config.overrule("your `overrides` can only make an action stronger")
+	}
+}
+
+func (c *Config) overrule(format string, args ...any) {
+	c.Origin.Overruled = append(c.Origin.Overruled, fmt.Sprintf(format, args...))
+}
