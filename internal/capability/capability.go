@@ -62,6 +62,24 @@ type Capability struct {
 	Shared bool `json:"shared,omitempty"`
 }
 
+// IDs returns the identities of caps, in order.
+func IDs(caps []Capability) []ID {
+	var ids []ID
+	for _, c := range caps {
+		ids = append(ids, c.ID)
+	}
+	return ids
+}
+
+// SetOf returns ids as a set.
+func SetOf(ids []ID) map[ID]bool {
+	set := make(map[ID]bool, len(ids))
+	for _, id := range ids {
+		set[id] = true
+	}
+	return set
+}
+
 // SortByUrgency puts first what a reader most needs to see.
 func SortByUrgency(caps []Capability) {
 	slices.SortStableFunc(caps, func(a, b Capability) int { return cmp.Compare(b.urgency(), a.urgency()) })

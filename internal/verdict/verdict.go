@@ -2,11 +2,7 @@
 // adds and the protections that it removes. It does no I/O.
 package verdict
 
-import (
-	"slices"
-
-	"trustwatch/internal/capability"
-)
+import "trustwatch/internal/capability"
 
 // Standing is what has been decided about a capability at its path.
 type Standing string
@@ -50,6 +46,7 @@ type Verdict struct {
 // Judge returns the verdict on a change.
 func Judge(change Change) Verdict {
 	v := Verdict{Action: capability.Record}
+	unreviewed := capability.SetOf(change.Unreviewed)
 	for _, c := range change.Capabilities {
 		if c.Action == capability.Record {
 			continue
@@ -61,7 +58,7 @@ func Judge(change Change) Verdict {
 		v.Unaccepted = append(v.Unaccepted, c)
 		if c.Action == capability.Quarantine {
 			v.Waiting = append(v.Waiting, c.ID)
-			if slices.Contains(change.Unreviewed, c.ID) && standing != Rejected {
+			if unreviewed[c.ID] && standing != Rejected {
 				continue
 			}
 			v.Offending = append(v.Offending, c.ID)
@@ -69,10 +66,7 @@ func Judge(change Change) Verdict {
 		}
 		v.raise(c.Action)
 	}
-	kept := make(map[capability.ID]bool, len(change.Protections))
-	for _, protection := range change.Protections {
-		kept[protection.ID] = true
-	}
+	kept := capability.SetOf(capability.IDs(change.Protections))
 	for _, protection := range change.PreviousProtections {
 		if !kept[protection.ID] && protection.Action != capability.Record {
 			v.Removed = append(v.Removed, protection)

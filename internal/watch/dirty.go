@@ -9,6 +9,10 @@ import (
 // maxDirty bounds a Dirty set. Past it, a walk waits and an event asks for a walk.
 const maxDirty = 16384
 
+// routineShare gives routine paths one turn in so many, so that an urgent path
+// rewritten in a loop cannot starve them.
+const routineShare = 8
+
 // Dirty is a bounded set of paths to look at again, urgent ones first.
 type Dirty struct {
 	mu      sync.Mutex
@@ -17,6 +21,7 @@ type Dirty struct {
 	urgent  []string
 	routine []string
 	trees   map[string]struct{}
+	served  uint
 	closed  bool
 	wake    chan struct{}
 }
@@ -93,7 +98,11 @@ func (d *Dirty) addTree(dir string) {
 func (d *Dirty) Next() (path string, ok bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	for _, queue := range []*[]string{&d.urgent, &d.routine} {
+	queues := [...]*[]string{&d.urgent, &d.routine}
+	if d.served++; d.served%routineShare == 0 {
+		slices.Reverse(queues[:])
+	}
+	for _, queue := range queues {
 		for len(*queue) > 0 {
 			path, *queue = (*queue)[0], (*queue)[1:]
 			if _, queued := d.queued[path]; queued {

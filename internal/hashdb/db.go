@@ -1,0 +1,170 @@
+// Package hashdb keeps baselines, approvals, pending items and the hash-chained
+// ledger in one bbolt file.
+package hashdb
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"runtime/debug"
+	"strconv"
+	"time"
+
+	"go.etcd.io/bbolt"
+	bolterrors "go.etcd.io/bbolt/errors"
+)
+
+// FormatVersion is the version of everything in the database. A release that
+// changes the format raises it, and migrates older files when it opens them.
+const FormatVersion = 1
+
+var (
+	metaBucket      = []byte("meta")
+	rootsBucket     = []byte("roots")
+	filesBucket     = []byte("files")
+	itemsBucket     = []byte("items")
+	pendingBucket   = []byte("pending") // the IDs of the items that wait
+	approvalsBucket = []byte("approvals")
+	valuesBucket    = []byte("values")
+	ledgerBucket    = []byte("ledger")
+	termsBucket     = []byte("terms")    // index term to its newest seq
+	postingsBucket  = []byte("postings") // hash of a term, then a seq
+
+	allBuckets = [][]byte{
+		metaBucket, rootsBucket, filesBucket, itemsBucket, pendingBucket,
+		approvalsBucket, valuesBucket, ledgerBucket, termsBucket, postingsBucket,
+	}
+
+	formatKey = []byte("format")
+)
+
+// The ways in which a database can be unusable.
+var (
+	ErrLocked  = errors.New("another process has the database locked")
+	ErrDamaged = errors.New("the database is damaged")
+	ErrNewer   = errors.New("the database was written by a newer trustwatch")
+)
+
+// DB is the open database. Any goroutine may read; one should write.
+type DB struct{ bolt *bbolt.DB }
+
+const lockTimeout = time.Second
+
+// Open opens the database for writing, and creates it if need be.
+func Open(path string) (*DB, error) {
+	// Growing the mapping waits for readers, so a slow `log` would stall commits.
+	const mapping = 1 << 30
+	db, err := open(path, &bbolt.Options{Timeout: lockTimeout, InitialMmapSize: mapping})
+	if err != nil {
+		return nil, err
+	}
+	db.bolt.AllocSize = 1 << 20
+	err = db.update(func(tx *bbolt.Tx) error {
+		if tx.Bucket(metaBucket) != nil {
+			return checkFormat(tx, path)
+		}
+		for _, name := range allBuckets {
+			if _, err := tx.CreateBucket(name); err != nil {
+				return fmt.Errorf("%w: %w", ErrDamaged, err)
+			}
+		}
+		return tx.Bucket(metaBucket).Put(formatKey, []byte(strconv.Itoa(FormatVersion)))
+	})
+	return db.unless(err)
+}
+
+// OpenReadOnly opens the database of a daemon that is not running.
+func OpenReadOnly(path string) (*DB, error) {
+	db, err := open(path, &bbolt.Options{Timeout: lockTimeout, ReadOnly: true})
+	if err != nil {
+		return nil, err
+	}
+	return db.unless(db.view(func(tx *bbolt.Tx) error { return checkFormat(tx, path) }))
+}
+
+func (db *DB) unless(err error) (*DB, error) {
+	if err != nil {
+		_ = db.Close()
+		return nil, err
+	}
+	return db, nil
+}
+
+func open(path string, options *bbolt.Options) (db *DB, err error) {
+	defer surviveDamage(&err)()
+	bolt, err := bbolt.Open(path, 0o600, options)
+	_, systemError := errors.AsType[*fs.PathError](err)
+	switch {
+	case err == nil:
+		return &DB{bolt}, nil
+	case errors.Is(err, bolterrors.ErrTimeout):
+		return nil, fmt.Errorf("%w: %s", ErrLocked, path)
+	case systemError:
+		return nil, err
+	default:
+		return nil, fmt.Errorf("%w: %s: %w", ErrDamaged, path, err)
+	}
+}
+
+func checkFormat(tx *bbolt.Tx, path string) error {
+	version := 0
+	if meta := tx.Bucket(metaBucket); meta != nil {
+		version, _ = strconv.Atoi(string(meta.Get(formatKey)))
+	}
+	if version > FormatVersion {
+		return fmt.Errorf("%w: %s has format %d and this version reads %d; upgrade trustwatch", ErrNewer, path, version, FormatVersion)
+	}
+	for _, name := range allBuckets {
+		if version < 1 || tx.Bucket(name) == nil {
+			return fmt.Errorf("%w: %s is incomplete", ErrDamaged, path)
+		}
+	}
+	return nil
+}
+
+// surviveDamage turns the panic or memory fault with which bbolt meets a bad page into ErrDamaged.
+func surviveDamage(err *error) func() {
+	previous := debug.SetPanicOnFault(true)
+	return func() {
+		debug.SetPanicOnFault(previous)
+		if cause := recover(); cause != nil {
+			*err = fmt.Errorf("%w: %v", ErrDamaged, cause)
+		}
+	}
+}
+
+func (db *DB) view(read func(*bbolt.Tx) error) (err error) {
+	defer surviveDamage(&err)()
+	return db.bolt.View(read)
+}
+
+func (db *DB) update(write func(*bbolt.Tx) error) (err error) {
+	defer surviveDamage(&err)()
+	return db.bolt.Update(write)
+}
+
+// Close releases the file.
+func (db *DB) Close() error { return db.bolt.Close() }
+
+// ShakeOffLock replaces the file with a copy of itself. Anyone who can read it,
+// as a sandbox can, may hold its lock for ever; the lock stays with the old inode.
+// The caller must know that no daemon is writing.
+func ShakeOffLock(path string) error {
+	old, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer old.Close()
+	fresh, err := os.OpenFile(path+".copy", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(fresh.Name())
+	_, err = io.Copy(fresh, old)
+	if err = errors.Join(err, fresh.Sync(), fresh.Close()); err != nil {
+		return err
+	}
+	return os.Rename(fresh.Name(), path)
+}

@@ -1,0 +1,158 @@
+package hashdb
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"go.etcd.io/bbolt"
+
+	"trustwatch/internal/api"
+)
+
+// A ledger value is a hash followed by the entry's JSON. The hash is the
+// SHA-256 of the previous entry's hash and this JSON.
+
+// link is a position in the chain.
+type link struct {
+	seq  uint64
+	hash [sha256.Size]byte
+}
+
+var (
+	headKey   = []byte("head")   // the newest entry, so that removing it shows
+	anchorKey = []byte("anchor") // the last entry that retention removed
+	sizeKey   = []byte("ledger-size")
+)
+
+func seqKey(seq uint64) []byte { return binary.BigEndian.AppendUint64(nil, seq) }
+
+func number(data []byte) uint64 {
+	if len(data) < 8 {
+		return 0
+	}
+	return binary.BigEndian.Uint64(data)
+}
+
+func readLink(tx *bbolt.Tx, key []byte) link {
+	data := tx.Bucket(metaBucket).Get(key)
+	l := link{seq: number(data)}
+	copy(l.hash[:], data[min(8, len(data)):])
+	return l
+}
+
+func writeLink(tx *bbolt.Tx, key []byte, l link, sizeChange int) error {
+	meta := tx.Bucket(metaBucket)
+	size := number(meta.Get(sizeKey)) + uint64(sizeChange)
+	return errors.Join(meta.Put(key, append(seqKey(l.seq), l.hash[:]...)), meta.Put(sizeKey, seqKey(size)))
+}
+
+func (l link) next(body []byte) link {
+	return link{seq: l.seq + 1, hash: sha256.Sum256(append(l.hash[:], body...))}
+}
+
+func appendEntries(tx *bbolt.Tx, entries []api.Entry) error {
+	if len(entries) == 0 {
+		return nil
+	}
+	ledger, head, size := tx.Bucket(ledgerBucket), readLink(tx, headKey), 0
+	ledger.FillPercent = 1 // keys only ever grow
+	for i := range entries {
+		entry := &entries[i]
+		entry.Seq, entry.Hash = head.seq+1, ""
+		body, err := json.Marshal(entry)
+		if err != nil {
+			return err
+		}
+		head = head.next(body)
+		entry.Hash = hex.EncodeToString(head.hash[:])
+		value := append(bytes.Clone(head.hash[:]), body...)
+		size += len(value)
+		if err := errors.Join(ledger.Put(seqKey(head.seq), value), index(tx, *entry)); err != nil {
+			return err
+		}
+	}
+	return writeLink(tx, headKey, head, size)
+}
+
+func decodeEntry(value []byte) (api.Entry, error) {
+	var entry api.Entry
+	if len(value) < sha256.Size || json.Unmarshal(value[sha256.Size:], &entry) != nil {
+		return entry, fmt.Errorf("%w: a ledger entry cannot be read; `trustwatch log --verify` says which", ErrDamaged)
+	}
+	entry.Hash = hex.EncodeToString(value[:sha256.Size])
+	return entry, nil
+}
+
+// Verify checks that no entry was edited or removed, except by retention.
+func (db *DB) Verify() (api.Verification, error) {
+	var result api.Verification
+	err := db.view(func(tx *bbolt.Tx) error {
+		at, head := readLink(tx, anchorKey), readLink(tx, headKey)
+		result.Head = hex.EncodeToString(head.hash[:])
+		cursor := tx.Bucket(ledgerBucket).Cursor()
+		for key, value := cursor.First(); key != nil; key, value = cursor.Next() {
+			if number(key) != at.seq+1 {
+				result.BrokenAt, result.Reason = at.seq+1, "it was removed"
+				return nil
+			}
+			if at = at.next(value[min(sha256.Size, len(value)):]); !bytes.HasPrefix(value, at.hash[:]) {
+				result.BrokenAt, result.Reason = at.seq, "it was edited"
+				return nil
+			}
+			result.Entries++
+		}
+		switch {
+		case at.seq < head.seq:
+			result.BrokenAt, result.Reason = at.seq+1, "it was removed"
+		case at != head:
+			result.BrokenAt, result.Reason = at.seq, "it was edited or added"
+		default:
+			result.Intact = true
+		}
+		return nil
+	})
+	return result, err
+}
+
+// TrimLedger removes some of the oldest entries while they are older than a
+// time or the ledger is larger than maxSize, and reports whether more are due.
+// The chain then starts from the hash of the last one removed.
+func (db *DB) TrimLedger(before time.Time, maxSize int64) (more bool, err error) {
+	const chunk = 2000 // keeps the transaction short
+	errNothingDue := errors.New("nothing is due")
+	err = db.update(func(tx *bbolt.Tx) error {
+		anchor, freed, count := readLink(tx, anchorKey), 0, 0
+		size := int64(number(tx.Bucket(metaBucket).Get(sizeKey)))
+		ledger := tx.Bucket(ledgerBucket)
+		for ; count < chunk; count++ {
+			// Stopping at a break keeps retention from erasing the evidence of it.
+			value := ledger.Get(seqKey(anchor.seq + 1))
+			entry, err := decodeEntry(value)
+			if err != nil || (!entry.Time.Before(before) && size-int64(freed) <= maxSize) {
+				break
+			}
+			next := anchor.next(value[sha256.Size:])
+			if !bytes.HasPrefix(value, next.hash[:]) {
+				break
+			}
+			anchor, freed = next, freed+len(value)
+			if err := errors.Join(ledger.Delete(seqKey(anchor.seq)), unindex(tx, entry)); err != nil {
+				return err
+			}
+		}
+		if more = count == chunk; count == 0 {
+			return errNothingDue
+		}
+		return writeLink(tx, anchorKey, anchor, -freed)
+	})
+	if errors.Is(err, errNothingDue) {
+		return false, nil
+	}
+	return more, err
+}
