@@ -1,0 +1,15 @@
+//go:build !linux && !cgo
+
+package tray
+
+import (
+	"context"
+	"errors"
+
+	"trustwatch/internal/api"
+)
+
+// Run explains that this build cannot show a tray.
+func Run(context.Context, Daemon, func(api.ItemID) error) error {
+	return errors.New("the macOS tray needs cgo; build it on a Mac with `CGO_ENABLED=1 go install ./cmd/trustwatch-tray`")
+}

@@ -1,0 +1,56 @@
+package tray
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"trustwatch/internal/api"
+)
+
+func TestTheLookFollowsTheStatus(t *testing.T) {
+	now := time.Date(2026, 3, 4, 12, 0, 0, 0, time.UTC)
+	for _, test := range []struct {
+		change   func(*api.Status)
+		pending  int
+		look     Look
+		headline string
+	}{
+		{func(*api.Status) {}, 0, Guarding, "Guarding 1 folder"},
+		{func(*api.Status) {}, 2, Waiting, "2 files waiting for you"},
+		{func(s *api.Status) { s.Exposed = 1 }, 1, Waiting, "1 file could not be quarantined"},
+		{func(s *api.Status) { s.Problems = []api.Problem{{Failing: true}} }, 0, Waiting, "Not fully guarding"},
+		{func(s *api.Status) { s.PausedUntil = now.Add(time.Hour) }, 1, Paused, "Paused until 13:00"},
+		{func(s *api.Status) { s.Mode = api.Observe }, 0, Paused, "Only observing"},
+		{func(s *api.Status) { s.Workspaces = s.Workspaces[:1] }, 0, Paused, "No folder is guarded"},
+	} {
+		status := api.Status{Ready: true, Workspaces: []api.WorkspaceStatus{{Home: true}, {}}}
+		test.change(&status)
+		if view := describe(status, make([]api.Item, test.pending), nil, now); view.Look != test.look || !strings.HasPrefix(view.Headline, test.headline) {
+			t.Errorf("got look %d, %q; want %d, %q", view.Look, view.Headline, test.look, test.headline)
+		}
+	}
+}
+
+func TestALongListShowsTheNewestAndCountsTheRest(t *testing.T) {
+	var pending []api.Item
+	for i := range 20 {
+		pending = append(pending, api.Item{ID: api.ItemID(fmt.Sprint(i)), Workspace: "/shop", Location: api.At("/shop/a\nb")})
+	}
+	rows := describe(api.Status{}, pending, nil, time.Now()).Pending
+	if len(rows) != pendingRows || rows[0].Item != "19" || !strings.HasPrefix(rows[0].Label, `shop/a\nb `) || rows[pendingRows-1] != (Row{Label: "And 13 more"}) {
+		t.Errorf("%q", rows)
+	}
+}
+
+func TestIconsDifferWithoutTheirColours(t *testing.T) {
+	for a := range designs {
+		for b := range a {
+			if bytes.Equal(icon(a, true), icon(b, true)) {
+				t.Errorf("looks %d and %d have one shape", a, b)
+			}
+		}
+	}
+}
