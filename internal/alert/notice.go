@@ -28,8 +28,8 @@ type Notice struct {
 	Item    api.ItemID // where a review should start, if anywhere
 }
 
-// Noteworthy reports whether an entry tells the user something that they should hear of.
-func Noteworthy(entry api.Entry) bool {
+// noteworthy reports whether an entry tells the user something that they should hear of.
+func noteworthy(entry api.Entry) bool {
 	switch entry.Event {
 	case api.EventBaseline, api.EventAllow, api.EventReject, api.EventEdit, api.EventRestore:
 		return false

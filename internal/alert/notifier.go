@@ -28,6 +28,9 @@ const (
 // ProblemNotifications is reported while notifications cannot be shown.
 const ProblemNotifications api.ProblemCode = "notifications"
 
+// Remedy is the fix for ProblemNotifications.
+const Remedy = "start a notification server such as dunst or mako; without a desktop, set `notifications: {enabled: false}` in the config"
+
 // Handle names a notification that was shown. The zero value names none.
 type Handle struct {
 	server string
@@ -74,15 +77,16 @@ func NewNotifier(desktop Desktop, pending func() []api.Item, report func(*api.Pr
 	return &Notifier{desktop: desktop, pending: pending, report: report, wake: make(chan struct{}, 1)}
 }
 
-// Observe takes every committed entry, decisions included. It never blocks.
-func (n *Notifier) Observe(entry api.Entry) {
-	if Noteworthy(entry) {
-		n.mu.Lock()
-		if len(n.inbox) < maxInbox {
+// Observe takes committed entries, and without any says that the pending list
+// has changed. It never blocks.
+func (n *Notifier) Observe(entries ...api.Entry) {
+	n.mu.Lock()
+	for _, entry := range entries {
+		if noteworthy(entry) && len(n.inbox) < maxInbox {
 			n.inbox = append(n.inbox, entry)
 		}
-		n.mu.Unlock()
 	}
+	n.mu.Unlock()
 	select {
 	case n.wake <- struct{}{}:
 	default:
@@ -140,7 +144,7 @@ func (n *Notifier) Run(ctx context.Context) {
 		n.deliver(ctx)
 		again = nil
 		if len(n.bursts) > 0 {
-			again = time.After(retryAfter) // an item can also clear without an entry
+			again = time.After(retryAfter) // to retry a failure, and to let go of a burst that is over
 		}
 	}
 }
@@ -325,6 +329,6 @@ func (n *Notifier) setHealth(server string, err error) {
 	n.report(&api.Problem{
 		Code:    ProblemNotifications,
 		Message: "notifications cannot be shown: " + err.Error(),
-		Fix:     "start a notification server such as dunst or mako; without a desktop, set `notifications: {enabled: false}` in the config",
+		Fix:     Remedy,
 	})
 }

@@ -17,6 +17,9 @@ import (
 	"trustwatch/internal/service"
 )
 
+// Remedy is the fix when no terminal is found.
+const Remedy = "name yours in the config, such as `terminal: [alacritty, -e]`"
+
 // known lists terminals in order of preference, each with the arguments that
 // come before a command. The first two stand for the user's own choice.
 var known = [][]string{

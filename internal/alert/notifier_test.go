@@ -1,0 +1,189 @@
+package alert
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"trustwatch/internal/api"
+)
+
+// screen is a Desktop, and the daemon behind it.
+type screen struct {
+	mu       sync.Mutex
+	notifier *Notifier
+	open     map[Handle]Notice
+	popUps   uint32
+	hung     bool
+	pending  []api.Item
+	problem  *api.Problem
+}
+
+func (s *screen) locked(act func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	act()
+}
+
+func (s *screen) Probe(ctx context.Context) (string, error) {
+	var hung bool
+	if s.locked(func() { hung = s.hung }); hung {
+		<-ctx.Done()
+		return "", errors.New("no answer")
+	}
+	return "screen", nil
+}
+
+func (s *screen) Show(ctx context.Context, notice Notice, handle Handle) (Handle, error) {
+	if _, err := s.Probe(ctx); err != nil {
+		return Handle{}, err
+	}
+	s.locked(func() {
+		if _, open := s.open[handle]; !open {
+			s.popUps++
+			handle = Handle{id: s.popUps}
+		}
+		s.open[handle] = notice
+	})
+	return handle, nil
+}
+
+func (s *screen) Open(handle Handle) (open bool) {
+	s.locked(func() { _, open = s.open[handle] })
+	return open
+}
+
+func (s *screen) Withdraw(_ context.Context, handle Handle) {
+	s.locked(func() { delete(s.open, handle) })
+}
+
+func (s *screen) Close() {}
+
+func (s *screen) write(name string, state api.State) {
+	entry := entryFor("/code/shop", name, state)
+	if state.Pending() {
+		s.locked(func() { s.pending = append(s.pending, api.Item{ID: entry.ID, State: state, Location: entry.Location}) })
+	}
+	s.notifier.Observe(entry)
+}
+
+func (s *screen) decideOldest() {
+	s.locked(func() { s.pending = s.pending[1:] })
+	s.notifier.Observe()
+}
+
+// want checks the screen once a stretch of the bubble's time has passed.
+func (s *screen) want(t *testing.T, after time.Duration, popUps uint32, titles ...string) {
+	t.Helper()
+	time.Sleep(after)
+	synctest.Wait()
+	var got []string
+	for notice := range maps.Values(s.open) {
+		got = append(got, notice.Title)
+	}
+	slices.Sort(got)
+	if s.popUps != popUps || !slices.Equal(got, titles) {
+		t.Fatalf("%d pop-ups, showing %q; want %d, showing %q", s.popUps, got, popUps, titles)
+	}
+}
+
+func withScreen(t *testing.T, s *screen, scenario func(*testing.T, *screen)) {
+	synctest.Test(t, func(t *testing.T) {
+		s.open = map[Handle]Notice{}
+		pending := func() (items []api.Item) {
+			s.locked(func() { items = slices.Clone(s.pending) })
+			return items
+		}
+		s.notifier = NewNotifier(s, pending, func(problem *api.Problem) { s.locked(func() { s.problem = problem }) })
+		go s.notifier.Run(t.Context())
+		synctest.Wait()
+		scenario(t, s)
+	})
+}
+
+func TestABurstIsOneNotificationUntilItIsDecided(t *testing.T) {
+	withScreen(t, &screen{}, func(t *testing.T, s *screen) {
+		s.write("a", api.Quarantined)
+		s.want(t, time.Second, 1, "Quarantined a file in shop")
+		s.write("b", api.Quarantined)
+		s.want(t, time.Minute, 1, "Quarantined 2 files in shop")
+		s.decideOldest()
+		s.want(t, time.Second, 1, "Quarantined a file in shop")
+		s.write("c", api.Unreviewed)
+		s.want(t, time.Second, 2, "Quarantined a file in shop", "Review a file in shop")
+		s.decideOldest()
+		s.decideOldest()
+		s.want(t, time.Second, 2)
+	})
+}
+
+func TestADismissedBurstReturnsOnlyWhenItGetsWorse(t *testing.T) {
+	withScreen(t, &screen{}, func(t *testing.T, s *screen) {
+		s.write("a", api.Quarantined)
+		s.want(t, time.Second, 1, "Quarantined a file in shop")
+		s.Withdraw(t.Context(), Handle{id: 1})
+		s.write("b", api.Quarantined)
+		s.want(t, time.Second, 1)
+		s.write("c", api.Exposed)
+		s.want(t, time.Second, 2, "Could not quarantine a file in shop")
+	})
+}
+
+func TestOrdinaryWorkIsSilent(t *testing.T) {
+	withScreen(t, &screen{}, func(t *testing.T, s *screen) {
+		recorded, baseline, repeat := entryFor("/w", "a", ""), entryFor("/w", "b", ""), entryFor("/w", "c", "")
+		recorded.Action, baseline.Event, repeat.Quiet = "record", api.EventBaseline, true
+		s.notifier.Observe(recorded, baseline, repeat)
+		s.want(t, time.Hour, 0)
+		s.write("d", "")
+		s.want(t, time.Hour, 1, "Noticed a change in shop")
+	})
+}
+
+func TestAHungDesktopIsReportedAndCaughtUpWith(t *testing.T) {
+	withScreen(t, &screen{hung: true}, func(t *testing.T, s *screen) {
+		began := time.Now()
+		for i := range 50 {
+			s.write(fmt.Sprint(i), api.Quarantined)
+		}
+		if time.Since(began) != 0 {
+			t.Error("the writer was made to wait")
+		}
+		s.want(t, 20*time.Second, 0)
+		if s.problem == nil || !strings.Contains(s.problem.Message, "no answer") {
+			t.Errorf("problem: %+v", s.problem)
+		}
+		s.locked(func() { s.hung = false })
+		s.want(t, time.Minute, 1, "Quarantined 50 files in shop")
+		if s.problem != nil {
+			t.Errorf("the problem stayed: %+v", s.problem)
+		}
+	})
+}
+
+func TestWhatAnEarlierRunQuarantinedIsBroughtUpOnce(t *testing.T) {
+	left := []api.Item{
+		{ID: "1", State: api.Quarantined, Workspace: "/shop", Location: api.At("/shop/a")},
+		{ID: "2", State: api.Unreviewed, Workspace: "/shop", Location: api.At("/shop/b")},
+	}
+	withScreen(t, &screen{pending: left}, func(t *testing.T, s *screen) {
+		s.want(t, time.Hour, 1, "Quarantined a file in shop")
+	})
+}
+
+func TestUndecidedBurstsDoNotPileUp(t *testing.T) {
+	withScreen(t, &screen{}, func(t *testing.T, s *screen) {
+		for i := range maxBursts + 5 {
+			s.write(fmt.Sprint(i), api.Quarantined)
+			time.Sleep(time.Minute)
+		}
+		s.want(t, 0, maxBursts+5, append([]string{"Quarantined 6 files in shop"}, slices.Repeat([]string{"Quarantined a file in shop"}, maxBursts-1)...)...)
+	})
+}
