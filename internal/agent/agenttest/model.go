@@ -181,6 +181,3 @@ func stringsOf(body string) string {
 		}
 	}
 }
-
-// Model returns the scripted model alone, for a caller that starts the agent itself.
-func (s Session) Model() http.Handler { return &model{session: s} }

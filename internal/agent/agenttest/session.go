@@ -11,6 +11,7 @@ package agenttest
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"maps"
 	"net/http"
 	"os"
@@ -50,15 +51,24 @@ func (a Agent) Program(t testing.TB) string {
 	if prefix == "" {
 		t.Skipf("set %s to the npm prefix that holds the real agents", OptIn)
 	}
+	program, err := a.Find(prefix)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return program
+}
+
+// Find returns an agent's executable under an npm prefix.
+func (a Agent) Find(prefix string) (string, error) {
 	pattern := "node_modules/.bin/" + string(a)
 	if a == Claude { // its launcher works only after an install script has run
 		pattern = "node_modules/@anthropic-ai/claude-code-linux-*/claude"
 	}
 	found, _ := filepath.Glob(filepath.Join(prefix, pattern))
 	if len(found) == 0 {
-		t.Fatalf("%s is not installed under %s=%s", a, OptIn, prefix)
+		return "", fmt.Errorf("%s is not installed under %s", a, prefix)
 	}
-	return found[0]
+	return found[0], nil
 }
 
 // Session is one headless run. The settings files under Home are the test's own:
@@ -106,15 +116,29 @@ func (s Session) Run(t testing.TB) Transcript {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
 	defer cancel()
-	args, variables := s.launch(t)
-	command := exec.CommandContext(ctx, s.Agent.Program(t), args...)
+	transcript, err := s.Play(ctx, s.Agent.Program(t))
+	if err != nil {
+		t.Fatalf("%v\n%s", err, transcript.Output)
+	}
+	return transcript
+}
+
+// Play is Run outside a test.
+func (s Session) Play(ctx context.Context, program string) (Transcript, error) {
+	if s.Agent == Gemini {
+		if err := chooseGeminiLogin(s.Home); err != nil {
+			return Transcript{}, err
+		}
+	}
+	args, variables := s.launch()
+	command := exec.CommandContext(ctx, program, args...)
 	command.Dir, command.Env, command.WaitDelay = s.Dir, s.environ(variables), 5*time.Second
 	var output bytes.Buffer
 	command.Stdout, command.Stderr = &output, &output
 
 	listener, err := startOffline(command)
 	if err != nil {
-		testenv.Missing(t, "a network namespace ("+err.Error()+")")
+		return Transcript{}, fmt.Errorf("start %s in a network namespace: %w", s.Agent, err)
 	}
 	model := &model{session: s}
 	server := &http.Server{Handler: model, ReadHeaderTimeout: time.Minute}
@@ -123,10 +147,13 @@ func (s Session) Run(t testing.TB) Transcript {
 	_ = server.Close()
 
 	transcript := Transcript{Output: output.String(), Requests: model.transcript()}
-	if err != nil || len(transcript.Requests) <= len(s.Steps) {
-		t.Fatalf("%s ended after %d requests for %d steps (%v):\n%s", s.Agent, len(transcript.Requests), len(s.Steps), err, &output)
+	if err != nil {
+		return transcript, fmt.Errorf("%s: %w", s.Agent, err)
 	}
-	return transcript
+	if len(transcript.Requests) <= len(s.Steps) {
+		return transcript, fmt.Errorf("%s ended after %d requests for %d steps", s.Agent, len(transcript.Requests), len(s.Steps))
+	}
+	return transcript, nil
 }
 
 func (s Session) environ(variables map[string]string) (environ []string) {
@@ -142,7 +169,7 @@ func (s Session) environ(variables map[string]string) (environ []string) {
 	return environ
 }
 
-func (s Session) launch(t testing.TB) (args []string, variables map[string]string) {
+func (s Session) launch() (args []string, variables map[string]string) {
 	const url, key = "http://" + address, "not-a-key"
 	prompt := s.Prompt
 	if prompt == "" {
@@ -166,9 +193,6 @@ func (s Session) launch(t testing.TB) (args []string, variables map[string]strin
 			"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": key, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
 		}
 	default:
-		if err := chooseGeminiLogin(s.Home); err != nil {
-			t.Fatal(err)
-		}
 		return append([]string{"-m", "gemini-2.5-flash", "--yolo", "-p", prompt}, s.Args...), map[string]string{
 			"GOOGLE_GEMINI_BASE_URL": url, "GEMINI_API_KEY": key, "GEMINI_CLI_TRUST_WORKSPACE": "true",
 			"GEMINI_CLI_NO_RELAUNCH": "true",
