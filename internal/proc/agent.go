@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"trustwatch/internal/safefs"
 )
 
 // signature is how one agent shows in the process table.
@@ -184,4 +186,21 @@ func (p Process) programPaths() []string {
 
 func isJavaScriptRuntime(path string) bool {
 	return slices.Contains([]string{"node", "nodejs", "bun"}, filepath.Base(path))
+}
+
+// AgentsIn lists the user's running agents that work in dir, beneath it, or in a
+// folder above it other than the home directory and its parents.
+func AgentsIn(dir string) []Sighting {
+	home, _ := filepath.EvalSymlinks(os.Getenv("HOME"))
+	var found []Sighting
+	for pid, cwd := range workingDirectories() {
+		if !safefs.Within(cwd, dir) && (!safefs.Within(dir, cwd) || cwd == "/" || safefs.Within(home, cwd)) {
+			continue
+		}
+		process, err := inspect(pid)
+		if known, isAgent := process.runsAgent(); err == nil && isAgent {
+			found = append(found, Sighting{Agent: known.agent, PID: pid})
+		}
+	}
+	return found
 }

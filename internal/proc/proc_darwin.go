@@ -3,6 +3,7 @@ package proc
 import (
 	"encoding/binary"
 	"io/fs"
+	"iter"
 	"os"
 	"syscall"
 	"unsafe"
@@ -90,4 +91,24 @@ func procInfo(call, pid, flavor int, arg uint32, buffer []byte) []byte {
 		return nil
 	}
 	return buffer[:min(int(n), len(buffer))]
+}
+
+// workingDirectories yields those of the user's processes.
+func workingDirectories() iter.Seq2[int, string] {
+	const (
+		describePaths = 9    // PROC_PIDVNODEPATHINFO
+		pathsSize     = 2352 // struct proc_vnodepathinfo
+		cwdOffset     = 152
+	)
+	return func(yield func(int, string) bool) {
+		processes, _ := unix.SysctlKinfoProcSlice("kern.proc.uid", os.Geteuid())
+		buffer := make([]byte, pathsSize)
+		for _, process := range processes {
+			pid := int(process.Proc.P_pid)
+			paths := procInfo(callProcessInfo, pid, describePaths, 0, buffer)
+			if len(paths) == pathsSize && paths[cwdOffset] == '/' && !yield(pid, unix.ByteSliceToString(paths[cwdOffset:])) {
+				return
+			}
+		}
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io/fs"
+	"iter"
 	"os"
 	"strconv"
 	"strings"
@@ -96,4 +97,15 @@ func writesTo(descriptor string, file *syscall.Stat_t) bool {
 	// The link's own mode mirrors the descriptor's access mode.
 	var link unix.Stat_t
 	return unix.Lstat(descriptor, &link) == nil && link.Mode&unix.S_IWUSR != 0
+}
+
+// workingDirectories yields those of the processes that the caller may inspect.
+func workingDirectories() iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for _, pid := range numbersIn("/proc") {
+			if cwd, err := os.Readlink(procPath(pid, "cwd")); err == nil && !yield(pid, cwd) {
+				return
+			}
+		}
+	}
 }

@@ -122,3 +122,25 @@ func FuzzProcessTables(f *testing.F) {
 		}
 	})
 }
+
+func TestAgentsIn(t *testing.T) {
+	home := testenv.Home(t)
+	shop := filepath.Join(home, "code", "shop")
+	for _, dir := range []string{filepath.Join(shop, "web"), filepath.Join(home, "blog")} {
+		if err := os.MkdirAll(dir, 0o700); err != nil {
+			t.Fatal(err)
+		}
+	}
+	in := func(dir, name string) int {
+		return start(t, &exec.Cmd{Path: "/bin/sh", Args: []string{name, "-c", idle}, Dir: filepath.Join(home, dir)})
+	}
+	want := []Sighting{{Agent: "codex", PID: in("code", "codex")}, {Agent: "gemini", PID: in("code/shop/web", "gemini")}}
+	in("code/shop", "sh")
+	in("blog", "claude")
+	in(".", "claude")
+	got := AgentsIn(shop)
+	slices.SortFunc(got, func(a, b Sighting) int { return strings.Compare(a.Agent, b.Agent) })
+	if !slices.Equal(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
