@@ -1,0 +1,36 @@
+package cli
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"trustwatch/internal/api"
+	"trustwatch/internal/display"
+	"trustwatch/internal/doctor"
+)
+
+func init() { doctor.Register(doctor.Check{Name: "gate", Run: checkGate}) }
+
+// checkGate leaves the gate's problems to the check that prints all of the daemon's.
+func checkGate(_ context.Context, env doctor.Env) []doctor.Finding {
+	if env.Status == nil {
+		return nil
+	}
+	i := slices.IndexFunc(env.Status.Components, func(c api.Component) bool { return c.Name == api.GateComponent })
+	if i < 0 {
+		return nil
+	}
+	const race = ", so a program that starts within milliseconds of a write can read it first"
+	switch state := env.Status.Components[i].State; {
+	case strings.HasPrefix(state, api.GateOn):
+		return []doctor.Finding{doctor.OK("the gate is " + display.Line(state))}
+	case state == api.GateAbsent:
+		return []doctor.Finding{doctor.Note("the optional gate is not running"+race, "run `sudo systemctl enable --now trustwatch-gate`")}
+	case state == api.GateDisabled:
+		return []doctor.Finding{doctor.Note("the gate is switched off"+race, "set gate.enabled to true in "+display.Path(env.Dirs.ConfigFile()))}
+	case state == api.GateDown:
+		return []doctor.Finding{doctor.Problem("the gate is down"+race, "see `journalctl -u trustwatch-gate`")}
+	}
+	return nil
+}
