@@ -1,5 +1,8 @@
 package api
 
+// NotificationTestRoute has the daemon show a notification that says it is a test.
+var NotificationTestRoute = Post[None, NotificationTest]("notifications/test", Report)
+
 // NotificationTest is how the daemon fared in showing a test notification.
 type NotificationTest struct {
 	Enabled  bool   `json:"enabled"`

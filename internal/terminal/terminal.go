@@ -55,13 +55,16 @@ end run`
 // Find returns the words that run a command in a new window: those configured,
 // else $TERMINAL, else the first known terminal that is installed.
 func Find(configured []string) ([]string, error) {
+	if len(configured) == 1 {
+		configured = wordsFor(configured[0])
+	}
 	if len(configured) > 0 {
 		return resolve(configured)
 	}
 	if runtime.GOOS == "darwin" {
 		return []string{"/usr/bin/osascript", "-e", terminalApp, "--"}, nil
 	}
-	for _, candidate := range slices.Concat(preferred(), known) {
+	for _, candidate := range slices.Concat([][]string{wordsFor(os.Getenv("TERMINAL"))}, known) {
 		if words, err := resolve(candidate); err == nil {
 			return words, nil
 		}
@@ -69,17 +72,17 @@ func Find(configured []string) ([]string, error) {
 	return nil, errors.New("no terminal was found")
 }
 
-func preferred() [][]string {
-	name := os.Getenv("TERMINAL")
-	if name == "" {
-		return nil
+// wordsFor completes a terminal's bare name with the arguments that it needs.
+func wordsFor(name string) []string {
+	if _, err := exec.LookPath(name); err != nil && len(strings.Fields(name)) > 1 {
+		return strings.Fields(name)
 	}
 	for _, words := range known {
 		if words[0] == filepath.Base(name) {
-			return [][]string{slices.Concat([]string{name}, words[1:])}
+			return slices.Concat([]string{name}, words[1:])
 		}
 	}
-	return [][]string{{name, "-e"}}
+	return []string{name, "-e"}
 }
 
 func resolve(words []string) ([]string, error) {

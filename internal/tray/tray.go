@@ -11,10 +11,11 @@ import (
 )
 
 const (
-	pollEvery    = 3 * time.Second // problems and the end of a pause leave no entry
-	gatherFor    = 100 * time.Millisecond
-	answerWithin = 5 * time.Second
-	searchDepth  = 100 // ledger entries searched for recent writes
+	pollEvery      = 10 * time.Second // problems and the end of a pause leave no entry
+	reconnectEvery = time.Second
+	gatherFor      = 200 * time.Millisecond
+	answerWithin   = 5 * time.Second
+	searchDepth    = 100 // ledger entries searched for recent writes
 )
 
 // Daemon is what the tray asks of the daemon.
@@ -22,14 +23,13 @@ type Daemon interface {
 	Status(ctx context.Context) (api.Status, error)
 	Pending(ctx context.Context) ([]api.Item, error)
 	Log(ctx context.Context, query api.LogQuery) ([]api.Entry, error)
-	Follow(ctx context.Context, query api.LogQuery, each func(api.Entry) error) error
+	Wait(ctx context.Context, seen api.Revision) (api.Revision, error)
 }
 
 // Watch calls show whenever the view changes, until ctx ends. It outlives the daemon's restarts.
 func Watch(ctx context.Context, daemon Daemon, show func(View)) {
-	changed := make(chan struct{}, 1)
-	go follow(ctx, daemon, changed)
 	var shown View
+	var seen api.Revision
 	for {
 		view := look(ctx, daemon)
 		if ctx.Err() != nil {
@@ -39,31 +39,23 @@ func Watch(ctx context.Context, daemon Daemon, show func(View)) {
 			shown = view
 			show(view)
 		}
-		select {
-		case <-ctx.Done():
-		case <-time.After(pollEvery):
-		case <-changed:
-			time.Sleep(gatherFor)
-		}
+		seen = awaitChange(ctx, daemon, seen)
 	}
 }
 
-func follow(ctx context.Context, daemon Daemon, changed chan<- struct{}) {
-	signal := func(api.Entry) error {
-		select {
-		case changed <- struct{}{}:
-		default:
-		}
-		return nil
+func awaitChange(ctx context.Context, daemon Daemon, seen api.Revision) api.Revision {
+	ctx, cancel := context.WithTimeout(ctx, pollEvery)
+	defer cancel()
+	rest := gatherFor
+	current, err := daemon.Wait(ctx, seen)
+	if err != nil {
+		current, rest = seen, reconnectEvery
 	}
-	for ctx.Err() == nil {
-		_ = daemon.Follow(ctx, api.LogQuery{Last: 1}, signal) // its end shows in the view
-		_ = signal(api.Entry{})
-		select {
-		case <-ctx.Done():
-		case <-time.After(pollEvery):
-		}
+	select {
+	case <-ctx.Done():
+	case <-time.After(rest):
 	}
+	return current
 }
 
 func look(ctx context.Context, daemon Daemon) View {

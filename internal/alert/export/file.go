@@ -12,10 +12,9 @@ import (
 )
 
 const (
-	defaultMaxSizeMB = 10
-	defaultKeep      = 5
-	largestMaxSizeMB = 1 << 20
-	largestKeep      = 1000
+	defaultMaxSize = 10 << 20
+	defaultKeep    = 5
+	largestKeep    = 1000
 )
 
 // fileSink appends JSON Lines. It opens the file for each batch, so that
@@ -30,12 +29,12 @@ func newFileSink(s Settings) (sink, error) {
 	switch {
 	case !filepath.IsAbs(s.Path):
 		return nil, errors.New("path must be absolute, or start with ~/")
-	case s.MaxSizeMB < 0 || s.MaxSizeMB > largestMaxSizeMB:
-		return nil, fmt.Errorf("max_size_mb must be from 1 to %d", largestMaxSizeMB)
+	case s.MaxSize != 0 && s.MaxSize < maxEventSize:
+		return nil, fmt.Errorf("max_size must be at least %dKiB, the size of the largest event", maxEventSize>>10)
 	case s.Keep < 0 || s.Keep > largestKeep:
 		return nil, fmt.Errorf("keep must be from 1 to %d", largestKeep)
 	}
-	return fileSink{s.Path, int64(cmp.Or(s.MaxSizeMB, defaultMaxSizeMB)) << 20, cmp.Or(s.Keep, defaultKeep)}, nil
+	return fileSink{s.Path, cmp.Or(s.MaxSize, defaultMaxSize), cmp.Or(s.Keep, defaultKeep)}, nil
 }
 
 func (f fileSink) send(_ context.Context, events []Event) error {

@@ -36,20 +36,20 @@ const (
 
 // Settings are one entry of the config's `sinks`.
 type Settings struct {
-	Type Type `mapstructure:"type" yaml:"type"`
+	Type Type
 
 	// MinAction leaves out file changes with a weaker action.
-	MinAction capability.Action `mapstructure:"min_action" yaml:"min_action"`
+	MinAction capability.Action
 
-	Path      string `mapstructure:"path" yaml:"path"`
-	MaxSizeMB int    `mapstructure:"max_size_mb" yaml:"max_size_mb"`
-	Keep      int    `mapstructure:"keep" yaml:"keep"`
+	Path    string
+	MaxSize int64
+	Keep    int
 
-	Address string `mapstructure:"address" yaml:"address"`
+	Address string
 
-	URL         string `mapstructure:"url" yaml:"url"`
-	Format      Format `mapstructure:"format" yaml:"format"`
-	HeadersFile string `mapstructure:"headers_file" yaml:"headers_file"`
+	URL         string
+	Format      Format
+	HeadersFile string
 }
 
 // Validate names the first key that is wrong, and what it should be.
@@ -66,7 +66,7 @@ func (s Settings) Validate() error {
 		types []Type
 	}{
 		{"path", s.Path != "", []Type{File}},
-		{"max_size_mb", s.MaxSizeMB != 0, []Type{File}},
+		{"max_size", s.MaxSize != 0, []Type{File}},
 		{"keep", s.Keep != 0, []Type{File}},
 		{"address", s.Address != "", []Type{Journald, Syslog}},
 		{"url", s.URL != "", []Type{Webhook}},

@@ -1,0 +1,51 @@
+// Command trustwatch-tray shows the daemon's state in the desktop's panel.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"trustwatch/internal/api"
+	"trustwatch/internal/config"
+	"trustwatch/internal/display"
+	"trustwatch/internal/terminal"
+	"trustwatch/internal/tray"
+	"trustwatch/internal/userdirs"
+	"trustwatch/internal/version"
+)
+
+func main() {
+	command := &cobra.Command{
+		Use:   "trustwatch-tray",
+		Short: "Show trustwatch's state in the panel; `trustwatch service install` starts this with the desktop",
+		Args:  cobra.NoArgs,
+		RunE:  func(cmd *cobra.Command, _ []string) error { return run(cmd.Context()) },
+
+		Version:       version.String(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	if err := command.Execute(); err != nil {
+		fmt.Fprintln(os.Stderr, "trustwatch-tray:", display.Block(err.Error()))
+		os.Exit(2)
+	}
+}
+
+func run(ctx context.Context) error {
+	dirs, err := userdirs.Find()
+	if err != nil {
+		return err
+	}
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	return tray.Run(ctx, api.NewClient(dirs), func(item api.ItemID) error {
+		// A mistake in the config is the daemon's to report, and must not keep the review shut.
+		settings, _ := config.Load(config.Sources{Dirs: dirs})
+		return terminal.Review(settings.Terminal, item)
+	})
+}
