@@ -58,3 +58,12 @@ func resolveFile(typed string) (string, error) {
 	path, err := filepath.Abs(typed)
 	return filepath.Join(config.Path(filepath.Dir(path)).Resolved(), filepath.Base(path)), err
 }
+
+// existingDir is resolveDir for a directory that must be there.
+func existingDir(typed string) (string, error) {
+	dir, err := resolveDir(typed)
+	if err != nil {
+		return "", err
+	}
+	return dir, config.Path(dir).CheckDir()
+}

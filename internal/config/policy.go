@@ -1,8 +1,13 @@
 package config
 
 import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
 	"path/filepath"
 
+	"trustwatch/internal/display"
 	"trustwatch/internal/pathglob"
 	"trustwatch/internal/verdict"
 )
@@ -31,4 +36,18 @@ func (p Path) Resolved() string {
 		return resolved
 	}
 	return filepath.Join(Path(filepath.Dir(path)).Resolved(), filepath.Base(path))
+}
+
+// CheckDir says why the path is not a directory, if it is not.
+func (p Path) CheckDir() error {
+	name := display.Path(string(p))
+	switch info, err := os.Stat(string(p)); {
+	case errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("%s does not exist; check the spelling, or create it", name)
+	case err != nil:
+		return fmt.Errorf("cannot read %s: %w", name, errors.Unwrap(err))
+	case !info.IsDir():
+		return fmt.Errorf("%s is a file; name the directory that holds it", name)
+	}
+	return nil
 }

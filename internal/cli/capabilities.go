@@ -1,0 +1,37 @@
+package cli
+
+import (
+	"slices"
+
+	"trustwatch/internal/capability"
+	"trustwatch/internal/display"
+)
+
+// automaticFirst keeps the order within each half.
+func automaticFirst(caps []capability.Capability) (automatic, deliberate []capability.Capability) {
+	automatic = slices.DeleteFunc(slices.Clone(caps), func(c capability.Capability) bool { return !c.Automatic })
+	deliberate = slices.DeleteFunc(slices.Clone(caps), func(c capability.Capability) bool { return c.Automatic })
+	return automatic, deliberate
+}
+
+// printCapabilities lists what a directory runs, file by file, with what needs no one's say first.
+func (a *app) printCapabilities(dir string, caps []capability.Capability) {
+	automatic, deliberate := automaticFirst(caps)
+	a.printByFile(a.palette.Yellow("Automatically:"), dir, automatic)
+	if len(automatic) > 0 && len(deliberate) > 0 {
+		a.say("")
+	}
+	a.printByFile("Only when you start it:", dir, deliberate)
+}
+
+func (a *app) printByFile(heading, dir string, caps []capability.Capability) {
+	for i, c := range caps {
+		if i == 0 {
+			a.say("%s", heading)
+		}
+		if i == 0 || c.Path != caps[i-1].Path {
+			a.say("  %s", a.palette.Bold(display.Within(dir, c.Path)))
+		}
+		a.say("    %s  %s", display.Summary(caps[i:i+1]), a.palette.Dim("["+display.Line(c.Rule)+"]"))
+	}
+}

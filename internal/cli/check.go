@@ -1,0 +1,127 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"trustwatch/internal/api"
+	"trustwatch/internal/display"
+)
+
+// With a command, check keeps to the statuses that env(1) keeps for itself.
+const (
+	exitNotStarted    exitStatus = 125
+	exitNotExecutable exitStatus = 126
+	exitNoSuchCommand exitStatus = 127
+)
+
+func (a *app) checkCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "check [DIR] [-- CMD...]",
+		GroupID: groupLook,
+		Short:   "Look at a directory now, and start a command only if nothing is pending",
+		Long: `Read every handoff file in DIR again, now, and exit with 1 if anything there is
+pending. DIR defaults to the repository that you are in.
+
+With a command, become that command if nothing is pending, and otherwise exit
+with 125, as also when the daemon is not running or DIR is not watched. Unlike
+the watcher, this cannot lose a race with a write that has already happened.`,
+		Example: `  trustwatch check
+  trustwatch check -- git commit
+  trustwatch check ~/code/shop -- code ~/code/shop`,
+	}
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		dirs, command := args, []string(nil)
+		if dash := cmd.ArgsLenAtDash(); dash >= 0 {
+			dirs, command = args[:dash], args[dash:]
+		}
+		if len(dirs) > 1 {
+			return usageError(cmd, errors.New("check takes one directory; put -- before a command"))
+		}
+		dir, items, err := a.check(cmd.Context(), dirs)
+		switch {
+		case len(command) > 0:
+			return a.startUnless(command, items, err)
+		case err != nil:
+			return err
+		case *asJSON:
+			err = printJSON(items...)
+		case len(items) == 0:
+			a.say("Nothing is pending in %s.", display.Path(dir))
+		default:
+			a.printPending(items)
+		}
+		if err == nil && len(items) > 0 {
+			return exitFound
+		}
+		return err
+	}
+	return cmd
+}
+
+func (a *app) check(ctx context.Context, typed []string) (dir string, items []api.Item, err error) {
+	if len(typed) > 0 {
+		dir, err = existingDir(typed[0])
+	} else if dir, err = existingDir("."); err == nil {
+		// Git run from a subdirectory uses the hooks at the top. The top may lie
+		// above what is watched, as a repository of dotfiles does.
+		if top := repositoryAround(dir); top != dir {
+			if items, err = a.client.Check(ctx, top); !api.IsRefusal(err) {
+				return top, items, err
+			}
+			err = nil
+		}
+	}
+	if err == nil {
+		items, err = a.client.Check(ctx, dir)
+	}
+	return dir, items, err
+}
+
+// repositoryAround returns dir itself if it is in no repository.
+func repositoryAround(dir string) string {
+	for top := dir; top != "/"; top = filepath.Dir(top) {
+		if _, err := os.Lstat(filepath.Join(top, ".git")); err == nil {
+			return top
+		}
+	}
+	return dir
+}
+
+// startUnless prints nothing to standard output, which belongs to the command.
+func (a *app) startUnless(command []string, pending []api.Item, checkErr error) error {
+	name := display.Line(command[0])
+	if checkErr != nil {
+		a.warn("%s was not started: %s", name, display.Block(checkErr.Error()))
+		return exitNotStarted
+	}
+	if len(pending) > 0 {
+		a.warn("%s was not started: %s waiting for you", name, display.Count(len(pending), "change"))
+		for _, item := range pending {
+			fmt.Fprintf(os.Stderr, "  %s  %s  %s would %s\n", item.ID.Short(), item.State, display.Path(item.Exact()), display.Summary(item.Capabilities))
+		}
+		fmt.Fprintf(os.Stderr, "Look with `trustwatch show %s`, then `allow` or `reject` it.\n", pending[0].ID.Short())
+		return exitNotStarted
+	}
+	path, err := exec.LookPath(command[0])
+	if err == nil {
+		err = syscall.Exec(path, command, os.Environ())
+	}
+	if lookup, ok := errors.AsType[*exec.Error](err); ok {
+		err = lookup.Err
+	}
+	a.warn("cannot start %s: %s", name, display.Line(err.Error()))
+	if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
+		return exitNoSuchCommand
+	}
+	return exitNotExecutable
+}

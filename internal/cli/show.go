@@ -1,0 +1,160 @@
+package cli
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"trustwatch/internal/api"
+	"trustwatch/internal/capability"
+	"trustwatch/internal/display"
+)
+
+func (a *app) showCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "show ID",
+		GroupID: groupDecide,
+		Short:   "Say what a change would do, and show its diff",
+		Long: `Say what a change would do and when, then show its diff and any script that it
+would start. Nothing is redacted. An ID comes from ` + "`pending` or `log`" + `; any unique
+prefix will do, and a rejected or superseded version can still be shown.`,
+		Example: `  trustwatch show 7f3a
+  trustwatch show 7f3a --raw > rescued.json`,
+		Args: takes(1, 1, "an ID from `trustwatch pending`"),
+	}
+	asJSON := jsonFlag(cmd)
+	raw := cmd.Flags().Bool("raw", false, "print only the content, byte for byte unless it goes to a terminal")
+	cmd.MarkFlagsMutuallyExclusive("json", "raw")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		detail, err := a.readDetail(cmd.Context(), api.ItemID(args[0]))
+		switch {
+		case err != nil:
+			return err
+		case *asJSON:
+			return printJSON(detail)
+		case *raw:
+			return printRaw(detail.After)
+		}
+		a.printDetail(detail)
+		return nil
+	}
+	return cmd
+}
+
+func printRaw(content api.Content) error {
+	if content.Missing != "" {
+		return fmt.Errorf("the content is not available: %s", display.Line(content.Missing))
+	}
+	data := bytesOf(content)
+	if display.IsTerminal(os.Stdout) {
+		data = []byte(display.Block(string(data)))
+	}
+	_, err := os.Stdout.Write(data)
+	return err
+}
+
+func bytesOf(content api.Content) []byte {
+	if content.Link != "" {
+		return []byte("a link to " + content.Link + "\n")
+	}
+	return content.Data
+}
+
+var stateMeanings = map[api.State]string{
+	api.Quarantined: "The change was taken out, and is kept for you.",
+	api.Unreviewed:  "The change was left in place, so it can run.",
+	api.Exposed:     "The change could NOT be taken out, so it can run.",
+	api.Allowed:     "You allowed it.",
+	api.Rejected:    "You rejected it.",
+	api.Superseded:  "A newer version has taken its place.",
+	api.Cleared:     "It no longer waits: its content went away, or was approved elsewhere.",
+}
+
+func (a *app) printDetail(detail api.Detail) {
+	id := detail.ID.Short()
+	a.say("%s  %s  %s", a.palette.Bold(id), a.paintState(detail.State), a.palette.Bold(display.Path(detail.Exact())))
+	written := "Written " + display.Ago(detail.Time, time.Now())
+	if writer := display.Writer(detail.Writer); writer != "" {
+		written += " by " + writer
+	}
+	a.say("%s. %s", written, stateMeanings[detail.State])
+	if detail.Writer.Command != "" {
+		a.say("Command: %s", display.Line(detail.Writer.Command))
+	}
+	if detail.Note != "" {
+		a.say("Note: %s", display.Line(detail.Note))
+	}
+	if detail.Tracked && detail.State == api.Quarantined {
+		a.say("Git tracks this file, so a commit made now would miss the change.")
+	}
+	a.printEffects(detail.Capabilities)
+	a.printChange(detail.Before, detail.After)
+	for _, content := range detail.Referenced {
+		a.say("\n%s", a.palette.Bold("It brings in "+display.Path(content.Exact())+":"))
+		a.printContent(content)
+	}
+	if detail.State.Pending() {
+		a.say("\nDecide with `trustwatch allow %[1]s` or `trustwatch reject %[1]s`.", id)
+	}
+}
+
+func (a *app) printEffects(caps []capability.Capability) {
+	if len(caps) > 0 {
+		a.say("\n%s", a.palette.Bold("It would:"))
+	}
+	for _, c := range caps {
+		facts := []string{"only when you start it", "rule " + display.Line(c.Rule)}
+		if c.Automatic {
+			facts[0] = "automatic"
+		}
+		if c.Line > 0 {
+			facts = append(facts, fmt.Sprintf("line %d", c.Line))
+		}
+		a.say("  - %s\n    %s", display.Would(c), a.palette.Dim(strings.Join(facts, ", ")))
+	}
+}
+
+func (a *app) printChange(before *api.Content, after api.Content) {
+	var old []byte
+	switch {
+	case before == nil:
+		a.say("\n%s", a.palette.Bold(fmt.Sprintf("A new file, mode %04o:", after.Mode.Perm())))
+	case before.Missing != "":
+		a.say("\n%s", a.palette.Bold("The whole file (the earlier version is not available: "+display.Line(before.Missing)+"):"))
+	case before.Mode.Perm() != after.Mode.Perm():
+		a.say("\n%s", a.palette.Bold(fmt.Sprintf("The change, with mode %04o to %04o:", before.Mode.Perm(), after.Mode.Perm())))
+		old = bytesOf(*before)
+	default:
+		a.say("\n%s", a.palette.Bold("The change:"))
+		old = bytesOf(*before)
+	}
+	if after.Missing != "" || isLargeBinary(after.Data) || isLargeBinary(old) || bytes.Equal(old, bytesOf(after)) {
+		a.printContent(after)
+		return
+	}
+	a.say("%s", strings.Join(a.palette.Diff(old, bytesOf(after)), "\n"))
+}
+
+// printContent indents every line, so that none can pass for one of ours.
+func (a *app) printContent(content api.Content) {
+	switch {
+	case content.Missing != "":
+		a.say("  %s", a.palette.Dim("(not shown: "+display.Line(content.Missing)+")"))
+	case isLargeBinary(content.Data):
+		a.say("  %s", a.palette.Dim(fmt.Sprintf("(%d bytes that are not text, SHA-256 %s)", len(content.Data), content.SHA256)))
+	default:
+		for line := range strings.Lines(string(bytesOf(content))) {
+			a.say("  %s %s", a.palette.Dim("|"), display.Block(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")))
+		}
+	}
+}
+
+// isLargeBinary lets a small file through, escaped: one NUL must not hide a script.
+func isLargeBinary(data []byte) bool {
+	const mostNULs = 4096
+	return bytes.Count(data, []byte{0}) > mostNULs
+}

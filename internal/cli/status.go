@@ -1,0 +1,153 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"trustwatch/internal/api"
+	"trustwatch/internal/display"
+)
+
+const (
+	statusPoll = 20 * time.Millisecond
+
+	// statusPatience is how long a daemon may take to appear, or to answer.
+	statusPatience = 30 * time.Second
+)
+
+func (a *app) statusCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "status",
+		GroupID: groupLook,
+		Short:   "Say whether you are protected",
+		Long: `Say what is watched, and what is wrong along with its fix.
+
+The exit status is 0 once the daemon has reconciled every workspace, 1 while it
+is still scanning or something is exposed or unwatched, and 2 if it is not
+running. Pending items alone do not fail it.`,
+		Example: `  trustwatch status
+  trustwatchd ~/code & trustwatch status --wait && codex`,
+		Args: noArguments,
+	}
+	asJSON := jsonFlag(cmd)
+	wait := cmd.Flags().Bool("wait", false, "wait up to 30 seconds for the daemon to start, then until its first scan is done")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		ask := a.askStatus
+		if *wait {
+			ask = a.awaitReady
+		}
+		status, err := ask(cmd.Context())
+		if err != nil {
+			return err
+		}
+		if *asJSON {
+			err = printJSON(status)
+		} else {
+			a.printStatus(status)
+		}
+		if err == nil && !status.Healthy() {
+			return exitFound
+		}
+		return err
+	}
+	return cmd
+}
+
+func (a *app) askStatus(ctx context.Context) (api.Status, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, statusPatience, errors.New("it seems to be stopped or stuck; restart it"))
+	defer cancel()
+	return a.client.Status(ctx)
+}
+
+func (a *app) awaitReady(ctx context.Context) (api.Status, error) {
+	progress := newProgress()
+	defer progress.clear()
+	for started := time.Now(); ; time.Sleep(statusPoll) {
+		status, err := a.askStatus(ctx)
+		switch {
+		case errors.Is(err, api.ErrNotRunning) && time.Since(started) < statusPatience:
+			progress.show("Waiting for the daemon to start")
+		case err != nil || status.Ready:
+			return status, err
+		default:
+			progress.scanned(status.Scanning())
+		}
+	}
+}
+
+func (a *app) printStatus(status api.Status) {
+	a.say("%s %s", a.headline(status), a.palette.Dim(fmt.Sprintf("(trustwatchd %s, pid %d, started %s)",
+		status.Version, status.PID, display.Ago(status.Started, time.Now()))))
+	var rows [][]string
+	for _, workspace := range status.Workspaces {
+		rows = append(rows, []string{"  " + display.Path(workspace.Path), describeWorkspace(workspace)})
+	}
+	for _, component := range status.Components {
+		rows = append(rows, []string{"  " + display.Line(component.Name), display.Line(component.State)})
+	}
+	if len(rows) > 0 {
+		a.say("")
+		a.table(nil, rows)
+	}
+	for _, problem := range status.Problems {
+		label := a.palette.Yellow("Note:")
+		if problem.Failing {
+			label = a.palette.Red("Problem:")
+		}
+		a.say("\n%s %s", label, display.Problem(problem))
+		if problem.Fix != "" {
+			a.say("  Fix: %s", display.Line(problem.Fix))
+		}
+	}
+	switch {
+	case status.Exposed > 0:
+		a.say("\n%s See `trustwatch pending`.", a.palette.Red(display.Count(status.Exposed, "change")+" could not be taken out."))
+	case status.Pending > 0:
+		a.say("\n%s See `trustwatch pending`.", a.palette.Yellow(display.Count(status.Pending, "change")+" waiting for you."))
+	case status.Ready && status.Projects() == 0:
+		a.say("\nNo project is watched yet. Add yours with `trustwatch add ~/code`.")
+	}
+}
+
+func (a *app) headline(status api.Status) string {
+	switch {
+	case !status.Ready:
+		return a.palette.Yellow("Still scanning")
+	case !status.Healthy():
+		return a.palette.Red("Not fully protected")
+	case time.Until(status.PausedUntil) > 0:
+		return a.palette.Yellow("Paused until " + clockTime(status.PausedUntil) + ": no file is touched")
+	case status.Mode == api.Observe:
+		return a.palette.Yellow("Observing: no file is touched")
+	default:
+		return a.palette.Green("Guarding")
+	}
+}
+
+// clockTime leaves out the date when it is today's.
+func clockTime(t time.Time) string {
+	if t = t.Local(); t.Format(time.DateOnly) == time.Now().Format(time.DateOnly) {
+		return t.Format("15:04")
+	}
+	return t.Format("Mon 2 Jan 15:04")
+}
+
+func describeWorkspace(workspace api.WorkspaceStatus) string {
+	if !workspace.Ready {
+		return "scanning: " + display.Count(workspace.Directories, "directory") + " so far"
+	}
+	text := display.Count(workspace.Files, "handoff file")
+	if workspace.Home {
+		text += " of your own (shell, git and agent settings)"
+	} else {
+		text += " in " + display.Count(workspace.Repositories, "repository") + ", " + display.Count(workspace.Directories, "directory")
+	}
+	if workspace.Polled > 0 {
+		text += fmt.Sprintf(" (%d polled)", workspace.Polled)
+	}
+	return text
+}
