@@ -10,11 +10,14 @@ import (
 	"time"
 )
 
+// InCI reports whether a test that cannot run must fail rather than skip.
+func InCI() bool { return os.Getenv("CI") != "" }
+
 // Missing ends a test that lacks something from outside the project: it skips
 // on a user's machine and fails in CI.
 func Missing(t testing.TB, what string) {
 	t.Helper()
-	if os.Getenv("CI") != "" {
+	if InCI() {
 		t.Fatalf("this test needs %s, and CI is set", what)
 	}
 	t.Skipf("this test needs %s", what)

@@ -1,0 +1,118 @@
+// Package harness runs the built binaries in a temporary home, from Go tests
+// (New) or from testscript files (Scripts).
+package harness
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+)
+
+// SystemConfig is where the test binaries look for the administrator's file,
+// relative to HOME, so that the machine's own never applies.
+const SystemConfig = "etc/trustwatch.yaml"
+
+// The Go tool needs the real home, which a test may replace before it builds.
+var (
+	startEnv     = os.Environ()
+	startTemp    = os.TempDir()
+	startDir, _  = os.Getwd()
+	plainBuild   = sync.OnceValues(func() (string, error) { return build("") })
+	fragileBuild = sync.OnceValues(func() (string, error) { return build("failpoints") })
+)
+
+// Binaries returns the directory that holds every command of the project.
+// Test packages share it, and the Go tool relinks only what has changed. Under
+// -race the daemon has the race detector too.
+func Binaries(t testing.TB, options Options) string {
+	t.Helper()
+	built := plainBuild
+	if options.Failpoints {
+		built = fragileBuild
+	}
+	dir, err := built()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+func build(tags string) (string, error) {
+	root, err := goTool(startDir, "list", "-m", "-f", "{{.Dir}}")
+	if err != nil {
+		return "", err
+	}
+	touchSources(root)
+	race := underRaceDetector()
+	key := sha256.Sum256(fmt.Append(nil, root, tags, race))
+	dir := filepath.Join(startTemp, fmt.Sprintf("trustwatch-test-%d-%x", os.Geteuid(), key[:6]))
+	lock, err := lockOwnDir(dir)
+	if err != nil {
+		return "", err
+	}
+	defer lock.Close()
+
+	commands, _ := filepath.Glob(filepath.Join(root, "cmd", "*"))
+	daemon := filepath.Join(root, "cmd", "trustwatchd")
+	compile := []string{
+		"build", "-buildvcs=false", "-tags=" + tags, "-o", dir + "/",
+		"-ldflags=-w -X trustwatch/internal/config.systemFile=$HOME/" + SystemConfig,
+	}
+	if race {
+		commands = slices.DeleteFunc(commands, func(command string) bool { return command == daemon })
+		if _, err := goTool(root, slices.Concat(compile, []string{"-race", daemon})...); err != nil {
+			return "", err
+		}
+	}
+	_, err = goTool(root, slices.Concat(compile, commands)...)
+	return dir, err
+}
+
+func goTool(dir string, args ...string) (string, error) {
+	cmd := exec.Command("go", args...)
+	cmd.Dir, cmd.Env = dir, startEnv
+	var complaints strings.Builder
+	cmd.Stderr = &complaints
+	out, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("go %s: %w\n%s", args[0], err, &complaints)
+	}
+	return strings.TrimSpace(string(out)), nil
+}
+
+// touchSources stats the product's files, which is how `go test` learns that a
+// cached result depends on them.
+func touchSources(root string) {
+	for _, dir := range []string{"cmd", "internal", "configs", "deploy", "go.mod"} {
+		_ = filepath.Walk(filepath.Join(root, dir), func(string, fs.FileInfo, error) error { return nil })
+	}
+}
+
+func underRaceDetector() bool {
+	info, ok := debug.ReadBuildInfo()
+	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+}
+
+func lockOwnDir(dir string) (*os.File, error) {
+	if err := os.Mkdir(dir, 0o755); err != nil && !errors.Is(err, fs.ErrExist) {
+		return nil, err
+	}
+	if info, err := os.Lstat(dir); err != nil || int(info.Sys().(*syscall.Stat_t).Uid) != os.Geteuid() {
+		return nil, fmt.Errorf("%s is not ours; remove it, or set TMPDIR", dir)
+	}
+	lock, err := os.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	return lock, syscall.Flock(int(lock.Fd()), syscall.LOCK_EX)
+}
