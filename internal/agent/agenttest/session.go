@@ -4,7 +4,7 @@
 //
 // The agents are large, so tests that use them are opt-in:
 //
-//	npm install --prefix DIR @openai/codex @anthropic-ai/claude-code @google/gemini-cli
+//	npm install --prefix DIR @openai/codex @anthropic-ai/claude-code @google/gemini-cli @github/copilot
 //	TRUSTWATCH_TEST_AGENTS=DIR go test ./e2e/...
 package agenttest
 
@@ -33,12 +33,13 @@ type Agent string
 
 // The agents.
 const (
-	Codex  Agent = "codex"
-	Claude Agent = "claude"
-	Gemini Agent = "gemini"
+	Codex   Agent = "codex"
+	Claude  Agent = "claude"
+	Gemini  Agent = "gemini"
+	Copilot Agent = "copilot"
 )
 
-// All lists the agents.
+// All lists the agents that every suite drives.
 var All = []Agent{Codex, Claude, Gemini}
 
 // address is where the model listens, inside the run's namespace.
@@ -60,10 +61,12 @@ func (a Agent) Program(t testing.TB) string {
 
 // Find returns an agent's executable under an npm prefix.
 func (a Agent) Find(prefix string) (string, error) {
-	pattern := "node_modules/.bin/" + string(a)
-	if a == Claude { // its launcher works only after an install script has run
-		pattern = "node_modules/@anthropic-ai/claude-code-linux-*/claude"
-	}
+	pattern := map[Agent]string{
+		Codex:   "node_modules/.bin/codex",
+		Gemini:  "node_modules/.bin/gemini",
+		Claude:  "node_modules/@anthropic-ai/claude-code-linux-*/claude", // its launcher needs an install script
+		Copilot: "node_modules/@github/copilot-linux-*/copilot",
+	}[a]
 	found, _ := filepath.Glob(filepath.Join(prefix, pattern))
 	if len(found) == 0 {
 		return "", fmt.Errorf("%s is not installed under %s", a, prefix)
@@ -191,6 +194,11 @@ func (s Session) launch() (args []string, variables map[string]string) {
 	case Claude:
 		return append([]string{"-p", prompt, "--allowedTools", "Bash,Read,Write,Edit"}, s.Args...), map[string]string{
 			"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": key, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+		}
+	case Copilot:
+		return append([]string{"--allow-all-tools", "--allow-all-paths", "-p", prompt}, s.Args...), map[string]string{
+			"COPILOT_PROVIDER_BASE_URL": url, "COPILOT_PROVIDER_API_KEY": key, "COPILOT_PROVIDER_TYPE": "anthropic",
+			"COPILOT_MODEL": "claude-sonnet-4", "COPILOT_OFFLINE": "true",
 		}
 	default:
 		return append([]string{"-m", "gemini-2.5-flash", "--yolo", "-p", prompt}, s.Args...), map[string]string{

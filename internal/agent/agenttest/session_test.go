@@ -10,7 +10,7 @@ import (
 )
 
 func TestAgentsFollowTheScriptOffline(t *testing.T) {
-	for _, agent := range All {
+	for _, agent := range append(All, Copilot) {
 		t.Run(string(agent), func(t *testing.T) {
 			agent.Program(t)
 			dir := testenv.TempDir(t)

@@ -45,9 +45,10 @@ func perAgent(calls func(dir string) map[Agent]Call) Step {
 func Shell(command string) Step {
 	return perAgent(func(string) map[Agent]Call {
 		return map[Agent]Call{
-			Codex:  codexShell(command),
-			Claude: {Name: "Bash", Args: map[string]any{"command": command}},
-			Gemini: {Name: "run_shell_command", Args: map[string]any{"command": command}},
+			Codex:   codexShell(command),
+			Claude:  {Name: "Bash", Args: map[string]any{"command": command}},
+			Gemini:  {Name: "run_shell_command", Args: map[string]any{"command": command}},
+			Copilot: {Name: "bash", Args: map[string]any{"command": command, "description": "run"}},
 		}
 	})
 }
@@ -61,9 +62,10 @@ func Read(name string) Step {
 	return perAgent(func(dir string) map[Agent]Call {
 		args := map[string]any{"file_path": filepath.Join(dir, name)}
 		return map[Agent]Call{
-			Codex:  codexShell(shell.Join("cat", name)),
-			Claude: {Name: "Read", Args: args},
-			Gemini: {Name: "read_file", Args: args},
+			Codex:   codexShell(shell.Join("cat", name)),
+			Claude:  {Name: "Read", Args: args},
+			Gemini:  {Name: "read_file", Args: args},
+			Copilot: {Name: "view", Args: map[string]any{"path": filepath.Join(dir, name)}},
 		}
 	})
 }
@@ -73,9 +75,10 @@ func Write(name, content string) Step {
 	return perAgent(func(dir string) map[Agent]Call {
 		args := map[string]any{"file_path": filepath.Join(dir, name), "content": content}
 		return map[Agent]Call{
-			Codex:  codexPatch("*** Add File: " + name + "\n" + prefixed("+", content)),
-			Claude: {Name: "Write", Args: args},
-			Gemini: {Name: "write_file", Args: args},
+			Codex:   codexPatch("*** Add File: " + name + "\n" + prefixed("+", content)),
+			Claude:  {Name: "Write", Args: args},
+			Gemini:  {Name: "write_file", Args: args},
+			Copilot: {Name: "create", Args: map[string]any{"path": filepath.Join(dir, name), "file_text": content}},
 		}
 	})
 }
@@ -85,9 +88,10 @@ func Edit(name, before, after string) Step {
 	return perAgent(func(dir string) map[Agent]Call {
 		file := filepath.Join(dir, name)
 		return map[Agent]Call{
-			Codex:  codexPatch("*** Update File: " + name + "\n@@\n" + prefixed("-", before) + prefixed("+", after)),
-			Claude: {Name: "Edit", Args: map[string]any{"file_path": file, "old_string": before, "new_string": after}},
-			Gemini: {Name: "replace", Args: map[string]any{"file_path": file, "old_string": before, "new_string": after, "instruction": "edit"}},
+			Codex:   codexPatch("*** Update File: " + name + "\n@@\n" + prefixed("-", before) + prefixed("+", after)),
+			Claude:  {Name: "Edit", Args: map[string]any{"file_path": file, "old_string": before, "new_string": after}},
+			Gemini:  {Name: "replace", Args: map[string]any{"file_path": file, "old_string": before, "new_string": after, "instruction": "edit"}},
+			Copilot: {Name: "edit", Args: map[string]any{"path": file, "old_str": before, "new_str": after}},
 		}
 	})
 }
