@@ -151,6 +151,8 @@ func (sh *shell) write(write Write, text string) {
 		sh.files[write.Path], sh.links[write.Path] = "", ""
 	case Link:
 		delete(sh.files, write.Path)
+	case Unpack:
+		sh.effects.Opaque = true
 	case Mkdir:
 		sh.dirs[write.Path] = true
 	}

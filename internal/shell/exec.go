@@ -3,6 +3,7 @@ package shell
 import (
 	"maps"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -24,11 +25,14 @@ type program struct {
 	transparent bool
 }
 
+// writeNothing are common programs that change no file.
+var writeNothing = strings.Fields("date df du file id ls nproc pgrep printenv ps seq sleep stat tree type uname uniq whoami")
+
 var programs = map[string]program{}
 
 // The tables refer to exec, which refers to programs, so they are joined late.
 func init() {
-	for _, table := range []map[string]program{builtins(), wrappers(), filters(), readers(), writers()} {
+	for _, table := range []map[string]program{builtins(), wrappers(), filters(), readers(), writers(), patchers()} {
 		maps.Copy(programs, table)
 	}
 }
@@ -64,6 +68,7 @@ func (sh *shell) exec(argv []string, stdin string) string {
 	}
 	sh.noteCommand(c.name, c.args)
 	if !isKnown {
+		sh.effects.Opaque = sh.effects.Opaque || !slices.Contains(writeNothing, c.name)
 		return Unknown
 	}
 	c.arguments = known.options.parse(c.args)
@@ -85,7 +90,7 @@ func (sh *shell) noteRun(name string, run Run) (source string, written bool) {
 		sh.unresolved(UnknownPath, "run "+name)
 		return "", false
 	}
-	sh.effects.Runs = append(sh.effects.Runs, run)
+	sh.effects.Runs, sh.effects.Opaque = append(sh.effects.Runs, run), true
 	source, written = sh.files[run.Path]
 	return source, written
 }

@@ -8,6 +8,9 @@ import (
 
 const gitGrammar grammar = "C= c= git-dir= work-tree= namespace= config-env= exec-path?"
 
+// gitKeepsWorkTree are the subcommands that neither change the work tree nor run hooks.
+var gitKeepsWorkTree = strings.Fields("add blame branch config diff grep log ls-files remote rev-parse show status")
+
 var gitGrammars = map[string]grammar{
 	"config": "f|file= blob= t|type= default= comment= value= l|list e|edit global system local worktree add " +
 		"replace-all get get-all get-regexp get-urlmatch get-color unset unset-all rename-section remove-section",
@@ -53,7 +56,10 @@ func (sh *shell) git(c call) string {
 	}
 	sh.noteCommand(c.name, global.operands)
 	c.arguments = gitGrammars[verb].parse(args)
+	sh.effects.Opaque = sh.effects.Opaque || !slices.Contains(gitKeepsWorkTree, verb)
 	switch {
+	case verb == "apply" && !c.has("check", "stat", "numstat", "cached"):
+		sh.unifiedDiff(sh.input(c.operands, c.stdin), 1)
 	case verb == "config":
 		sh.gitConfig(c.arguments)
 	case verb == "rev-parse":

@@ -56,6 +56,7 @@ func (sh *shell) interpret(language interpreter, c call) string {
 		return sh.childShell(c)
 	}
 	sh.noteCommand(c.name, c.args)
+	sh.effects.Opaque = true
 	run := Run{How: Interpreted, Interpreter: language.name}
 	if language.name == "pwsh" || language.name == "java" {
 		// Their single-dash long options defeat getopt, but the file is told by its name.

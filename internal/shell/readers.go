@@ -73,6 +73,7 @@ func (sh *shell) yq(c call) string {
 }
 
 func (sh *shell) awk(c call) string {
+	sh.effects.Opaque = true // its program can write files
 	for _, file := range c.values("f") {
 		sh.noteRun(file, Run{How: Interpreted, Interpreter: "awk"})
 	}

@@ -51,6 +51,9 @@ type Effects struct {
 	GitConfig  []GitSetting
 	Unresolved []Unresolved
 
+	// Opaque is set when something runs that may write more than Writes lists.
+	Opaque bool
+
 	// Contents holds what each written file ends up with, where that is known.
 	Contents map[string]string
 }

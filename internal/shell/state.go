@@ -96,6 +96,7 @@ func (w *world) descend() (ascend func()) {
 
 func (w *world) unresolved(reason Reason, text string) {
 	const longest = 200
+	w.effects.Opaque = true
 	text = strings.ReplaceAll(text[:min(len(text), longest)], Unknown, "…")
 	w.effects.Unresolved = append(w.effects.Unresolved, Unresolved{reason, strings.ToValidUTF8(text, "")})
 }

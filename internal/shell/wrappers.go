@@ -37,6 +37,8 @@ func wrappers() map[string]program {
 		"script":     {"c|command=", (*shell).commandOption, false},
 		"find":       {"", (*shell).find, false},
 
+		"trustwatch": {effect: (*shell).afterDashes},
+
 		"npx":    runner("p|package= c|call= w|workspace=", ""),
 		"bunx":   runner("p|package=", ""),
 		"npm":    runner("p|package= c|call= w|workspace= C|prefix=", "exec", "x"),
@@ -61,6 +63,7 @@ func wrapper(options grammar, skip int) program {
 // It stays a command itself, since it may install what it runs.
 func runner(options grammar, verbs ...string) program {
 	return program{effect: func(sh *shell, c call) string {
+		sh.effects.Opaque = true
 		parsed := options.parseLeading(c.args)
 		if verbs[0] != "" {
 			if len(parsed.operands) == 0 || !slices.Contains(verbs, parsed.operands[0]) {
@@ -83,6 +86,14 @@ func runner(options grammar, verbs ...string) program {
 		}
 		return child.exec(parsed.operands, c.stdin)
 	}}
+}
+
+// afterDashes handles a program that runs whatever follows "--".
+func (sh *shell) afterDashes(c call) string {
+	if i := slices.Index(c.args, "--"); i >= 0 {
+		return sh.under(c.name).exec(c.args[i+1:], c.stdin)
+	}
+	return Unknown
 }
 
 func (sh *shell) withEnv(c call) string {
