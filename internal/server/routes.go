@@ -11,8 +11,8 @@ import (
 	"trustwatch/internal/display"
 )
 
-// MaxPause is the longest pause. Observe mode is the way to stop for longer.
-const MaxPause = 7 * 24 * time.Hour
+// maxPause is the longest pause. Observe mode is the way to stop for longer.
+const maxPause = 7 * 24 * time.Hour
 
 // Guard is what the core's routes ask of the guard.
 type Guard interface {
@@ -78,15 +78,9 @@ func (s *Server) log(_ context.Context, query api.LogQuery) ([]api.Entry, error)
 	return s.guard.Log(query)
 }
 
-// PinMode says whether the system's configuration forbids a pause.
-func (s *Server) PinMode(pinned bool) { s.modePinned.Store(pinned) }
-
 func (s *Server) pause(ctx context.Context, pause api.Pause) (api.None, error) {
-	if s.modePinned.Load() {
-		return api.None{}, api.Refuse("cannot pause: this machine's administrator has pinned the mode to enforce")
-	}
-	if pause.Seconds <= 0 || pause.Seconds > MaxPause.Seconds() {
-		return api.None{}, fmt.Errorf("a pause must be longer than zero and at most %d days; for longer, set `mode: observe`", MaxPause/(24*time.Hour))
+	if pause.Seconds <= 0 || pause.Seconds > maxPause.Seconds() {
+		return api.None{}, fmt.Errorf("a pause must be longer than zero and at most %d days; for longer, set `mode: observe`", maxPause/(24*time.Hour))
 	}
 	defer s.Changed()
 	return api.None{}, s.guard.Pause(ctx, time.Duration(pause.Seconds*float64(time.Second)))

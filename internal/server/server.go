@@ -9,7 +9,6 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"sync/atomic"
 	"time"
 
 	"trustwatch/internal/api"
@@ -33,7 +32,6 @@ type Server struct {
 	mux   *http.ServeMux
 	http  *http.Server
 
-	modePinned       atomic.Bool
 	revisions        revisions
 	refusedDecisions refusalLimit
 	refusedReports   refusalLimit
