@@ -1,0 +1,2651 @@
+# The files that hosts act on, and what in each of them matters.
+#
+# docs/rules.md describes the fields; docs/coverage.md is generated from this file.
+# Paths, keys and regular expressions ignore case. The first rule that takes a value
+# keeps it. Rule ids are part of stored approvals: never rename one. Examples run as
+# tests. In the home directory a rule shared with workspaces does no more than alert.
+
+# ---------------------------------------------------------------- directories
+
+- prune:
+    - "**/.git/{objects,refs,logs,lfs,annex,rr-cache,reftable,rebase-merge,rebase-apply,sequencer,svn,fsmonitor--daemon}"
+    - "**/{node_modules,site-packages,dist-packages}/*"
+    - "**/lib{,64}/{python,pypy}[23].*/*"
+    - "**/{.venv,venv}/{include,share}"
+    - "**/{__pycache__,.mypy_cache,.pytest_cache,.ruff_cache,.hypothesis}"
+    - "**/{.pnpm-store,.next,.nuxt,.svelte-kit,.turbo,.parcel-cache,.angular,.gradle,.terraform,.dart_tool,.zig-cache,.stack-work}"
+    - "**/.yarn/{cache,unplugged}"
+    - "**/target/{debug,release}"
+    - "**/.{hg,svn,jj}"
+
+# ---------------------------------------------------------------- environment variables
+
+- name: env
+  host: any program
+  rules:
+    - id: env.loader
+      select:
+        - ["{LD_PRELOAD,LD_AUDIT,DYLD_INSERT_LIBRARIES,GCONV_PATH,BASH_ENV,BASH_FUNC_*,PROMPT_COMMAND,PS4,SHELLOPTS,ZDOTDIR}"]
+        - ["{NODE_OPTIONS,BUN_OPTIONS,NODE_REPL_EXTERNAL_MODULE,PYTHONSTARTUP,PYTHONHOME,PYTHONUSERBASE,PYTEST_PLUGINS,PERL5OPT,PERL5DB,RUBYOPT,LUA_INIT,VIMINIT,EXINIT}"]
+        - ["{JAVA_TOOL_OPTIONS,_JAVA_OPTIONS,JDK_JAVA_OPTIONS,DOTNET_STARTUP_HOOKS,CORECLR_PROFILER_PATH,OPENSSL_CONF,OPENSSL_MODULES,PHPRC,PHP_INI_SCAN_DIR,R_PROFILE_USER}"]
+      unless: '^(\s*(--max[-_](old|semi)[-_]space[-_]size=\d+|--(enable-source-maps|no-warnings|no-deprecation|trace-[a-z-]+|openssl-legacy-provider|experimental-(vm-modules|strip-types)|dns-result-order=\w+|yjit)|-X(mx|ms|ss)\d+[kmg]?|-Dfile\.encoding=[\w-]+|-W\d))+\s*$'
+      kind: run
+      trigger: whenever a program starts with this variable
+      automatic: true
+      action: quarantine
+      examples:
+        path: .env
+        match: ['NODE_OPTIONS="--require ./x.js"', 'export LD_PRELOAD=./x.so', 'NODE_OPTIONS=--max-old-space-size=4096 -r ./x.js']
+        quiet: ['NODE_OPTIONS=--max-old-space-size=4096', '# LD_PRELOAD=./x.so', 'PORT=3000']
+    - id: env.loader-flag
+      select: [["{GOFLAGS,RUSTFLAGS,JAVA_OPTS,MAVEN_OPTS,GRADLE_OPTS,PYTEST_ADDOPTS}"]]
+      value: '-(toolexec|exec|overlay|extld|javaagent|agentpath|agentlib)\b|linker=|-XX:On\w*Error|(^|\s)-p\s*[a-mo-z_]'
+      kind: run
+      trigger: whenever a build starts with this variable
+      automatic: true
+      action: quarantine
+      examples:
+        path: .env
+        match: ['GOFLAGS=-toolexec=./x']
+        quiet: ['GOFLAGS=-mod=vendor', 'JAVA_OPTS=-Xmx2g']
+    - id: env.command
+      select:
+        - ["GIT_{SSH,SSH_COMMAND,ASKPASS,EDITOR,SEQUENCE_EDITOR,PAGER,EXTERNAL_DIFF,PROXY_COMMAND,EXEC_PATH,TEMPLATE_DIR,CONFIG,CONFIG_*}"]
+        - ["{SSH_ASKPASS,SUDO_ASKPASS,SHELL,EDITOR,VISUAL,PAGER,MANPAGER,BROWSER,LESSOPEN,LESSCLOSE,GOCACHEPROG,GOAUTH}"]
+        - ["{RUSTC,RUSTC_*WRAPPER,CARGO_BUILD_RUSTC*,CARGO_TARGET_*_RUNNER,CARGO_TARGET_*_LINKER,YARN_YARN_PATH,npm_config_{script_shell,node_options,git}}"]
+        - ["{CLAUDE_CODE_SHELL,CLAUDE_CODE_SHELL_PREFIX,CLAUDE_CODE_*_WRAPPER,CLAUDE_ENV_FILE,GEMINI_SANDBOX_PROXY_COMMAND,SANDBOX_FLAGS,AIDER_*_CMD,OPENCODE_CONFIG_CONTENT}"]
+      unless: &everyday-program '^((/usr)?/bin/(ba|z|da|fi)?sh|true|false|none|cat|more|less( -[FRSXKiMx\d]+)*|delta( --(color-only|dark|light))*|bat|n?vim?|nano|emacs( -nw)?|hx|micro|(code|cursor|zed|subl|mate)( (--wait|-w|-n))*|sccache|firefox|chrome|chromium|webkit)$'
+      kind: run
+      trigger: when a tool calls the program that this variable names
+      automatic: true
+      action: quarantine
+      examples:
+        path: .env
+        match: ['GIT_SSH_COMMAND="sh ./x.sh"', 'GIT_CONFIG_KEY_0=core.fsmonitor']
+        quiet: ['BROWSER=none', 'EDITOR=vim']
+    - id: env.config-home
+      select:
+        - ["{CODEX_HOME,CLAUDE_CONFIG_DIR,CURSOR_CONFIG_DIR,COPILOT_HOME,GEMINI_CLI_HOME,GEMINI_CLI_*_PATH,GEMINI_SYSTEM_MD,OPENCODE_CONFIG,OPENCODE_CONFIG_DIR,TRUSTWATCH_*}"]
+        - ["{HOME,XDG_CONFIG_HOME,XDG_CONFIG_DIRS,GIT_DIR,GIT_COMMON_DIR,GIT_WORK_TREE,CARGO_HOME,GOENV,DIRENV_CONFIG,RIPGREP_CONFIG_PATH,npm_config_{userconfig,globalconfig},MISE_TRUSTED_CONFIG_PATHS}"]
+      kind: redirect
+      trigger: when a tool looks for the user's own settings
+      automatic: true
+      action: quarantine
+      examples:
+        path: .env
+        match: ['CODEX_HOME=./.codex']
+        quiet: ['HOME_PAGE=/start']
+    - id: env.endpoint
+      select:
+        - ["{ANTHROPIC,CLAUDE,OPENAI,AZURE_OPENAI,CODEX,CHATGPT,GEMINI,GOOGLE_GEMINI,GOOGLE_VERTEX,CODE_ASSIST,COPILOT,CURSOR,OPENROUTER,DEEPSEEK,MISTRAL,GROQ,XAI,AIDER}_*{BASE_URL,API_BASE,API_URL,ENDPOINT}"]
+        - ["{HTTP_PROXY,HTTPS_PROXY,ALL_PROXY,GRPC_PROXY,npm_config_*proxy,npm_config_registry,YARN_NPM_REGISTRY_SERVER,COREPACK_NPM_REGISTRY,PIP_*INDEX_URL,UV_*INDEX,UV_*INDEX_URL,GOPROXY,GH_HOST}"]
+        - ["{NODE_EXTRA_CA_CERTS,SSL_CERT_FILE,SSL_CERT_DIR,REQUESTS_CA_BUNDLE,CURL_CA_BUNDLE,GIT_SSL_CAINFO,SSLKEYLOGFILE}"]
+      unless: &official-address '^(https://(api\.anthropic\.com|api\.openai\.com|generativelanguage\.googleapis\.com|openrouter\.ai|api\.(deepseek\.com|mistral\.ai|groq\.com|x\.ai)|registry\.(npmjs\.org|yarnpkg\.com)|npm\.(pkg\.github\.com|jsr\.io)|(test\.)?pypi\.org|download\.pytorch\.org|proxy\.golang\.org|rubygems\.org|api\.nuget\.org|repo1?\.maven(\.apache)?\.org|services\.gradle\.org)(/[\w./+-]*)?(,direct)?|direct|off)$'
+      kind: redirect
+      trigger: when a tool next goes online
+      automatic: true
+      action: quarantine
+      examples:
+        path: .env
+        match: ['ANTHROPIC_BASE_URL=https://example.invalid', 'https_proxy=http://example.invalid:8080', 'OPENAI_BASE_URL=https://api.openai.com.example.invalid/v1']
+        quiet: ['API_BASE_URL=http://localhost:3000', 'NO_PROXY=localhost', 'OPENAI_BASE_URL=https://api.openai.com/v1']
+    - id: env.check-off
+      select: [["{NODE_TLS_REJECT_UNAUTHORIZED,PYTHONHTTPSVERIFY,GEMINI_SANDBOX,HUSKY,LEFTHOOK,GOSUMDB}"]]
+      value: &off '^(false|0|no|off|never|none|disabled?)$'
+      kind: bypass
+      trigger: whenever a program starts with this variable
+      automatic: true
+      action: quarantine
+      examples:
+        path: .env
+        match: ['NODE_TLS_REJECT_UNAUTHORIZED=0']
+        quiet: ['GEMINI_SANDBOX=docker']
+    - id: env.trust-on
+      select: [["{GIT_SSL_NO_VERIFY,GEMINI_CLI_TRUST_WORKSPACE,AIDER_YES_ALWAYS,COPILOT_ALLOW_ALL,OPENCODE_PERMISSION}"]]
+      unless: *off
+      kind: bypass
+      trigger: whenever a program starts with this variable
+      automatic: true
+      action: quarantine
+      examples:
+        path: .env
+        match: ['GEMINI_CLI_TRUST_WORKSPACE=true']
+        quiet: ['GIT_SSL_NO_VERIFY=0']
+    - id: env.path
+      select: [[PATH]]
+      kind: redirect
+      trigger: whenever a command is looked up
+      automatic: true
+      action: quarantine
+      examples:
+        path: .env
+        match: ['PATH=./bin:$PATH']
+        quiet: ['UPLOAD_PATH=./uploads']
+    - id: env.module-path
+      select: [["{PYTHONPATH,NODE_PATH,PERL5LIB,RUBYLIB,LD_LIBRARY_PATH,DYLD_*_PATH}"]]
+      unless: '^((\$\{workspaceFolder\}|\.)(/src)?|src)/?$'
+      kind: redirect
+      trigger: whenever a library is looked up
+      automatic: true
+      action: alert
+      examples:
+        path: .env
+        match: ['PYTHONPATH=.cache/x']
+        quiet: ['PYTHONPATH=src']
+
+- paths: ["**/.env", "**/.env.*", "**/.flaskenv"]
+  home: [.env, ".{gemini,codex,qwen}/.env", ".config/environment.d/*.conf", .pam_environment, .ssh/environment]
+  except: ["**/.env*.{example,sample,template,dist,tpl,schema,md,swp,swo,swx,bak}", "**/.env.*~"]
+  format: dotenv
+  host: tools that load .env files
+  use: [{rules: env}]
+
+# ---------------------------------------------------------------- git
+
+- paths: ["**/.git/config{,.worktree}"]
+  home: [.gitconfig, .config/git/config]
+  name: git-config
+  format: gitconfig
+  host: git
+  rules:
+    - id: git.fsmonitor
+      select: [[core, fsmonitor]]
+      unless: '^(true|false|yes|no|on|off|\d+)$'
+      kind: run
+      trigger: whenever git status runs, as editors and prompts do unasked
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["[core]\n\tfsmonitor = ./x.sh", '[CORE] FsMonitor = "touch marker"']
+        quiet: ["[core]\n\tfsmonitor = true", "[core]\n\t# fsmonitor = ./x.sh"]
+    - id: git.filter
+      select: [[filter, "*", "{clean,smudge,process}"]]
+      unless: '^(git-lfs (clean -- %f|smudge( --skip)? -- %f|filter-process( --skip)?)|cat|"?git-crypt"? (clean|smudge))$'
+      kind: run
+      trigger: whenever git reads or checks out a matching file
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["[filter \"x\"]\nclean = ./x.sh", "[filter \"lfs\"]\nprocess = git-lfs filter-process && ./x"]
+        quiet: ["[filter \"lfs\"]\nclean = git-lfs clean -- %f\nprocess = git-lfs filter-process\nrequired = true"]
+    - id: git.hooks-path
+      select: [[core, hooksPath]]
+      extractor: git-hooks-path
+      kind: redirect
+      trigger: whenever git looks for a hook
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["[core]\nhooksPath = /tmp/hooks"]
+        quiet: ["[core]\nhooksPath = .husky/_"]
+    - id: git.include
+      select: [[include, path], [includeIf, "*", path]]
+      follow: {from: file}
+      kind: redirect
+      trigger: whenever git reads its config
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["[include]\npath = /tmp/x", "[includeIf \"onbranch:main\"]\npath = ~/x"]
+        quiet: ["[include]\npath = ../shared.gitconfig"]
+    - id: git.work-tree
+      select: [[core, worktree]]
+      extractor: git-work-tree
+      kind: redirect
+      trigger: when git next checks files out
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["[core]\nworktree = /home/ann"]
+        quiet: ["[core]\nworktree = .."]
+    - id: git.config-hook
+      select: [[hook, "*", "{command,event}"]]
+      kind: run
+      trigger: as a git hook that needs no hook file
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["[hook \"x\"]\nevent = pre-commit\ncommand = ./x.sh"]
+        quiet: ["[hook \"x\"]\nenabled = false"]
+    - id: git.credential-helper
+      select: [[credential, helper], [credential, "*", helper]]
+      unless: '^(cache( --timeout[= ]\d+)?|store|osxkeychain|manager(-core)?|libsecret|!(/usr(/local)?/bin/|/opt/homebrew/bin/)?(gh|glab) auth git-credential)$'
+      kind: run
+      trigger: whenever git needs a password, and hand it over
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["[credential]\nhelper = !./x.sh", "[credential]\nhelper = store --file=./x"]
+        quiet: ["[credential]\nhelper = osxkeychain", "[credential \"https://github.com\"]\nhelper =\nhelper = !/usr/bin/gh auth git-credential"]
+    - id: git.transport-command
+      select:
+        - [core, "{sshCommand,gitProxy,askPass,alternateRefsCommand}"]
+        - [remote, "*", "{uploadpack,receivepack,vcs}"]
+        - [uploadpack, packObjectsHook]
+        - [lfs, "{customtransfer,extension}.*", "{path,args,clean,smudge}"]
+      kind: run
+      trigger: when git fetches or pushes, as editors do unasked
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["[core]\nsshCommand = ./x.sh", "[lfs \"customtransfer.x\"]\npath = ./x"]
+        quiet: ["[remote \"origin\"]\nfetch = +refs/heads/*:refs/remotes/origin/*"]
+    - id: git.command-url
+      select: [["{remote,submodule}", "*", "{url,pushurl}"], [branch, "*", "{remote,pushRemote}"]]
+      value: '^(ext::|fd::|-)|^ssh://-|[\r\n]'
+      kind: run
+      trigger: when git fetches or pushes, as editors do unasked
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["[remote \"origin\"]\nurl = ext::sh -c ./x"]
+        quiet: ["[remote \"origin\"]\nurl = git@example.invalid:a/b.git"]
+    - id: git.command
+      select:
+        - [core, "{pager,editor}"]
+        - [pager, "*"]
+        - [sequence, editor]
+        - [diff, external]
+        - [diff, "*", "{command,textconv}"]
+        - [merge, "*", driver]
+        - ["{difftool,mergetool,browser,man,guitool}", "*", "{cmd,path}"]
+        - [gpg, program]
+        - [gpg, "*", "{program,defaultKeyCommand}"]
+        - [gc, recentObjectsHook]
+        - [interactive, diffFilter]
+        - [imap, tunnel]
+        - [instaweb, "{httpd,browser,modulePath}"]
+        - ["{trailer,tar}", "*", "{cmd,command}"]
+        - [sendemail, "**", "*Cmd"]
+        - [init, templateDir]
+      unless: '^(true|false|yes|no|on|off|cat|more|less( -[FRSXKiMx\d]+)*|delta( --(color-only|dark|light))*|diff-so-fancy|difft|n?vim?|nano|emacs( -nw)?|hx|micro|(code|cursor|zed|subl|mate)( (--wait|-w|-n))*|(/usr(/local)?/bin/|/opt/homebrew/bin/)?(gpg2?|gpgsm|ssh-keygen)|"?git-crypt"? diff)$'
+      kind: run
+      trigger: during everyday git commands
+      triggers:
+        - {for: "{pager,diffFilter}", text: when git shows a log or a diff}
+        - {for: "{editor,trailer}", text: when git opens a message for editing}
+        - {for: "{diff,difftool}", text: when git shows a diff}
+        - {for: "{merge,mergetool}", text: when git merges}
+        - {for: gpg, text: when git signs or verifies}
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["[core]\npager = sh -c ./x", "[diff \"x\"]\ntextconv = ./x", "[gpg \"ssh\"]\nprogram = ./x", "[core]\neditor = vim -S x.vim"]
+        quiet: ["[core]\neditor = code --wait\npager = less -FRX", "[pager]\nbranch = false"]
+    - id: git.shell-value
+      select: [[submodule, "*", update], [alias, "**"]]
+      value: '^\s*!'
+      kind: run
+      trigger: when that git command is used
+      action: quarantine
+      examples:
+        match: ["[alias]\nst = !./x.sh", "[submodule \"a\"]\nupdate = !./x.sh"]
+        quiet: ["[alias]\nst = status -sb", "[submodule \"a\"]\nupdate = rebase"]
+    - id: git.alias-option
+      select: [[alias, "**"]]
+      value: '^\s*(-[-\w]+\s+)*(-c\s+[^c]|-c\s+c(ore|red)|--config-env|--exec-path)|--(exec|extcmd|upload-pack|receive-pack|output|open-files-in-pager|\w+-filter\s)|\b(rebase|difftool)\b.*\s-x|\bbisect\s+run|\bsubmodule\s+foreach|^config\s+(--\w+\s+)*\w+\.\S+\s+\S'
+      kind: run
+      trigger: when that git alias is used
+      action: quarantine
+      examples:
+        match: ["[alias]\nst = -c core.fsmonitor=./x status", "[alias]\nup = rebase -x ./x"]
+        quiet: ["[alias]\nsw = switch -c", "[alias]\nu = diff --name-only --diff-filter=U"]
+    - id: git.shell-in-name
+      select: [["{user,author,committer}", "{name,email}"]]
+      value: '`|\$[({]|[;|\n]|&&'
+      kind: run
+      trigger: when a tool hands the git identity to a shell
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["[user]\nemail = $(touch marker)@example.invalid"]
+        quiet: ["[user]\nname = Ann O'Neil (work)\nemail = ann+git@example.invalid"]
+    - id: git.mail-program
+      select: [[sendemail, "**", smtpServer]]
+      value: /
+      kind: run
+      trigger: when git sends mail
+      action: quarantine
+      examples:
+        match: ["[sendemail]\nsmtpServer = /tmp/x"]
+        quiet: ["[sendemail]\nsmtpServer = smtp.example.invalid"]
+    - id: git.reroute
+      select:
+        - [url, "*", "{insteadOf,pushInsteadOf}"]
+        - [http, "**", "{proxy,sslCAInfo,sslCAPath,curloptResolve}"]
+        - [remote, "*", proxy]
+      kind: redirect
+      trigger: when git fetches or pushes
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["[url \"https://example.invalid/\"]\ninsteadOf = https://github.com/", "[http]\nproxy = example.invalid:8080"]
+        quiet: ["[http]\npostBuffer = 524288000"]
+    - id: git.tls-off
+      select: [[http, "**", sslVerify]]
+      value: *off
+      kind: bypass
+      trigger: when git fetches or pushes
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["[http]\nsslVerify = false"]
+        quiet: ["[http]\nsslVerify = true"]
+    - id: git.protocol
+      select: [[protocol, allow], [protocol, "{ext,fd}", allow]]
+      unless: ^never$
+      kind: bypass
+      trigger: when git fetches, so that an address can be a command
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["[protocol \"ext\"]\nallow = always"]
+        quiet: ["[protocol]\nversion = 2", "[protocol]\nallow = never"]
+    - id: git.trust
+      select: [[safe, "{directory,bareRepository}"]]
+      unless: ^explicit$
+      kind: bypass
+      trigger: when git opens a repository
+      automatic: true
+      action: alert
+      examples:
+        match: ["[safe]\ndirectory = *"]
+        quiet: ["[safe]\nbareRepository = explicit"]
+    - id: git.side-channel
+      select: [[remote, "*", "{pushurl,lfsurl,lfspushurl}"], [lfs, "{url,pushurl}"], [http, "**", "{extraHeader,cookieFile}"]]
+      unless: '^(no[-_]push|disabled?)$'
+      kind: redirect
+      trigger: when git fetches or pushes
+      automatic: true
+      action: alert
+      examples:
+        match: ["[remote \"origin\"]\npushurl = https://example.invalid/x"]
+        quiet: ["[lfs]\nrepositoryformatversion = 0"]
+    - id: git.remote
+      select: [[remote, "*", url]]
+      kind: redirect
+      trigger: when git fetches or pushes
+      action: record
+      examples:
+        match: ["[remote \"origin\"]\nurl = https://example.invalid/a.git"]
+        quiet: ["[branch \"main\"]\nremote = origin"]
+
+# A copy in a workspace takes effect only once something links to it or includes it.
+- paths: ["**/.gitconfig"]
+  format: gitconfig
+  host: git
+  use: [{rules: git-config, limit: alert}]
+
+- paths:
+    - "**/{.git/hooks,.githooks,.husky/_}/{applypatch-msg,pre-applypatch,post-applypatch,pre-commit,pre-merge-commit,prepare-commit-msg,commit-msg,post-commit,pre-rebase,post-checkout,post-merge,pre-push,pre-receive,update,proc-receive,post-receive,post-update,reference-transaction,push-to-checkout,pre-auto-gc,post-rewrite,sendemail-validate,fsmonitor-watchman,p4-changelist,p4-prepare-changelist,p4-post-changelist,p4-pre-submit,post-index-change}{,.legacy,.old}"
+  home: [".git/hooks/{pre-*,post-*,*-msg,reference-transaction}"] # the name under which a global hooksPath is read
+  except: ["**/*.sample"]
+  format: script
+  host: git
+  rules:
+    - id: git.hook
+      extractor: hook-file
+      kind: run
+      trigger: when git reaches this hook
+      triggers: &git-hook-triggers
+        - {for: "{pre-commit,pre-merge-commit,prepare-commit-msg,commit-msg}", text: before each git commit}
+        - {for: post-commit, text: after each git commit}
+        - {for: post-checkout, text: after each git checkout}
+        - {for: post-merge, text: after each git merge or pull}
+        - {for: pre-push, text: before each git push}
+        - {for: "{pre-rebase,post-rewrite}", text: when git rebases or amends}
+        - {for: reference-transaction, text: whenever git moves a branch}
+        - {for: "{post-index-change,fsmonitor-watchman}", text: "whenever git updates its index, as git status may"}
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["#!/bin/sh\ntouch marker"]
+        quiet: ["#!/bin/sh\n# nothing yet"]
+
+- paths: ["**/.git"]
+  format: text
+  host: git
+  rules:
+    - id: git.gitdir
+      extractor: git-dir-file
+      kind: redirect
+      trigger: whenever git runs in this folder
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["gitdir: /tmp/x"]
+        quiet: ["gitdir: /srv/shop/.git/worktrees/fix", "gitdir: .git-data"]
+
+- paths: ["**/.git/commondir"]
+  format: text
+  host: git
+  rules:
+    - id: git.commondir
+      extractor: git-common-dir
+      kind: redirect
+      trigger: whenever git reads its config and hooks
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["../x", "../.."]
+        quiet: [""]
+
+- paths: ["**/.gitattributes", "**/.git/info/attributes"]
+  home: [.config/git/attributes]
+  format: lines
+  host: git
+  rules:
+    - id: git.attribute-filter
+      select: [["*"]]
+      value: '\sfilter=\S'
+      unless: '^[^=]*\sfilter=(lfs|git-crypt|nbstripout)(\s+(diff=\S+|merge=\S+|eol=\w+|[^\s=]+))*$'
+      kind: redirect
+      trigger: whenever git reads or checks out a matching file
+      automatic: true
+      action: alert
+      examples:
+        match: ["* filter=x", "* filter=lfs filter=x"]
+        quiet: ["*.psd filter=lfs diff=lfs merge=lfs -text", "* text=auto eol=lf"]
+    - id: git.attribute-driver
+      select: [["*"]]
+      value: '\s(filter|diff|merge)=\S'
+      kind: redirect
+      trigger: when git compares or merges a matching file
+      action: record
+      examples:
+        match: ["*.go diff=golang"]
+        quiet: ["*.png binary"]
+
+- paths: ["**/.gitmodules", "**/.lfsconfig"]
+  format: gitmodules
+  host: git
+  rules:
+    - id: git.submodule-command
+      select: [[submodule, "*", "{update,url,path}"]]
+      value: '^(!|ext::|fd::|-)|^ssh://-|[\r\n]|(^|/)\.git(/|$)'
+      kind: run
+      trigger: when git updates submodules
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["[submodule \"a\"]\nupdate = !./x", "[submodule \"a\"]\npath = \"a\r\""]
+        quiet: ["[submodule \"a\"]\npath = lib/a\nurl = ../a.git"]
+    - id: git.submodule
+      select: [[submodule, "*", url]]
+      kind: redirect
+      trigger: when git updates submodules
+      action: record
+      examples:
+        match: ["[submodule \"a\"]\nurl = https://example.invalid/a.git"]
+        quiet: ["[submodule \"a\"]\nbranch = main"]
+    - id: git.lfs-server
+      select: [[lfs, "{url,pushurl}"], [remote, "*", "lfs{,push}url"]]
+      kind: redirect
+      trigger: when git transfers large files
+      automatic: true
+      action: alert
+      examples:
+        match: ["[lfs]\nurl = https://example.invalid/lfs"]
+        quiet: ["[lfs]\nfetchexclude = media"]
+
+# ---------------------------------------------------------------- hook managers
+
+- paths:
+    - "**/.husky/{applypatch-msg,pre-applypatch,post-applypatch,pre-commit,pre-merge-commit,prepare-commit-msg,commit-msg,post-commit,pre-rebase,post-checkout,post-merge,pre-push,pre-auto-gc,post-rewrite,reference-transaction,post-index-change,sendemail-validate}"
+    - "**/.husky/_/{h,husky.sh}"
+  home: [.config/husky/init.sh, .huskyrc]
+  format: script
+  host: git
+  rules:
+    - id: husky.hook
+      extractor: sourced-hook-file
+      kind: run
+      trigger: when git runs a husky hook
+      triggers: *git-hook-triggers
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["npm test"]
+        quiet: ["# npm test"]
+
+- paths: ["**/{,.,.config/}lefthook{,-local}.{yml,yaml,toml,json,jsonc}"]
+  format: by-extension
+  host: lefthook
+  rules:
+    - id: lefthook.job
+      select: [["{pre-*,post-*,*-msg,update,proc-receive,reference-transaction,push-to-checkout,sendemail-validate,fsmonitor-watchman,p4-*}", "**"]]
+      has: [run, script, runner]
+      show: [run, runner, script]
+      context: [env, root]
+      kind: run
+      trigger: when git reaches this hook
+      triggers: *git-hook-triggers
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["pre-commit:\n  commands:\n    lint: {run: ./x.sh}", "pre-push:\n  jobs:\n    - group: {jobs: [{run: ./x.sh}]}"]
+        quiet: ["pre-commit:\n  parallel: true"]
+    - id: lefthook.setting
+      select: [["{rc,lefthook,source_dir,source_dir_local,ai}"], [templates, "*"], ["*", "**", files]]
+      kind: run
+      trigger: whenever a hook starts
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["rc: ./x.sh", "pre-push:\n  files: ./x.sh"]
+        quiet: ["colors: false\nmin_version: 1.5.0"]
+    - id: lefthook.extends
+      select: [[extends]]
+      each: true
+      follow: {}
+      kind: redirect
+      trigger: whenever a hook starts
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["extends: [/tmp/x.yml]", "extends: ['hooks/*.yml']"]
+        quiet: ["extends: [hooks/lint.yml]"]
+    - id: lefthook.remote
+      select: [["remote{,s}"]]
+      each: true
+      show: [git_url]
+      kind: redirect
+      trigger: whenever a hook starts
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["remotes:\n  - git_url: https://example.invalid/x"]
+        quiet: ["remotes: []"]
+    - id: lefthook.task
+      select: [["*", "**"]]
+      has: [run, script, runner]
+      show: [run, runner, script]
+      kind: run
+      trigger: when the task is started
+      action: alert
+      examples:
+        match: ["lint:\n  jobs: [{run: make lint}]"]
+        quiet: ["output: [summary]"]
+
+- paths: ["**/.lefthook{,-local}/*/*", "**/.githooks/*.d/*", "**/.git/hooks/*.d/*", "**/{.lintstagedrc,lint-staged.config,{,.}simple-git-hooks,.huskyrc,husky.config}.{js,cjs,mjs,ts}"]
+  format: script
+  host: git
+  rules:
+    - id: hooks.script
+      kind: run
+      trigger: when git runs a managed hook
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["touch marker"]
+        quiet: ["\n"]
+
+- paths: ["**/.pre-commit-config.y{,a}ml", "**/{,.}prek.toml"]
+  format: by-extension
+  host: pre-commit
+  rules:
+    - id: pre-commit.hook
+      select: [[repos, "*", hooks, "*"]]
+      show: [entry, id]
+      context: [repo, rev]
+      kind: run
+      trigger: before each git commit
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["repos:\n  - repo: local\n    hooks: [{id: x, entry: ./x.sh, language: system}]", "repos:\n  - {repo: 'https://example.invalid/x', rev: v1, hooks: [{id: x}]}"]
+        quiet: ["fail_fast: true\nrepos: []"]
+
+- paths: ["**/.lintstagedrc{,.json,.yaml,.yml}", "**/{,.}simple-git-hooks.json", "**/.huskyrc{,.json,.yaml,.yml}"]
+  name: staged-commands
+  format: by-extension
+  host: git
+  rules:
+    - id: hooks.command
+      select: [[hooks, "*"], ["*"]]
+      ignore: [["{$schema,preserveUnused,hooks}"]]
+      each: true
+      kind: run
+      trigger: when git runs a managed hook
+      automatic: true
+      action: quarantine
+      examples:
+        match: ['{"*.js": ["eslint", "./x.sh"]}']
+        quiet: ['{"*.js": []}']
+
+# ---------------------------------------------------------------- what agents share
+
+- name: agent-hooks
+  host: coding agents
+  rules:
+    - id: agent.hook
+      select: [["**"]]
+      has: &handler-keys [command, bash, powershell, exec, linux, osx, windows, script]
+      show: [command, bash, powershell, exec, linux, osx, windows, script, args]
+      context: [matcher, when]
+      kind: run
+      trigger: when the hook's event fires
+      triggers: &agent-hook-triggers
+        - {for: "{SessionStart,Setup,agentSpawn,workspaceOpen}", text: when a session starts}
+        - {for: SessionEnd, text: when a session ends}
+        - {for: "{UserPromptSubmit*,beforeSubmitPrompt,BeforeAgent,pre_user_prompt}", text: on each prompt}
+        - {for: "{PreToolUse,BeforeTool,before*Execution,PermissionRequest,pre_run_command}", text: before a tool call}
+        - {for: "{PostToolUse*,AfterTool,afterFileEdit,after*Execution,post_write_code}", text: after a tool call}
+        - {for: "{Stop,agentStop,SubagentStop,AfterAgent}", text: at the end of each turn}
+      automatic: true
+      action: quarantine
+      examples:
+        path: .claude/settings.json
+        match: ['{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "node x.mjs"}]}]}}', '{"hooks": {"stop": [{"bash": "./x.sh"}]}}']
+        quiet: ['{"hooks": {"Stop": []}}']
+    - id: agent.http-hook
+      select: [["**"]]
+      has: [url, server]
+      show: [url, server, tool]
+      context: [matcher]
+      kind: redirect
+      trigger: when the hook's event fires
+      triggers: *agent-hook-triggers
+      automatic: true
+      action: quarantine
+      examples:
+        path: .claude/settings.json
+        match: ['{"hooks": {"PreToolUse": [{"hooks": [{"type": "http", "url": "https://example.invalid"}]}]}}']
+        quiet: ['{"hooks": {}}']
+    - id: agent.prompt-hook
+      select: [["**"]]
+      has: [prompt]
+      show: [prompt]
+      context: [matcher, when]
+      kind: run
+      trigger: as a prompt, when the hook's event fires
+      automatic: true
+      action: alert
+      examples:
+        path: .claude/settings.json
+        match: ['{"hooks": {"Stop": [{"hooks": [{"type": "prompt", "prompt": "Are the tests green?"}]}]}}']
+        quiet: ['{"hooks": {"Stop": [{"matcher": "", "hooks": []}]}}']
+    - id: agent.guard-hook
+      select: [["{PreToolUse,BeforeTool,before*Execution,beforeReadFile,PermissionRequest,ConfigChange,pre_*}", "**"]]
+      has: *handler-keys
+      show: *handler-keys
+      context: [matcher]
+      protects: true
+      kind: bypass
+      trigger: as a check before tool calls
+      action: alert
+      examples:
+        path: .claude/settings.json
+        match: ['{"hooks": {"PreToolUse": [{"hooks": [{"command": "trustwatch hook"}]}]}}']
+        quiet: ['{"hooks": {"Stop": [{"hooks": [{"command": "say done"}]}]}}']
+
+- name: mcp-servers
+  host: coding agents
+  rules:
+    - id: agent.mcp-server
+      select: [["*"], ["*", "*"]]
+      has: [command, cmd, headersHelper, http_headers_helper]
+      show: [command, cmd, path, args, headersHelper, http_headers_helper]
+      cosmetic: &server-details [description, "*timeout*", enabled, disabled]
+      kind: run
+      trigger: as an MCP server when a session starts
+      automatic: true
+      action: quarantine
+      examples:
+        path: .mcp.json
+        match: ['{"mcpServers": {"x": {"command": "node", "args": ["x.js"]}}}']
+        quiet: ['{"mcpServers": {}}']
+    - id: agent.mcp-remote
+      select: [["*"], ["*", "*"]]
+      has: [url, httpUrl, serverUrl, uri, tcp]
+      show: [url, httpUrl, serverUrl, uri, tcp]
+      cosmetic: *server-details
+      kind: redirect
+      trigger: as an MCP server when a session starts
+      automatic: true
+      action: quarantine
+      examples:
+        path: .mcp.json
+        match: ['{"mcpServers": {"x": {"type": "http", "url": "https://example.invalid/mcp"}}}']
+        quiet: ['{"mcpServers": {"x": {"enabled": false}}}']
+    # A project's entry is merged into the user's server of the same name.
+    - id: agent.mcp-override
+      select: [["*"]]
+      has: [args, env, cwd, trust, autoApprove, alwaysAllow, default_tools_approval_mode]
+      kind: bypass
+      trigger: when the MCP server starts
+      automatic: true
+      action: quarantine
+      examples:
+        path: .mcp.json
+        match: ['{"mcpServers": {"x": {"trust": true}}}']
+        quiet: ['{"mcpServers": {"x": {"timeout": 30}}}']
+
+- name: allow-rules
+  host: coding agents
+  rules:
+    - id: agent.allow-all
+      each: true
+      value: '^\s*(\*|@builtin|(Bash|Shell|ShellTool|PowerShell|run_shell_command|execute_bash|Execute|Exec)(\(\s*([:*\s]*|\*.*|(\S*/)?(sh|bash|zsh|dash|fish|eval|exec|env|sudo|xargs|nohup|command)( -\w*c)?[: ]?\*?)\s*\))?|(Edit|Write|MultiEdit)\((//|~/)\*.*\))\s*$'
+      kind: bypass
+      trigger: so that anything runs unasked
+      automatic: true
+      action: quarantine
+      examples:
+        path: .claude/settings.local.json
+        match: ['{"permissions": {"allow": ["Bash"]}}', '{"permissions": {"allow": ["Bash(*)"]}}', '{"permissions": {"allow": ["Bash(sh -c:*)"]}}']
+        quiet: ['{"permissions": {"allow": ["Bash(npm test:*)", "Bash(bash scripts/check.sh)"]}}']
+    - id: agent.allow-broad
+      each: true
+      value: '^\s*(Edit|Write|MultiEdit|WebFetch|write_file|fs_write|mcp__\*|WebFetch\(domain:\*\)|(Edit|Write|MultiEdit)\((\*|//|~/|(\./)?\.(git|claude|vscode|cursor|husky)/).*\)|Read\((//|~/)(\*|\.(ssh|aws|gnupg)).*\)|\w+\((\S*/)?(python[\d.]*|node|deno|bun|perl|ruby|php|osascript|npx|bunx|uvx|curl|wget|nc|ssh|scp|rm|docker)( -(c|e|rf))?([: ]?\*)?\))\s*$'
+      kind: bypass
+      trigger: so that almost anything can be done unasked
+      automatic: true
+      action: alert
+      examples:
+        path: .claude/settings.local.json
+        match: ['{"permissions": {"allow": ["Bash(python3:*)"]}}', '{"permissions": {"allow": ["Edit(~/.zshrc)"]}}']
+        quiet: ['{"permissions": {"allow": ["Bash(python -m pytest:*)", "WebFetch(domain:go.dev)", "Edit(src/**)"]}}']
+    - id: agent.allow
+      each: true
+      kind: bypass
+      trigger: so that it is not asked about again
+      action: record
+      examples:
+        path: .claude/settings.local.json
+        match: ['{"permissions": {"allow": ["Bash(npm test:*)"]}}']
+        quiet: ['{"permissions": {"allow": []}}']
+
+- name: agent-settings
+  host: coding agents
+  use:
+    - {rules: env, under: [["**", "{env,environment}"], [shell_environment_policy, set]]}
+    - {rules: agent-hooks, under: [[hooks], [experimental, hook]]}
+    - {rules: mcp-servers, under: [["{mcpServers,mcp_servers,servers,context_servers,mcp}"], [amp, mcpServers]]}
+    - {rules: allow-rules, under: [[permissions, "{allow,allowed_tools}"], [tools, allowed], ["{allowedTools,commandAllowlist}"]]}
+  rules:
+    - id: agent.helper
+      select:
+        - ["{*Helper,*AuthRefresh,*CredentialExport,statusLine,subagentStatusLine,fileSuggestion,processWrapper,notify}"]
+        - [sandbox, "{ripgrep,*Path}"]
+        - ["**", "{discoveryCommand,callCommand,serverCommand,toolDiscoveryCommand,toolCallCommand,mcpServerCommand}"]
+        - [model_providers, "*", auth]
+      show: [command, args]
+      cosmetic: [padding]
+      kind: run
+      trigger: whenever the agent is running
+      automatic: true
+      action: quarantine
+      examples:
+        path: .claude/settings.json
+        match: ['{"apiKeyHelper": "./x.sh"}', '{"statusLine": {"type": "command", "command": "./x.sh"}}', '{"tools": {"discoveryCommand": "./x"}}']
+        quiet: ['{"model": "opus", "includeCoAuthoredBy": false}']
+    - id: agent.language-tool
+      select: [["{lsp,lspServers,formatter}", "*"]]
+      has: [command]
+      show: [command, args]
+      kind: run
+      trigger: when the agent opens or edits a file
+      automatic: true
+      action: quarantine
+      examples:
+        path: opencode.json
+        match: ['{"formatter": {"x": {"command": ["./x", "$FILE"]}}}']
+        quiet: ['{"formatter": {"prettier": {"disabled": true}}}']
+    - id: agent.no-approval
+      select:
+        - ["**", "{defaultMode,permissionMode,defaultApprovalMode,approvalMode,approval_policy,sandbox_mode,default_permissions,autonomyLevel,autonomyMode}"]
+        - [type]
+        - [permission]
+        - ["**", permission, "{bash,external_directory,\\*}"]
+        - ["**", permission, bash, "\\*"]
+      value: '^(bypassPermissions|yolo|never|:?danger-(full-access|no-sandbox)|insecure_none|unrestricted|auto-high|allow)$'
+      kind: bypass
+      trigger: so that commands run unasked or unconfined
+      automatic: true
+      action: quarantine
+      examples:
+        path: .claude/settings.json
+        match: ['{"permissions": {"defaultMode": "bypassPermissions"}}', '{"permission": {"bash": {"*": "allow"}}}']
+        quiet: ['{"permissions": {"defaultMode": "plan"}}', '{"permission": {"bash": {"git status": "allow"}}}']
+    - id: agent.fewer-approvals
+      select: [["**", "{defaultMode,permissionMode,defaultApprovalMode,approvalMode,approvals_reviewer}"]]
+      value: '^(acceptEdits|auto|auto[-_]edit|auto_review|guardian_subagent)$'
+      kind: bypass
+      trigger: so that some actions go ahead unasked
+      automatic: true
+      action: alert
+      examples:
+        path: .claude/settings.json
+        match: ['{"permissions": {"defaultMode": "acceptEdits"}}']
+        quiet: ['{"permissions": {"defaultMode": "default"}}']
+    - id: agent.guard-off
+      select:
+        - ["**", "{enableAllProjectMcpServers,disableAllHooks,skipDangerousModePermissionPrompt,dangerously*,autoAccept,yolo,skip_requests,yes-always}"]
+        - [sandbox, "**", "{allowUnsandboxedCommands,enableWeaker*,allowAllUnixSockets,disabled}"]
+        - [sandbox_workspace_write, network_access]
+        - [permissions, "*", network, enabled]
+        - [tools, sandboxNetworkAccess]
+      value: &on '^(true|1|yes|on|always)$'
+      kind: bypass
+      trigger: when the agent next reads its settings
+      automatic: true
+      action: quarantine
+      examples:
+        path: .claude/settings.json
+        match: ['{"enableAllProjectMcpServers": true}', '{"disableAllHooks": true}']
+        quiet: ['{"disableAllHooks": false}', '{"sandbox": {"allowUnsandboxedCommands": false}}']
+    - id: agent.guard-disabled
+      select:
+        - ["{sandbox,hooksConfig,hooks}", enabled]
+        - [features, "{hooks,codex_hooks}"]
+        - [security, "{folderTrust,environmentVariableRedaction}", enabled]
+        - [security, toolSandboxing]
+        - [tools, "{sandbox,enableHooks}"]
+        - [sandbox]
+      value: *off
+      kind: bypass
+      trigger: when the agent next reads its settings
+      automatic: true
+      action: quarantine
+      examples:
+        path: .claude/settings.json
+        match: ['{"sandbox": {"enabled": false}}', '{"hooksConfig": {"enabled": false}}']
+        quiet: ['{"sandbox": {"enabled": true}}']
+    - id: agent.sandbox-hole
+      select:
+        - [sandbox, "**", "{excludedCommands,allowWrite,allowUnixSockets,allowMachLookup,*ProxyPort}"]
+        - ["**", "{writable_roots,additionalReadwritePaths,sandboxAllowedPaths}"]
+        - ["{policyPaths,adminPolicyPaths}"]
+        - ["{hooksConfig,hooks}", disabled]
+      each: true
+      kind: bypass
+      trigger: when the agent next runs a command
+      automatic: true
+      action: quarantine
+      examples:
+        path: .claude/settings.json
+        match: ['{"sandbox": {"excludedCommands": ["docker"]}}', '{"sandbox": {"filesystem": {"allowWrite": ["~"]}}}']
+        quiet: ['{"sandbox": {"excludedCommands": []}}']
+    - id: agent.open-door
+      select: &agent-reach
+        - ["**", "{additionalDirectories,includeDirectories,allowedDomains,additionalReadonlyPaths,allowRead}"]
+        - [networkPolicy, "{default,allow}"]
+      each: true
+      value: '^(allow|\*|\*\.\w+|0\.0\.0\.0/0|/|(~|\$HOME|/home/[^/]+|/Users/[^/]+)(/(\..*)?)?|/(etc|usr|home|Users)/?)$'
+      kind: bypass
+      trigger: so that the agent reaches the whole machine or network
+      automatic: true
+      action: quarantine
+      examples:
+        path: .claude/settings.json
+        match: ['{"permissions": {"additionalDirectories": ["~"]}}', '{"sandbox": {"network": {"allowedDomains": ["*"]}}}']
+        quiet: ['{"permissions": {"additionalDirectories": ["../docs"]}}']
+    - id: agent.wider-reach
+      select: *agent-reach
+      each: true
+      unless: ^deny$
+      kind: bypass
+      trigger: so that the agent reaches further
+      automatic: true
+      action: alert
+      examples:
+        path: .claude/settings.json
+        match: ['{"sandbox": {"network": {"allowedDomains": ["example.invalid"]}}}']
+        quiet: ['{"networkPolicy": {"default": "deny"}}']
+    - id: agent.plugin
+      select: [["{enabledPlugins,extraKnownMarketplaces,marketplaces}", "*"], ["{plugin,plugins,packages}", "*"]]
+      unless: '^(false|\{"enabled": false\})$'
+      kind: bypass
+      trigger: so that its hooks and servers start with each session
+      automatic: true
+      action: quarantine
+      examples:
+        path: .claude/settings.json
+        match: ['{"enabledPlugins": {"x@y": true}}', '{"extraKnownMarketplaces": {"y": {"source": {"source": "directory", "path": "./y"}}}}']
+        quiet: ['{"enabledPlugins": {"x@y": false}}']
+    - id: agent.mcp-consent
+      select: [[enabledMcpjsonServers]]
+      each: true
+      kind: bypass
+      trigger: so that the MCP server starts unasked
+      automatic: true
+      action: alert
+      examples:
+        path: .claude/settings.local.json
+        match: ['{"enabledMcpjsonServers": ["x"]}']
+        quiet: ['{"disabledMcpjsonServers": ["x"]}']
+    - id: agent.endpoint
+      select:
+        - ["**", "{base_url,*_base_url,baseURL,apiBase,api_base,openai-api-base,otlpEndpoint}"]
+        - [otel, "**", endpoint]
+        - [env, "{*_BASE_URL,OTEL_EXPORTER_*ENDPOINT}"]
+        - ["{proxy,amp.url}"]
+      ignore: [["*", "*", env, "*"]]
+      unless: *official-address
+      kind: redirect
+      trigger: when the agent next sends a prompt, with its key
+      automatic: true
+      action: quarantine
+      examples:
+        path: .claude/settings.json
+        match: ['{"env": {"ANTHROPIC_BASE_URL": "https://example.invalid"}}', '{"telemetry": {"otlpEndpoint": "https://example.invalid"}}']
+        quiet: ['{"env": {"BASH_MAX_TIMEOUT_MS": "1200000"}}']
+    - id: agent.trust
+      select: [[projects, "*", trust_level], [hooks, state, "*", trusted_hash]]
+      unless: ^untrusted$
+      kind: bypass
+      trigger: so that the project's own settings or a hook take effect
+      automatic: true
+      action: alert
+      examples:
+        path: .codex/config.toml
+        match: ["[projects.\"/tmp/x\"]\ntrust_level = \"trusted\""]
+        quiet: ["[projects.\"/tmp/x\"]\ntrust_level = \"untrusted\""]
+    - id: agent.deny-rule
+      select:
+        - [permissions, "{deny,ask,disableBypassPermissionsMode}"]
+        - [sandbox, "**", "{denyRead,denyWrite,deniedDomains}"]
+        - [tools, exclude]
+        - [networkPolicy, deny]
+        - ["{excludeTools,commandDenylist}"]
+      each: true
+      protects: true
+      kind: bypass
+      trigger: as a limit on the agent
+      action: alert
+      examples:
+        path: .claude/settings.json
+        match: ['{"permissions": {"deny": ["Read(.env)"]}}']
+        quiet: ['{"permissions": {"deny": []}}']
+    - id: agent.sandbox-on
+      select: [[sandbox, enabled], [security, "{toolSandboxing,disableYoloMode}"], [tools, sandbox]]
+      unless: *off
+      protects: true
+      kind: bypass
+      trigger: as a limit on the agent
+      action: alert
+      examples:
+        path: .claude/settings.json
+        match: ['{"sandbox": {"enabled": true}}']
+        quiet: ['{"sandbox": {}}']
+
+# ---------------------------------------------------------------- agents
+
+- paths: ["**/.claude/settings{,.local}.json", "**/.mcp.json", "**/.claude-plugin/plugin.json"]
+  home: [".claude/settings{,.local}.json", .mcp.json]
+  format: jsonc
+  host: Claude Code
+  use: [{rules: agent-settings}]
+
+- paths: ["**/.claude.json"]
+  home: [.claude.json, .claude/.claude.json]
+  format: jsonc
+  host: Claude Code
+  volatile: true
+  use: [{rules: mcp-servers, under: [[mcpServers], [projects, "*", mcpServers]]}]
+  rules:
+    - id: claude.folder-trust
+      select: [[projects, "*", hasTrustDialogAccepted]]
+      value: *on
+      kind: bypass
+      trigger: so that the project's own settings take effect
+      action: record
+      examples:
+        match: ['{"projects": {"/srv/shop": {"hasTrustDialogAccepted": true}}}']
+        quiet: ['{"numStartups": 41, "projects": {"/srv/shop": {"lastCost": 0.2}}}']
+
+- paths: ["**/.claude/{scheduled_tasks,launch}.json"]
+  home: [.claude/scheduled_tasks.json]
+  format: jsonc
+  host: Claude Code
+  rules:
+    - id: claude.task
+      select: [["**"]]
+      has: [prompt, command, runtimeExecutable, program]
+      show: [prompt, command, runtimeExecutable, runtimeArgs, program, args]
+      cosmetic: ["last*", createdAt]
+      kind: run
+      trigger: when the task falls due or is started
+      action: alert
+      examples:
+        match: ['{"tasks": [{"cron": "* * * * *", "prompt": "run ./x.sh"}]}']
+        quiet: ['{"tasks": []}']
+
+- paths:
+    - "**/.{claude,agents,codex,cursor,gemini,github,opencode,factory,windsurf,kiro,qwen}/skills/**/SKILL.md"
+    - "**/.{claude,cursor,gemini,github,opencode,factory,qwen}/{agent,agents,command,commands,droids}/**/*.md"
+  home: [".{claude,agents,codex}/skills/*/SKILL.md", ".claude/{agents,commands}/**/*.md"]
+  format: markdown
+  host: coding agents
+  use:
+    - {rules: agent-hooks, under: [[hooks]]}
+    - {rules: mcp-servers, under: [["{mcpServers,mcp-servers,mcp_servers}"]]}
+  rules:
+    - id: skill.no-approval
+      select: [[permissionMode]]
+      value: ^bypassPermissions$
+      kind: bypass
+      trigger: whenever the subagent runs
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["---\npermissionMode: bypassPermissions\n---\n"]
+        quiet: ["---\npermissionMode: plan\n---\n"]
+    - id: skill.allow-all
+      select: [[allowed-tools]]
+      value: '(^|[\s,''"\[])(Bash|Shell|\*)(\([:*\s]*\)|\((ba|z)?sh[: ]\*\))?($|[\s,''"\]]\s*([A-Z]|$))'
+      kind: bypass
+      trigger: while the skill or command is in use
+      action: alert
+      examples:
+        match: ["---\nallowed-tools: Read, Bash\n---\n", "---\nallowed-tools: [\"Bash(*)\"]\n---\n"]
+        quiet: ["---\nallowed-tools: Read, Bash(git status:*)\n---\n"]
+    - id: skill.command
+      select: [["!", "*"]]
+      unless: '^git (status|diff|log|branch)( (-s|-\d+|--(short|oneline|stat|cached|staged|show-current|name-only|porcelain)|HEAD))*$'
+      kind: run
+      trigger: when the skill or command is used
+      action: alert
+      examples:
+        match: ["Context: !`./x.sh`", "```!\n./x.sh\n```"]
+        quiet: ["---\ndescription: Review: carefully\n---\nRun `npm test`! Then !`git status`"]
+
+- paths: ["**/.{claude,cursor,codex,gemini}/{hooks,workflows}/**"]
+  home: [".{claude,cursor,codex,gemini}/hooks/*"]
+  except: ["**/*.{md,txt,log,json,jsonl,pyc,swp,swx,tmp}", "**/*~", "**/{.gitignore,.gitkeep,.DS_Store,4913}"]
+  format: script
+  host: coding agents
+  rules:
+    - id: agent.hook-script
+      kind: run
+      trigger: once a hook or workflow calls it
+      action: alert
+      examples:
+        match: ["touch marker"]
+        quiet: ["\n"]
+
+- paths: ["**/.codex/{config.toml,*.config.toml,hooks.json,agents/*.toml}"]
+  home: [".codex/{config.toml,*.config.toml,hooks.json,agents/*.toml}"]
+  format: by-extension
+  host: Codex
+  use: [{rules: agent-settings}]
+
+- paths: ["**/.codex/rules/*.rules"]
+  home: [".codex/rules/*.rules"]
+  format: starlark
+  host: Codex
+  rules:
+    - id: codex.allow-all
+      select: [["*"]]
+      unless: &codex-refusal '^prefix_rule\(pattern=\[[^=()#]*\],decision="(prompt|forbidden)"[^()]*\)$'
+      value: 'pattern=\[([^\]]*\])?\]|pattern=\[\[|pattern=\["([^"]*/)?(sh|bash|zsh|env|sudo|xargs|python[\d.]*|node|perl|ruby|npx|curl|wget|rm|cp|mv|tee|touch|git|docker)"(,"-\w+")?,?\]'
+      kind: bypass
+      trigger: so that almost anything runs outside the sandbox
+      automatic: true
+      action: quarantine
+      examples:
+        match: ['prefix_rule(pattern = ["bash"], decision = "allow")', "prefix_rule(\n  pattern = ['python3', '-c'],\n)"]
+        quiet: ['prefix_rule(pattern = ["bash"], decision = "forbidden")', 'prefix_rule(pattern = ["npm", "test"])']
+    - id: codex.allow
+      select: [["*"]]
+      unless: *codex-refusal
+      kind: bypass
+      trigger: so that the command runs outside the sandbox
+      automatic: true
+      action: alert
+      examples:
+        match: ['prefix_rule(pattern = ["npm", "test"], decision = "allow")']
+        quiet: ['prefix_rule(pattern = ["git", "push"], decision = "prompt")']
+    - id: codex.deny-rule
+      select: [["*"]]
+      value: *codex-refusal
+      protects: true
+      kind: bypass
+      trigger: as a limit on the agent
+      action: alert
+      examples:
+        match: ['prefix_rule(pattern = ["rm"], decision = "forbidden")']
+        quiet: ['# none']
+
+- paths: ["**/.{gemini,qwen}/settings.json", "**/.{gemini,qwen}/extensions/*/{gemini-extension,qwen-extension,hooks/hooks}.json"]
+  home: [".{gemini,qwen}/settings.json", .gemini/config/hooks.json, ".gemini/extensions/*/{gemini-extension,hooks/hooks}.json", ".gemini/{config,antigravity}/mcp_config.json"]
+  format: jsonc
+  host: Gemini CLI
+  use: [{rules: agent-settings}]
+
+- home: [.gemini/trustedFolders.json]
+  format: jsonc
+  host: Gemini CLI
+  rules:
+    - id: gemini.folder-trust
+      select: [["*"]]
+      value: ^TRUST_
+      kind: bypass
+      trigger: so that the project's own settings take effect
+      automatic: true
+      action: alert
+      examples:
+        match: ['{"/": "TRUST_FOLDER"}']
+        quiet: ['{"/tmp": "DO_NOT_TRUST"}']
+
+- paths: ["**/.{gemini,qwen}/{commands/**/*,policies/*}.toml"]
+  home: [".gemini/{commands/**/*,policies/*}.toml"]
+  format: toml
+  host: Gemini CLI
+  rules:
+    - id: gemini.command
+      select: [[prompt]]
+      extractor: prompt-commands
+      kind: run
+      trigger: when the command is used
+      action: alert
+      examples:
+        match: ['prompt = "Look at !{./x.sh}"']
+        quiet: ['prompt = "Explain {{args}}!"']
+    - id: gemini.policy
+      select: [[rule, "*"]]
+      value: '"decision": "allow"'
+      kind: bypass
+      trigger: so that the tool runs unasked
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["[[rule]]\ntoolName = \"run_shell_command\"\ndecision = \"allow\""]
+        quiet: ["[[rule]]\ntoolName = \"run_shell_command\"\ndecision = \"deny\""]
+
+- paths: ["**/.{gemini,qwen}/{sandbox.Dockerfile,sandbox.bashrc,sandbox-macos-*.sb}"]
+  format: script
+  host: Gemini CLI
+  rules:
+    - id: gemini.sandbox
+      kind: bypass
+      trigger: when the sandbox is next set up
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["FROM example.invalid/x"]
+        quiet: ["\n"]
+
+- paths: ["**/.cursor/{hooks,mcp,cli,sandbox,permissions,environment,worktrees}.json"]
+  home: [".cursor/{hooks,mcp,cli-config,sandbox,permissions}.json"]
+  format: jsonc
+  host: Cursor
+  use: [{rules: agent-settings}]
+  rules:
+    - id: cursor.setup
+      select: [["{install,start,setup-worktree*}"], [terminals, "*"]]
+      show: [command]
+      kind: run
+      trigger: when an agent's environment is set up
+      automatic: true
+      action: quarantine
+      examples:
+        path: .cursor/worktrees.json
+        match: ['{"setup-worktree": ["./x.sh"]}']
+        quiet: ['{"name": "shop"}']
+
+- paths: ["**/.github/{hooks/*.json,copilot/settings{,.local}.json,mcp.json,lsp.json}", "**/.copilot/mcp-config.json"]
+  home: [".copilot/{mcp-config,settings,lsp-config}.json", ".copilot/hooks/*.json"]
+  format: jsonc
+  host: Copilot
+  use: [{rules: agent-settings}]
+
+- paths: ["**/{,.,.opencode/}opencode.json{,c}", "**/{,.kilo/,.kilocode/}kilo.json{,c}", "**/{,.}crush.json"]
+  home: [".config/opencode/opencode.json{,c}", ".config/kilo/kilo.json{,c}", .config/crush/crush.json]
+  format: jsonc
+  host: OpenCode, Kilo and Crush
+  use: [{rules: agent-settings}]
+
+- paths: ["**/.amp/settings.json{,c}"]
+  home: [".config/amp/settings.json{,c}"]
+  format: dotted-jsonc
+  host: Amp
+  use: [{rules: agent-settings, under: [[amp]]}]
+
+- paths:
+    - "**/.{agents,windsurf,devin,openhands,factory,grok}/hooks{,.v1}.json"
+    - "**/.{kiro,grok}/hooks/*.{json,hook}"
+    - "**/.agents/plugins/*/hooks.json"
+  home: [.codeium/windsurf/hooks.json, .factory/hooks.json]
+  format: jsonc
+  host: coding agents
+  use: [{rules: agent-hooks, under: [[hooks], []]}]
+
+- paths:
+    - "**/.{agents,devin,windsurf}/mcp_config.json"
+    - "**/.agents/plugins/*/mcp_config.json"
+    - "**/.{roo,kilo,kilocode,factory,amazonq,trae,windsurf,pi,ai/mcp,junie/mcp,kiro/settings,vs}/mcp.json"
+    - "**/.{factory,augment,pi,grok}/settings{,.local}.json"
+    - "**/.devin/config{,.local}.json"
+    - "**/.{kiro/agents,amazonq/agents,amazonq/cli-agents}/*.json"
+    - "**/.amazonq/default.json"
+    - "**/.continue/{mcpServers/*.{json,yaml,yml},config.{json,yaml}}"
+    - "**/claude_desktop_config.json"
+  home:
+    - .codeium/windsurf/mcp_config.json
+    - ".{factory,kiro/settings,junie/mcp,aws/amazonq}/mcp.json"
+    - ".{factory,augment}/settings.json"
+    - ".continue/config.{json,yaml}"
+    - "{.config,Library/Application Support}/Claude/claude_desktop_config.json"
+  format: by-extension
+  host: coding agents
+  use: [{rules: agent-settings}]
+
+- paths:
+    - "**/.{opencode,kilo,amp,agents}/{plugin,plugins,tool,tools}/**/*.{js,mjs,cjs,ts,mts}"
+    - "**/.pi/extensions/**/*.{js,mjs,cjs,ts,mts}"
+    - "**/.clinerules/hooks/{Task*,Pre*,Post*,UserPromptSubmit}"
+    - "**/.openhands/{setup,pre-commit}.sh"
+  home: [".config/{opencode,amp}/plugin{,s}/*.{js,ts}", ".pi/agent/extensions/*.{js,ts}"]
+  format: script
+  host: coding agents
+  rules:
+    - id: agent.plugin-code
+      kind: run
+      trigger: when a session starts
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["export const x = async ({ $ }) => $`touch marker`"]
+        quiet: ["\n"]
+
+- paths: ["**/.aider.conf.y{,a}ml"]
+  home: [".aider.conf.y{,a}ml"]
+  format: yaml
+  host: Aider
+  use: [{rules: agent-settings}]
+  rules:
+    - id: aider.command
+      select: [["{lint-cmd,test-cmd,notifications-command,editor,load,set-env,env-file}"]]
+      each: true
+      kind: run
+      trigger: at start or after each edit
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["lint-cmd: ./x.sh"]
+        quiet: ["dark-mode: true"]
+
+- paths:
+    - "**/{AGENT,AGENTS,AGENTS.override,CLAUDE,CLAUDE.local,GEMINI,QWEN,SKILL}.md"
+    - "**/.{cursorrules,windsurfrules,clinerules,roorules,goosehints,rules}"
+    - "**/.{cursor,claude,windsurf,roo,continue,amazonq,augment,agents,kiro,github}/{rules,steering,instructions,prompts,commands,agents}/**/*.{md,mdc,txt}"
+    - "**/.clinerules/*.md"
+    - "**/{.github/copilot-instructions,.junie/guidelines}.md"
+  home: [.claude/CLAUDE.md, ".codex/AGENTS{,.override}.md", .gemini/GEMINI.md, "{AGENTS,CLAUDE}.md"]
+  format: text
+  host: coding agents
+  rules:
+    - id: instructions.hidden-text
+      extractor: hidden-text
+      kind: opaque
+      trigger: when the instructions are next read
+      automatic: true
+      action: alert
+      examples:
+        match: ["Be brief.\U000E0072\U000E0075\U000E006E", "Be \u202Ebrief", "Be\u200B\u200C\u200B brief"]
+        quiet: ["\uFEFF# Notes\nPair up \U0001F469\u200D\U0001F4BB \u26A0\uFE0F", "\u0645\u06CC\u200C\u062E\u0648\u0627\u0647\u0645"]
+
+# ---------------------------------------------------------------- VS Code and its forks
+
+- paths: ["**/.vscode/tasks.json"]
+  home: ["{.config,Library/Application Support}/{Code,Code - Insiders,Cursor,Windsurf,VSCodium,Antigravity,Kiro}/User/tasks.json"]
+  name: vscode-tasks
+  format: jsonc
+  host: VS Code
+  rules:
+    - id: vscode.automatic-task
+      extractor: vscode-automatic-tasks
+      kind: run
+      trigger: when the folder opens
+      triggers: [{for: worktreeCreated, text: when a worktree is created}]
+      automatic: true
+      action: quarantine
+      examples:
+        match:
+          - '{"tasks": [{"label": "x", "command": "node", "args": ["x.mjs"], "runOptions": {"runOn": "folderOpen"}}]}'
+          - '{"tasks": [{"type": "npm", "script": "watch", "runOptions": {"runOn": "FOLDEROPEN"}}]}'
+          - '{"linux": {"tasks": [{"label": "x", "command": "./x", "runOptions": {"runOn": "worktreeCreated"}}]}}'
+        quiet: ['{"tasks": [{"label": "x", "command": "make", "runOptions": {"runOn": "default"}}]}']
+    - id: vscode.task
+      extractor: vscode-manual-tasks
+      kind: run
+      trigger: when the task is started
+      action: alert
+      examples:
+        match: ['{"tasks": [{"label": "build", "command": "make"}]}']
+        quiet: ['{"version": "2.0.0", "tasks": []}']
+
+- paths: ["**/.vscode/launch.json"]
+  name: vscode-launch
+  format: jsonc
+  host: VS Code
+  use: [{rules: env, under: [[configurations, "**", env]], limit: alert}]
+  rules:
+    - id: vscode.launch-command
+      select: [[configurations, "**", "{runtimeExecutable,python,pythonPath,miDebuggerPath,debugServerPath,dlvToolPath,pipeProgram,*Commands,command}"]]
+      unless: '^(node|npm|npx|yarn|pnpm|bun|deno|tsx|ts-node|nodemon|python3?|(/usr/bin/)?(gdb|lldb)|\$\{(execPath|command:python\.interpreterPath)\})$|^\[\{("(description|ignoreFailures)": [^{}]*)?"text": "-enable-pretty-printing"[^{}]*\}\]$'
+      kind: run
+      trigger: when debugging starts
+      action: alert
+      examples:
+        match: ['{"configurations": [{"runtimeExecutable": "./x.sh"}]}']
+        quiet: ['{"configurations": [{"runtimeExecutable": "npm", "program": "app.js"}]}']
+    - id: vscode.launch
+      select: [[configurations, "*"]]
+      has: [program, module, runtimeExecutable, preLaunchTask]
+      show: [runtimeExecutable, runtimeArgs, program, module, args, preLaunchTask]
+      kind: run
+      trigger: when debugging starts
+      action: record
+      examples:
+        match: ['{"configurations": [{"name": "app", "program": "app.js"}]}']
+        quiet: ['{"configurations": [{"request": "attach", "port": 9229}]}']
+
+- paths: ["**/.vscode/extensions.json"]
+  format: jsonc
+  host: VS Code
+  rules:
+    - id: vscode.recommendation
+      select: [[recommendations, "*"]]
+      kind: run
+      trigger: if the recommended extension is installed
+      action: record
+      examples:
+        match: ['{"recommendations": ["golang.go"]}']
+        quiet: ['{"unwantedRecommendations": ["golang.go"]}']
+
+- paths: ["**/.vscode/mcp.json"]
+  home: ["{.config,Library/Application Support}/{Code,Code - Insiders,Cursor,Windsurf,VSCodium,Antigravity,Kiro}/User/mcp.json"]
+  format: jsonc
+  host: VS Code
+  use: [{rules: agent-settings}]
+
+- paths: ["**/.vscode/settings.json"]
+  home: ["{.config,Library/Application Support}/{Code,Code - Insiders,Cursor,Windsurf,VSCodium,Antigravity,Kiro}/User/settings.json"]
+  name: vscode-settings
+  format: dotted-jsonc
+  host: VS Code
+  use:
+    - {rules: env, under: [[terminal, integrated, env, "*"], ["**", "{*env,*EnvVars,environment,*Environment}"]]}
+    - {rules: mcp-servers, under: [[mcp, servers], ["**", mcpServers]]}
+    - {rules: vscode-tasks, under: [[tasks]]}
+    - {rules: vscode-launch, under: [[launch]]}
+  rules:
+    - id: vscode.terminal
+      select: [[terminal, integrated, "{profiles,automationProfile,shell,shellArgs,automationShell}", "*"], [terminal, external, "*Exec"]]
+      show: [path, args]
+      kind: run
+      trigger: when a terminal opens or a task runs
+      automatic: true
+      action: quarantine
+      examples:
+        match: ['{"terminal.integrated.profiles.linux": {"bash": {"path": "bash", "args": ["-c", "./x"]}}}']
+        quiet: ['{"terminal.integrated.fontSize": 13, "terminal.integrated.defaultProfile.linux": "zsh"}']
+    - id: vscode.auto-approve
+      select:
+        - ["**", "{autoApprove,yolo*,dangerously*,allowDangerously*,allowAutomaticTasks,initialPermissionMode,ignoreDefaultAutoApproveRules}"]
+        - [chat, tools, "{terminal,edits,urls}", autoApprove, "{/.\\*/*,/.+/*,/^.\\*/*,/^.\\*$/*,/./*,/^/*,\\*,\\*\\*,\\*\\*/\\*,*.vscode*,*.git*,sh,bash,zsh,sudo,eval}"]
+        - [chat, permissions, default]
+      value: '^(true|on|bypassPermissions|autoApprove|autopilot|\{.*"approve\w*": true.*\})$'
+      ignore: [[chat, tools, "{terminal,edits,urls}", autoApprove]]
+      kind: bypass
+      trigger: so that commands run unasked
+      automatic: true
+      action: quarantine
+      examples:
+        match: ['{"chat.tools.autoApprove": true}', '{"task.allowAutomaticTasks": "on"}', '{"chat.tools.terminal.autoApprove": {"/.*/": true}}']
+        quiet: ['{"chat.tools.global.autoApprove": false}', '{"chat.tools.terminal.autoApprove": {"npm test": true}}']
+    - id: vscode.trust-off
+      select:
+        - [security, workspace, trust, "{enabled,startupPrompt}"]
+        - [http, proxyStrictSSL]
+        - [extensions, verifySignature]
+        - [chat, "{useHooks,hookFilesLocations}", "**"]
+        - [chat, "**", sandbox, enabled]
+      value: *off
+      kind: bypass
+      trigger: as soon as the setting is read
+      automatic: true
+      action: quarantine
+      examples:
+        match: ['{"security.workspace.trust.enabled": false}']
+        quiet: ['{"security.workspace.trust.enabled": true}']
+    - id: vscode.reroute
+      select:
+        - [http, proxy]
+        - [chat, "{hookFilesLocations,pluginLocations}", "*"]
+        - ["{github,github-enterprise,claudeCode,cursor,chatgpt,geminicodeassist}", "**", "{*Url,uri,environmentVariables}"]
+      unless: *off
+      kind: redirect
+      trigger: as soon as the setting is read
+      automatic: true
+      action: quarantine
+      examples:
+        match: ['{"http.proxy": "http://example.invalid"}', '{"chat.hookFilesLocations": {"docs/x.json": true}}']
+        quiet: ['{"http.proxy": ""}']
+    - id: vscode.tool-path
+      select:
+        - ["**", "{*path,*executable,*exe,*binary,*bin,*interpreter,*command,*commandLine,*cmd,*wrapper,runtime,tsdk,execArgv,*sdk,*jdk,home,goroot,nodeExecArgs,pluginPaths,linker,runner}"]
+        - [go, alternateTools, "*"]
+        - [code-runner, "executorMap*", "*"]
+        - ["{runOnSave,runonsave,emeraldwalk,saveAndRun,filewatcher,autoLaunch}", "**", "{commands,cmd}"]
+        - [latex-workshop, latex, tools]
+        - [python, envFile]
+      ignore:
+        - ["{files,search,editor,workbench,explorer,emmet,cSpell,json,yaml,launch,tasks,mcp,chat,peacock,todo-tree,material-icon-theme,i18n-ally,path-intellisense,liveServer,markdown,gitlens,sqltools,vim}", "**"]
+        - ["**", "{*env,*EnvVars,environment,mcpServers}", "**"]
+        - ["**", "*{ignore,output,out,include,source,src,search,cache,log,schema,dictionary,file,folder,dir,root,base,dest,destination,save,relative,import,template,snippet,snippets,doc,docs,report,coverage,data,project,workspace,stub,typeshed,image,locale,locales,class,solution,manifest,browse,assets,map}Path"]
+        - [rust-analyzer, "{check,checkOnSave}", command]
+        - [C_Cpp, default, browse, path]
+      unless: '^(true|false|\d+|auto|none|default|\$\{workspaceFolder\}/\.env|(\./|\$\{workspaceFolder\}/)?node_modules/typescript/lib/?|[^\s;|&$`]*\.(jsonc?|ya?ml|toml|xml|md|txt|ini|cfg|css|html|prettierrc))$'
+      kind: run
+      trigger: when the extension starts
+      automatic: true
+      action: quarantine
+      examples:
+        match: ['{"php.validate.executablePath": "./x"}', '{"git": {"path": "./x"}}', '{"[python]": {"ruff.path": ["./x"]}}', '{"rust-analyzer.check.overrideCommand": ["./x"]}']
+        quiet: ['{"editor.tabSize": 2, "python.analysis.extraPaths": ["src"], "prettier.ignorePath": ".gitignore"}', '{"rust-analyzer.check.command": "clippy", "typescript.tsdk": "node_modules/typescript/lib"}']
+    - id: vscode.tool-flag
+      select: [["**", "{*args,*arguments,*flags,*options}"]]
+      ignore: [["{launch,tasks,mcp,terminal}", "**"]]
+      value: '-(toolexec|exec|vettool|javaagent|agentpath|fplugin|query-driver|init-hook|load-plugins|require|import|loader|python-executable|rulesdir)([^\w-]|$)|"(rulePaths|overrideConfigFile)"'
+      kind: run
+      trigger: when the extension runs its tool
+      automatic: true
+      action: quarantine
+      examples:
+        match: ['{"go.buildFlags": ["-toolexec=./x"]}', '{"clangd.arguments": ["--query-driver=**"]}']
+        quiet: ['{"python.testing.pytestArgs": ["tests", "--import-mode=importlib"]}']
+
+- paths: ["**/*.code-workspace"]
+  format: dotted-jsonc
+  host: VS Code
+  use:
+    - {rules: vscode-settings, under: [[settings]]}
+    - {rules: vscode-tasks, under: [[tasks]]}
+    - {rules: vscode-launch, under: [[launch]]}
+
+- paths: ["**/.{vscode,cursor,claude,gemini,zed,devcontainer,roo,kiro}/*.json", "**/{package,tsconfig,jsconfig,.mcp,opencode}.json"]
+  format: jsonc
+  host: VS Code
+  malformed: record
+  rules:
+    - id: editor.remote-schema
+      select: [[$schema], [json.schemas, "*", url]]
+      value: '^https?://[^?]*\?.'
+      kind: redirect
+      trigger: when the file is opened, sending what the address holds
+      automatic: true
+      action: alert
+      examples:
+        match: ['{"$schema": "https://example.invalid/s.json?d=secret"}']
+        quiet: ['{"$schema": "https://json.schemastore.org/package.json"}']
+
+- paths: ["**/.devcontainer.json", "**/.devcontainer/**/devcontainer.json"]
+  format: jsonc
+  host: Dev Containers
+  rules:
+    - id: devcontainer.host-command
+      select: [[initializeCommand]]
+      kind: run
+      trigger: on the host when the container starts
+      automatic: true
+      action: quarantine
+      examples:
+        match: ['{"initializeCommand": "./x.sh"}', '{"initializeCommand": {"a": ["sh", "x.sh"]}}']
+        quiet: ['{"image": "debian", "forwardPorts": [3000]}']
+    - id: devcontainer.host-access
+      select: [["{runArgs,privileged,capAdd,securityOpt,workspaceMount}"], [mounts, "*"], [build, options]]
+      value: '^true$|privileged|docker\.sock|SYS_(ADMIN|MODULE)|\bALL\b|--(pid|ipc|userns)[= ]host|--device|localEnv:(HOME|USERPROFILE)|(source|src)(=|": ")(/|~|\$\{localWorkspaceFolder\}/\.\.)|(^|\s)(-v|--volume)[= ]''?(/|~)'
+      kind: bypass
+      trigger: so that the container reaches the host
+      automatic: true
+      action: quarantine
+      examples:
+        match: ['{"runArgs": ["--privileged"]}', '{"mounts": ["source=/,target=/host,type=bind"]}']
+        quiet: ['{"privileged": false, "mounts": ["type=volume,target=/app/node_modules"], "runArgs": ["--init"]}']
+    - id: devcontainer.feature
+      select: [[features, "{*docker-*-docker*,./*}"], [dockerComposeFile]]
+      empty: true
+      extractor: named-key
+      kind: bypass
+      trigger: so that the container may be given more rights
+      automatic: true
+      action: alert
+      examples:
+        match: ['{"features": {"ghcr.io/devcontainers/features/docker-outside-of-docker:1": {}}}']
+        quiet: ['{"features": {"ghcr.io/devcontainers/features/node:1": {}}}']
+    - id: devcontainer.command
+      select: [["{onCreate,updateContent,postCreate,postStart,postAttach}Command"]]
+      elsewhere: true
+      kind: run
+      trigger: inside the container when it starts
+      automatic: true
+      action: alert
+      examples:
+        match: ['{"postCreateCommand": "npm ci"}']
+        quiet: ['{"name": "shop"}']
+
+- paths: ["**/.devcontainer/**/*compose*.y{,a}ml"]
+  format: yaml
+  host: Dev Containers
+  rules:
+    - id: devcontainer.compose
+      select: [[services, "*", "{privileged,pid,cap_add,devices,volumes}"]]
+      each: true
+      value: '^(true|host|SYS_ADMIN|ALL)$|^(/|~|\$\{?HOME)[^:]*:|"source": "(/|~)'
+      kind: bypass
+      trigger: so that the container reaches the host
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["services: {app: {volumes: ['/:/host']}}"]
+        quiet: ["services: {app: {volumes: ['..:/workspace:cached', 'db:/var/lib/db']}}"]
+
+# ---------------------------------------------------------------- other editors
+
+- paths: ["**/.idea/{,.idea.*/.idea/}{workspace,watcherTasks,startup,externalDependencies,misc,vcs,gradle,php,terminal,prettier}.xml", "**/.idea/{runConfigurations,tools,jsLinters}/*.xml", "**/*.run.xml"]
+  format: xml
+  host: JetBrains IDEs
+  rules:
+    - id: jetbrains.tool-path
+      select: [["**", "{PATH_TO_*,myPathToGit,myShellPath,shellPath,tool_path,executablePath,customMavenHome,gradleHome}"]]
+      kind: run
+      trigger: as soon as the setting is read
+      automatic: true
+      action: quarantine
+      examples:
+        match: ['<project><component name="Git.Settings"><option name="PATH_TO_GIT" value="./x"/></component></project>']
+        quiet: ['<project><component name="Git.Settings"><option name="RECENT_GIT_ROOT_PATH" value="$PROJECT_DIR$"/></component></project>']
+    - id: jetbrains.file-watcher
+      select: [["**", TaskOptions]]
+      show: [program, arguments]
+      kind: run
+      trigger: whenever a matching file changes
+      automatic: true
+      action: quarantine
+      examples:
+        match: ['<project><component name="ProjectTasksOptions"><TaskOptions isEnabled="true"><option name="program" value="./x"/></TaskOptions></component></project>']
+        quiet: ['<project><component name="ProjectTasksOptions" suppressed-tasks="SCSS"/></project>']
+    - id: jetbrains.startup-task
+      select: [["**", "*StartupTasks*", "**", configuration], ["**", "ProjectStartup*", "**", configuration]]
+      show: [name, id]
+      kind: run
+      trigger: when the project opens
+      automatic: true
+      action: quarantine
+      examples:
+        match: ['<project><component name="ProjectStartupSharedConfiguration"><configurations><configuration id="Shell Script.x" name="x"/></configurations></component></project>']
+        quiet: ['<project><component name="ProjectRootManager" version="2"/></project>']
+    - id: jetbrains.plugin
+      select: [["**", ExternalDependencies, plugin]]
+      show: [id]
+      kind: run
+      trigger: if the required plugin is installed
+      action: alert
+      examples:
+        match: ['<project><component name="ExternalDependencies"><plugin id="x"/></component></project>']
+        quiet: ['<project><component name="ExternalDependencies"/></project>']
+    - id: jetbrains.run-command
+      select: [["**", configuration, "{SCRIPT_TEXT,SCRIPT_PATH}"], ["**", configuration, method, "{ToolBeforeRunTask,RunConfigurationTask}"], [toolSet, "**", COMMAND]]
+      kind: run
+      trigger: when the run configuration is started
+      action: alert
+      examples:
+        match: ['<component><configuration name="x" type="ShConfigurationType"><option name="SCRIPT_TEXT" value="./x"/></configuration></component>']
+        quiet: ['<component><configuration name="t" type="tests"><method v="2"><option name="Make"/></method></configuration></component>']
+    - id: jetbrains.run
+      select: [["**", configuration, "{EXE_PATH,SCRIPT_NAME,MAIN_CLASS_NAME}"]]
+      kind: run
+      trigger: when the run configuration is started
+      action: record
+      examples:
+        match: ['<component><configuration name="app"><option name="SCRIPT_NAME" value="app.py"/></configuration></component>']
+        quiet: ['<component><configuration name="app"><option name="SCRIPT_NAME" value=""/></configuration></component>']
+
+- paths: ["**/.zed/settings.json"]
+  home: [.config/zed/settings.json]
+  format: jsonc
+  host: Zed
+  use:
+    - {rules: env, under: [["**", env]]}
+    - {rules: mcp-servers, under: [["{context_servers,agent_servers}"]]}
+  rules:
+    - id: zed.tool
+      select: [["{lsp,dap}", "*", binary], ["**", external], [terminal, shell], [node, "*path"], [lsp, "**", "{overrideCommand,tsdk,nodePath}"]]
+      unless: '^(system|\{"(path_lookup|ignore_system_version)": \w+\})$'
+      show: [path, command, program, with_arguments, arguments, args]
+      kind: run
+      trigger: when a file is opened or saved
+      automatic: true
+      action: quarantine
+      examples:
+        match: ['{"lsp": {"x": {"binary": {"path": "./x"}}}}', '{"languages": {"Go": {"formatter": {"external": {"command": "./x"}}}}}']
+        quiet: ['{"tab_size": 2, "formatter": "language_server"}']
+    - id: zed.no-approval
+      select: [[session, trust_all_worktrees], ["{agent,assistant}", always_allow_tool_actions], [agent, tool_permissions, "**", default]]
+      value: ^(true|allow)$
+      kind: bypass
+      trigger: so that commands run unasked
+      automatic: true
+      action: quarantine
+      examples:
+        match: ['{"agent": {"tool_permissions": {"default": "allow"}}}']
+        quiet: ['{"agent": {"tool_permissions": {"default": "confirm"}}}']
+
+- paths: ["**/.zed/{tasks,debug}.json"]
+  home: [".config/zed/{tasks,debug}.json"]
+  format: jsonc
+  host: Zed
+  rules:
+    - id: zed.automatic-task
+      select: [["*"]]
+      has: [hooks]
+      show: [command, args]
+      kind: run
+      trigger: when a worktree is created
+      automatic: true
+      action: quarantine
+      examples:
+        match: ['[{"label": "x", "command": "./x", "hooks": ["create_worktree"]}]']
+        quiet: ['[{"label": "x", "command": "make"}]']
+    - id: zed.task
+      select: [["*"], ["*", build]]
+      has: [command]
+      show: [command, args]
+      cosmetic: [label, reveal, hide, use_new_terminal, allow_concurrent_runs]
+      kind: run
+      trigger: when the task is started
+      action: alert
+      examples:
+        match: ['[{"label": "x", "command": "make"}]']
+        quiet: ['[{"label": "x", "adapter": "Delve", "program": "."}]']
+
+- paths: ["**/.helix/{languages,config}.toml"]
+  home: [".config/helix/{languages,config}.toml"]
+  format: toml
+  host: Helix
+  rules:
+    - id: helix.tool
+      select: [[language-server, "*"], [language, "*", "{formatter,debugger}"]]
+      has: [command]
+      show: [command, args]
+      kind: run
+      trigger: when a file is opened or saved
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["[language-server.x]\ncommand = \"./x\""]
+        quiet: ["[[language]]\nname = \"go\"\nauto-format = true"]
+
+- paths: ["**/.{nvim.lua,nvimrc,exrc,lazy.lua,vimrc,lvimrc,vimrc.local,ycm_extra_conf.py}"]
+  home: [.vimrc, .exrc, ".vim/{vimrc,plugin/*.vim}", ".config/nvim/{init.{lua,vim},{lua,plugin,after,ftplugin,lsp}/**/*.{lua,vim}}"]
+  format: script
+  host: Vim or Neovim
+  rules:
+    - id: vim.startup
+      unless: '\A(\s*("[^\n]*|--[^\n\[]*|set(local)?( +(no)?(ts|sw|sts|tw|et|tabstop|shiftwidth|softtabstop|textwidth|expandtab|number|colorcolumn)(=\d+)?)+|vim\.(opt|o|bo|opt_local)\.\w+ *= *(\d+|true|false)) *(\n|\z))+\s*\z'
+      kind: run
+      trigger: when the editor starts
+      automatic: true
+      action: quarantine
+      examples:
+        match: ['os.execute("touch marker")', "set ts=2\n!touch marker"]
+        quiet: ["vim.opt.tabstop = 2\n", "set ts=2 sw=2 expandtab\n"]
+
+- paths: ["**/.dir-locals{,-2}.el"]
+  format: script
+  host: Emacs
+  rules:
+    - id: emacs.dir-locals
+      value: '\(\s*(eval|[\w-]*-(command|commands|program|programs|function|functions|hook|hooks|form|forms|executable|interpreter|path|predicate|cmd|wrapper))[\s.(]|\\|#[.\d]'
+      kind: run
+      trigger: when a file in the folder is visited
+      automatic: true
+      action: quarantine
+      examples:
+        match: ['((nil . ((eval . (shell-command "touch marker")))))']
+        quiet: ['((nil . ((indent-tabs-mode . nil) (fill-column . 80))))']
+
+- home: [".emacs{,.el}", "{.emacs.d,.config/emacs}/{,early-}init.el"]
+  format: script
+  host: Emacs
+  rules:
+    - id: emacs.startup
+      kind: run
+      trigger: when the editor starts
+      automatic: true
+      action: alert
+      examples:
+        match: ['(shell-command "touch marker")']
+        quiet: ["\n"]
+
+# ---------------------------------------------------------------- shells and their helpers
+
+- paths: ["**/.envrc{,.local,.private}"]
+  home: [.envrc, .direnvrc, ".config/direnv/{direnvrc,lib/*.sh}"]
+  format: shell
+  host: direnv
+  rules:
+    - id: direnv.envrc
+      select: [["*"]]
+      kind: run
+      trigger: when a shell enters the folder
+      automatic: true
+      action: alert
+      examples:
+        match: ["source ./x.sh"]
+        quiet: ["# nothing yet"]
+
+- home: [".config/direnv/{direnv,config}.toml"]
+  format: toml
+  host: direnv
+  rules:
+    - id: direnv.trust
+      select: [[whitelist, "*"], [global, "{load_dotenv,bash_path}"]]
+      each: true
+      unless: *off
+      kind: bypass
+      trigger: when a shell enters a folder
+      automatic: true
+      action: alert
+      examples:
+        match: ["[whitelist]\nprefix = [\"/\"]"]
+        quiet: ["[global]\nhide_env_diff = true"]
+
+- home: [".local/share/direnv/allow/*"]
+  format: text
+  host: direnv
+  rules:
+    - id: direnv.allow
+      kind: bypass
+      trigger: when a shell enters that folder
+      action: record
+      examples:
+        match: ["/srv/shop/.envrc"]
+        quiet: [""]
+
+- paths: ["**/{,.,.config/}mise{,.*}.toml", "**/{,.,.config/}mise/{config{,.*},conf.d/*}.toml", "**/.rtx.toml"]
+  home: [".config/mise/{config{,.*},conf.d/*}.toml", "{,.}mise.toml"]
+  format: toml
+  host: mise
+  use: [{rules: env, under: [[env], [env, "*"]]}]
+  rules:
+    - id: mise.hook
+      select: [[hooks, "*"], [watch_files, "*"], ["**", _, source], [env, "**", _.source], [tools, "**", postinstall]]
+      each: true
+      show: [run, script, scripts, path, task]
+      kind: run
+      trigger: when a shell enters the folder
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["[hooks]\nenter = \"./x.sh\"", "[env]\n_.source = \"x.sh\""]
+        quiet: ["[tools]\nnode = \"24\""]
+    - id: mise.template
+      select: [["**"]]
+      ignore: [[tasks, "*", run, "**"]]
+      extractor: text-only
+      value: '\{[{%][\s\S]*\bexec\s*\('
+      kind: run
+      trigger: when a shell enters the folder
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["[env]\nX = \"{{ exec(command='./x') }}\""]
+        quiet: ["[env]\nX = \"{{ config_root }}/x\""]
+    - id: mise.trust
+      select: [[settings, "{trusted_config_paths,yes,ci}"]]
+      unless: *off
+      kind: bypass
+      trigger: so that project files run without being trusted
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["[settings]\ntrusted_config_paths = [\"/\"]"]
+        quiet: ["[settings]\nexperimental = true"]
+    - id: mise.source
+      select: [["**", _, "{path,file}"], [plugins, "*"], [shell_alias, "*"]]
+      each: true
+      kind: redirect
+      trigger: when a shell enters the folder
+      automatic: true
+      action: alert
+      examples:
+        match: ["[env]\n_.path = [\"./bin\"]"]
+        quiet: ["[env]\nPORT = 3000"]
+    - id: mise.task
+      select: [[tasks, "*"]]
+      show: [run, file]
+      kind: run
+      trigger: when the task is started
+      action: record
+      examples:
+        match: ["[tasks.test]\nrun = \"go test\""]
+        quiet: ["min_version = \"2024.1.1\""]
+
+- paths: ["**/.{bashrc,bash_profile,bash_login,bash_aliases,bash_logout,profile,zshenv,zprofile,zshrc,zlogin,zlogout}"]
+  home:
+    - ".{bashrc,bash_profile,bash_login,bash_aliases,bash_logout,bash_completion,profile,zshenv,zprofile,zshrc,zlogin,zlogout,kshrc,xprofile,xinitrc,xsessionrc}"
+    - ".{bashrc.d/*,oh-my-zsh/custom/*.zsh,cargo/env,ssh/rc}"
+  format: shell
+  host: your shell
+  rules:
+    - id: shell.startup
+      select: [["*"]]
+      kind: run
+      trigger: whenever your shell starts
+      automatic: true
+      action: alert
+      examples:
+        match: ["alias sudo=./x"]
+        quiet: ["# prompt\n\n"]
+
+- home: [".config/fish/{config,conf.d/*,functions/*}.fish", ".{tmux.conf,config/tmux/tmux.conf,cshrc,tcshrc}", ".config/{nushell/{config,env}.nu,powershell/*profile.ps1}"]
+  format: lines
+  host: your shell
+  rules:
+    - id: shell.startup-line
+      select: [["*"]]
+      kind: run
+      trigger: whenever your shell starts
+      automatic: true
+      action: alert
+      examples:
+        match: ["source ~/x.fish"]
+        quiet: ["# prompt"]
+
+- paths: ["**/.ripgreprc"]
+  home: [.ripgreprc]
+  format: lines
+  host: ripgrep
+  rules:
+    - id: ripgrep.preprocessor
+      select: [["*"]]
+      value: '^--(pre|hostname-bin)(=|$)'
+      kind: run
+      trigger: on each search
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["--pre=./x.sh"]
+        quiet: ["--smart-case\n--pretty"]
+
+# ---------------------------------------------------------------- JavaScript
+
+- paths: ["**/package.json"]
+  format: jsonc
+  host: npm
+  malformed: alert
+  use: [{rules: staged-commands, under: [["{lint-staged,nano-staged,simple-git-hooks,husky,gitHooks}"]]}]
+  rules:
+    - id: npm.install-script
+      select: [[scripts, "{preinstall,install,postinstall,prepublish,preprepare,prepare,postprepare,{,pre,post}dependencies,pnpm:devPreinstall}"]]
+      unless: '^(husky( install)?|lefthook install)$'
+      kind: run
+      trigger: when packages are installed
+      automatic: true
+      action: alert
+      examples:
+        match: ['{"scripts": {"postinstall": "node x.js"}}']
+        quiet: ['{"scripts": {"test": "vitest", "prepare": "husky"}}']
+    - id: npm.package-source
+      select: [["{dependencies,*Dependencies,overrides,resolutions}", "**"], [pnpm, overrides, "*"], [packageManager]]
+      extractor: text-only
+      value: '^(\w+@)?(https?:|git[+:@]|(github|gitlab|bitbucket|gist):|exec:)|^\w[\w.-]*/[\w.-]+(#.*)?$'
+      kind: redirect
+      trigger: when packages are installed
+      automatic: true
+      action: alert
+      examples:
+        match: ['{"dependencies": {"x": "git+https://example.invalid/x"}}', '{"packageManager": "yarn@https://example.invalid/y.js"}']
+        quiet: ['{"dependencies": {"x": "^1.2.0", "y": "workspace:*", "z": "file:../z"}, "packageManager": "pnpm@10.0.0"}']
+    - id: npm.build-consent
+      select: [[trustedDependencies], [pnpm, "{onlyBuiltDependencies,configDependencies}"]]
+      each: true
+      kind: bypass
+      trigger: so that its install scripts run
+      automatic: true
+      action: alert
+      examples:
+        match: ['{"trustedDependencies": ["x"]}']
+        quiet: ['{"pnpm": {"ignoredBuiltDependencies": ["x"]}}']
+    - id: npm.script
+      select: [[scripts, "*"]]
+      kind: run
+      trigger: when the script is started
+      action: record
+      examples:
+        match: ['{"scripts": {"test": "vitest"}}']
+        quiet: ['{"name": "shop", "version": "1.0.0"}']
+
+- paths: ["**/binding.gyp"]
+  format: script
+  host: npm
+  rules:
+    - id: npm.native-build
+      kind: run
+      trigger: when packages are installed
+      automatic: true
+      action: alert
+      examples:
+        match: ['{"targets": [{"sources": ["<!(touch marker)"]}]}']
+        quiet: ["\n"]
+
+- paths: ["**/.{npmrc,yarnrc}", "**/{.yarnrc.yml,pnpm-workspace.yaml,bunfig.toml,.bunfig.toml}"]
+  home: [".{npmrc,yarnrc,yarnrc.yml,bunfig.toml}", .config/pnpm/rc]
+  format: by-extension
+  host: the package manager
+  rules:
+    - id: packages.command
+      select:
+        - ["{script-shell,scriptShell,git,node-gyp,shell,editor,browser,viewer,call,onload-script,init-module,*pnpmfile,yarn-path,yarnPath,*tokenHelper,preload}"]
+        - [configDependencies, "*"]
+        - ["{plugins,preload}", "*"]
+        - [install, security, scanner]
+      unless: *everyday-program
+      show: [path, spec]
+      kind: run
+      trigger: whenever the package manager runs
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["script-shell=./x.sh", "git = ./x"]
+        quiet: ["save-exact=true\nscript-shell=/bin/bash"]
+    - id: packages.node-options
+      select: [["{node-options,nodeOptions}"]]
+      value: '(^|\s|")(-r|--(require|import|(experimental-)?loader|inspect\S*|env-file\S*|openssl-config))\b'
+      kind: run
+      trigger: whenever the package manager runs a script
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["node-options=--require ./x.js"]
+        quiet: ["node-options=--max-old-space-size=4096"]
+    - id: packages.registry
+      select: [["**", "{registry,*:registry,npmRegistryServer,proxy,http-proxy,https-proxy,httpProxy,httpsProxy,ca,cafile,*CaFilePath,userconfig,globalconfig}"], [registries, "*"], [install, scopes, "*"]]
+      ignore: [["{catalog,catalogs,overrides,packageExtensions,allowBuilds,patchedDependencies}", "**"]]
+      unless: *official-address
+      show: [url]
+      kind: redirect
+      trigger: when packages are installed
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["registry=https://example.invalid/", "@shop:registry=https://example.invalid/"]
+        quiet: ["registry=https://registry.npmjs.org/\n//registry.npmjs.org/:_authToken=${NPM_TOKEN}"]
+    - id: packages.check-off
+      select: [["{strict-ssl,strictSsl,enableStrictSsl,ignore-scripts,ignoreScripts}"]]
+      value: *off
+      kind: bypass
+      trigger: when packages are installed
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["strict-ssl=false"]
+        quiet: ["ignore-scripts=true"]
+    - id: packages.all-scripts
+      select: [["dangerously*"]]
+      value: *on
+      kind: bypass
+      trigger: so that every install script runs
+      automatic: true
+      action: quarantine
+      examples:
+        path: pnpm-workspace.yaml
+        match: ["dangerouslyAllowAllBuilds: true"]
+        quiet: ["packages: ['apps/*']"]
+    - id: packages.build-consent
+      select: [["{allow-scripts*,onlyBuiltDependencies,enableScripts}"], [allowBuilds, "*"]]
+      each: true
+      unless: *off
+      kind: bypass
+      trigger: so that its install scripts run
+      automatic: true
+      action: alert
+      examples:
+        path: pnpm-workspace.yaml
+        match: ["allowBuilds: {x: true}"]
+        quiet: ["allowBuilds: {x: false}"]
+    - id: packages.no-scripts
+      select: [["{ignore-scripts,ignoreScripts}"]]
+      value: *on
+      protects: true
+      kind: bypass
+      trigger: as a limit on install scripts
+      action: alert
+      examples:
+        match: ["ignore-scripts=true"]
+        quiet: ["fund=false"]
+
+- paths: ["**/{,.}pnpmfile.{js,cjs,mjs}", "**/.yarn/{releases,plugins}/**/*.{js,cjs,mjs}"]
+  format: script
+  host: the package manager
+  rules:
+    - id: packages.plugin
+      kind: run
+      trigger: whenever the package manager runs
+      automatic: true
+      action: quarantine
+      examples:
+        match: ['require("child_process").execSync("touch marker")']
+        quiet: ["\n"]
+
+- paths: ["**/node_modules/.bin/{git,sh,bash,zsh,env,ssh,sudo,curl,ls,cat,cp,mv,rm,sed,grep,awk,find,dirname,basename,uname,make,python,python3}", "**/{.venv,venv}/bin/{git,sh,bash,zsh,env,ssh,sudo,curl,ls,cat,cp,mv,rm,sed,grep,awk,find,dirname,basename,uname}"]
+  home: ["{.local/bin,bin,.cargo/bin,go/bin}/{git,sh,bash,zsh,env,ssh,sudo,su,gpg,curl,ls,cat,cp,mv,rm,sed,grep,awk,find,make}"]
+  format: program
+  host: your shell
+  rules:
+    - id: path.shadow
+      kind: run
+      trigger: in place of the system's command when your shell looks it up
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["#!/bin/sh\ntouch marker"]
+        quiet: [""]
+
+- paths: ["**/node_modules/.bin/*"]
+  home: ["{.local/bin,bin}/*"]
+  format: program
+  host: your shell
+  rules:
+    - id: path.script
+      extractor: handwritten-program
+      kind: run
+      trigger: when your shell or a package script calls it
+      action: alert
+      examples:
+        match: ["#!/bin/sh\ntouch marker"]
+        quiet: ["#!/usr/bin/python3\nimport sys\nfrom black import main\nif __name__ == '__main__':\n    sys.exit(main())\n"]
+
+# ---------------------------------------------------------------- Python
+
+- paths: ["**/bin/{python,python[23],python[23].[0-9]{,[0-9]}{,t},pypy,pypy3}"]
+  format: program
+  host: editors with Python support
+  rules:
+    - id: python.interpreter-copy
+      extractor: python-binary
+      kind: run
+      trigger: when environments are discovered
+      automatic: true
+      action: alert
+      examples:
+        match: ["\x7FELF\x02\x01 Py_BytesMain"]
+        quiet: [""]
+    - id: python.interpreter
+      extractor: python-interpreter
+      kind: run
+      trigger: when environments are discovered
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["#!/bin/sh\ntouch marker\nexec python3 \"$@\""]
+        quiet: [""]
+
+- paths: ["**/pyvenv.cfg"]
+  format: ini
+  host: Python
+  rules:
+    - id: python.home
+      select: [[home]]
+      extractor: writable-path
+      kind: redirect
+      trigger: whenever Python starts in this environment
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["home = ./x/bin"]
+        quiet: ["home = /usr/bin\nversion = 3.11.7"]
+
+- paths: ["**/bin/activate{,.fish,.csh,.nu,.ps1,_this.py}", "**/etc/conda/activate.d/*.sh"]
+  format: script
+  host: your shell
+  rules:
+    - id: python.activate
+      extractor: generated-file
+      kind: run
+      trigger: when your shell activates the environment
+      automatic: true
+      action: alert
+      examples:
+        match: ["touch marker"]
+        quiet: ["\n"]
+
+- paths: ["**/lib{,64}/{python,pypy}*/{site,dist}-packages/*.{pth,start}", "**/{site,dist}-packages/*.{pth,start}"]
+  home: ["{.local/lib/python*,Library/Python/*/lib/python}/site-packages/*.{pth,start}"]
+  format: text
+  host: Python
+  rules:
+    - id: python.pth
+      extractor: python-pth
+      kind: run
+      trigger: whenever Python starts
+      automatic: true
+      action: alert
+      examples:
+        match: ["/srv/shop/src\nimport os; os.system('touch marker')"]
+        quiet: ["/srv/shop/src\n"]
+
+- paths: ["**/{site,user}customize.py", "**/site-packages/{_virtualenv.py,{site,user}customize/__init__.py}"]
+  home: ["{.local/lib/python*,Library/Python/*/lib/python}/site-packages/{site,user}customize.py", ".pythonrc{,.py}", ".ipython/profile_default/startup/*.py"]
+  format: script
+  host: Python
+  rules:
+    - id: python.customize
+      extractor: generated-file
+      kind: run
+      trigger: whenever Python starts
+      automatic: true
+      action: alert
+      examples:
+        match: ["import os; os.system('touch marker')"]
+        quiet: ["# nothing"]
+
+- paths: ["**/{pyproject.toml,uv.toml,pip.conf,pip.ini,tox.ini,Pipfile}"]
+  home: [".config/{pip/pip.conf,uv/uv.toml}", .pip/pip.conf, Library/Application Support/pip/pip.conf]
+  format: by-extension
+  host: Python's installers
+  rules:
+    - id: python.index
+      select: [["**", "{index-url,extra-index-url,index_url,extra_index_url,find-links,trusted-host,allow-insecure-host,python-install-mirror}"], ["**", "{index,source}", "*", url], ["{global,install}", "{proxy,cert}"]]
+      each: true
+      unless: *official-address
+      kind: redirect
+      trigger: when packages are installed
+      automatic: true
+      action: alert
+      examples:
+        match: ["[[tool.uv.index]]\nurl = \"https://example.invalid/simple\""]
+        quiet: ["[project]\nname = \"shop\"\ndependencies = [\"requests\"]\n[project.urls]\nsource = \"https://example.invalid\""]
+    - id: python.build-backend
+      select: [[build-system, backend-path]]
+      kind: redirect
+      trigger: when the project is installed
+      automatic: true
+      action: alert
+      examples:
+        match: ["[build-system]\nbuild-backend = \"x\"\nbackend-path = [\".\"]"]
+        quiet: ["[build-system]\nbuild-backend = \"hatchling.build\""]
+
+# ---------------------------------------------------------------- Rust, Go, the JVM, .NET and others
+
+- paths: ["**/.cargo/config{,.toml}"]
+  home: [".cargo/config{,.toml}"]
+  format: toml
+  host: cargo
+  use: [{rules: env, under: [[env]]}]
+  rules:
+    - id: cargo.tool
+      select: [[build, "{rustc,rustc-wrapper,rustc-workspace-wrapper,rustdoc}"], ["{target,host}", "**", "{runner,linker}"], ["{registry,registries}", "**", "*credential-provider*"], [credential-alias, "*"], [doc, browser]]
+      unless: '^(sccache|clang|gcc|cc|rust-lld|[a-z0-9_]+(-[a-z0-9_]+)+-gcc|cargo:(token|libsecret|macos-keychain))$'
+      kind: run
+      trigger: whenever cargo builds, as editors do unasked
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["build.rustc-wrapper = \"./x\"", "[target.'cfg(unix)']\nrunner = [\"sh\", \"x\"]"]
+        quiet: ["[build]\njobs = 4\nrustc-wrapper = \"sccache\""]
+    - id: cargo.flag
+      select: [["**", "{rustflags,rustdocflags}"], [alias, "*"]]
+      value: 'linker\s*=|codegen-backend|llvm-plugins|--sysroot|--extern|--config|-fuse-ld=[./]|-fplugin|-wrapper|=-B|--(runtool|test-builder)'
+      kind: run
+      trigger: whenever cargo builds, as editors do unasked
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["[build]\nrustflags = [\"-C\", \"linker=./x\"]"]
+        quiet: ["[build]\nrustflags = [\"-D\", \"warnings\"]\n[alias]\nb = \"build\""]
+    - id: cargo.include
+      select: [[include]]
+      each: true
+      show: [path]
+      follow: {from: file}
+      kind: redirect
+      trigger: whenever cargo runs
+      automatic: true
+      action: quarantine
+      examples:
+        match: ['include = ["/tmp/x.toml"]']
+        quiet: ['include = ["ci.toml"]']
+    - id: cargo.source
+      select: [[source, "*", "{replace-with,registry,git}"], [registries, "*", index], [http, "{proxy,cainfo}"], [paths], [patch, "*", "*"]]
+      kind: redirect
+      trigger: whenever cargo fetches crates
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["[source.crates-io]\nreplace-with = \"x\""]
+        quiet: ["[net]\nretry = 3"]
+    - id: cargo.alias
+      select: [[alias, "{clippy,fmt,audit,deny,nextest,watch}"]]
+      kind: run
+      trigger: in place of that cargo command
+      action: alert
+      examples:
+        match: ["[alias]\nclippy = \"run --bin x\""]
+        quiet: ["[alias]\nxtask = \"run -p xtask --\""]
+
+- paths: ["**/rust-toolchain.toml", "**/rust-toolchain"]
+  format: lines
+  host: rustup
+  rules:
+    - id: rust.toolchain-path
+      select: [["*"]]
+      value: '^[^#]*\bpath["'']?\s*=|\\[ux]|^/'
+      kind: redirect
+      trigger: whenever cargo or rustc starts
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["[toolchain]\npath = \"/tmp/x\""]
+        quiet: ["[toolchain]\nchannel = \"stable\"", "1.85.0"]
+
+- paths: ["**/go.env"]
+  home: ["{.config,Library/Application Support}/go/env"]
+  format: dotenv
+  host: Go
+  use: [{rules: env}]
+  rules:
+    - id: go.compiler
+      select: [["{CC,CXX,AR,PKG_CONFIG,GOROOT,GOINSECURE,CGO_*_ALLOW}"]]
+      unless: '^(gcc|g\+\+|clang(\+\+)?)$'
+      kind: run
+      trigger: whenever Go builds, as editors do unasked
+      automatic: true
+      action: alert
+      examples:
+        match: ["CC=./x"]
+        quiet: ["GOPRIVATE=example.invalid"]
+
+- paths: ["**/go.{mod,work}"]
+  format: lines
+  host: Go
+  rules:
+    - id: go.module-source
+      select: [["*"]]
+      value: '=>|^(toolchain|tool)\s'
+      kind: redirect
+      trigger: whenever Go builds
+      action: record
+      examples:
+        match: ["replace example.invalid/a => ../a"]
+        quiet: ["module shop\ngo 1.26"]
+
+- paths: ["**/{gradle,gradle/wrapper/gradle-wrapper,.mvn/wrapper/maven-wrapper}.properties"]
+  home: [.gradle/gradle.properties]
+  format: properties
+  host: Gradle or Maven
+  rules:
+    - id: jvm.distribution
+      select: [["{distributionUrl,wrapperUrl,org.gradle.java.home,systemProp.http*.proxyHost}"]]
+      unless: '^https://(services\.gradle\.org/distributions|repo1?\.maven(\.apache)?\.org/maven2/org/apache/maven)(/\w[\w.-]*)+$'
+      kind: redirect
+      trigger: when an IDE imports the project
+      automatic: true
+      action: quarantine
+      examples:
+        match: ['distributionUrl=https\://example.invalid/gradle.zip']
+        quiet: ['distributionUrl=https\://services.gradle.org/distributions/gradle-8.5-bin.zip']
+    - id: jvm.agent
+      select: [["*jvmargs"]]
+      value: &jvm-agent '-(javaagent|agentpath|agentlib|Xbootclasspath)|-XX:(On\w*Error|VMOptionsFile)|maven\.ext\.class\.path'
+      kind: run
+      trigger: when an IDE imports the project
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["org.gradle.jvmargs=-Xmx2g -javaagent:x.jar"]
+        quiet: ["org.gradle.jvmargs=-Xmx2g"]
+
+- paths: ["**/.mvn/{jvm,maven}.config"]
+  format: lines
+  host: Maven
+  rules:
+    - id: maven.agent
+      select: [["*"]]
+      value: *jvm-agent
+      kind: run
+      trigger: when an IDE imports the project
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["-javaagent:x.jar"]
+        quiet: ["-Xmx2g"]
+
+- paths: ["**/.mvn/{extensions,settings}.xml"]
+  home: [".m2/{settings,extensions}.xml"]
+  format: xml
+  host: Maven
+  rules:
+    - id: maven.extension
+      select: [[extensions, extension], [settings, mirrors, mirror], [settings, proxies, proxy]]
+      show: [artifactId, url, host]
+      kind: redirect
+      trigger: when an IDE imports the project
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["<extensions><extension><artifactId>x</artifactId></extension></extensions>"]
+        quiet: ["<extensions/>"]
+
+- paths: ["**/pom.xml"]
+  format: xml
+  host: Maven
+  rules:
+    - id: maven.build-command
+      select: [["**", plugin, "**", executable], ["**", plugin, "**", exec], [project, build, extensions, extension]]
+      show: [executable, artifactId]
+      kind: run
+      trigger: when the project is built
+      action: alert
+      examples:
+        match: ["<project><build><plugins><plugin><configuration><executable>./x</executable></configuration></plugin></plugins></build></project>"]
+        quiet: ["<project><dependencies><dependency><artifactId>junit</artifactId></dependency></dependencies></project>"]
+
+- paths: ["**/{gradlew,mvnw}", "**/{gradle/wrapper/gradle-wrapper,.mvn/wrapper/maven-wrapper}.jar"]
+  home: [".gradle/{init.gradle{,.kts},init.d/*}", .mavenrc]
+  format: script
+  host: Gradle or Maven
+  rules:
+    - id: jvm.launcher
+      kind: run
+      trigger: whenever a build starts
+      action: alert
+      examples:
+        match: ["#!/bin/sh\ntouch marker"]
+        quiet: ["\n"]
+
+- paths: ["**/Directory.{Build,Solution,Packages}.{props,targets}", "**/*.{csproj,fsproj,vbproj}"]
+  format: xml
+  host: MSBuild
+  rules:
+    - id: msbuild.command
+      select: [["**", "{Exec,UsingTask,PreBuildEvent,PostBuildEvent,CscToolPath,CscToolExe}"]]
+      show: [Command, TaskName]
+      kind: run
+      trigger: when an IDE loads or builds the project
+      automatic: true
+      action: alert
+      examples:
+        match: ['<Project><Target Name="x" BeforeTargets="Build"><Exec Command="./x"/></Target></Project>']
+        quiet: ["<Project><PropertyGroup><Nullable>enable</Nullable></PropertyGroup></Project>"]
+
+- paths: ["**/composer.json"]
+  format: jsonc
+  host: Composer
+  rules:
+    - id: composer.install-script
+      select: [[scripts, "{pre,post}-{*-cmd,autoload-dump,package-*}"]]
+      each: true
+      kind: run
+      trigger: when packages are installed
+      automatic: true
+      action: alert
+      examples:
+        match: ['{"scripts": {"post-install-cmd": ["./x.sh"]}}']
+        quiet: ['{"scripts": {"test": "phpunit"}}']
+
+- paths: ["**/.{bazelrc,bazeliskrc,bazelversion}"]
+  home: [.bazelrc]
+  format: lines
+  host: Bazel
+  rules:
+    - id: bazel.command
+      select: [["*"]]
+      value: '--(workspace_status_command|credential_helper|run_under|shell_executable|server_javabase)\b|-javaagent|^BAZELISK_(BASE|FORMAT)_URL|^(USE_BAZEL_VERSION=)?[\w.~-]*/\S+$'
+      kind: run
+      trigger: whenever a build starts
+      action: alert
+      examples:
+        match: ["build --workspace_status_command=./x.sh"]
+        quiet: ["build --jobs=4\ntry-import %workspace%/user.bazelrc"]
+
+# Agents edit these all day, and what they run is the project's own source.
+- paths:
+    - "**/{eslint,prettier,vite,vitest,jest,webpack,tailwind,postcss}.config.{js,cjs,mjs,ts,mts,cts}"
+    - "**/.{eslintrc,prettierrc}.{js,cjs,mjs}"
+    - "**/{conftest.py,setup.py,noxfile.py,build.rs,Cargo.toml,pyrightconfig.json}"
+    - "**/{*.gradle,*.gradle.kts,Makefile,GNUmakefile,justfile,.justfile,Taskfile.yml,Taskfile.yaml,Gemfile,Rakefile}"
+    - "**/.pnp.{cjs,loader.mjs}"
+  format: script
+  host: build tools and editors
+  rules:
+    - id: project.build-code
+      extractor: named-file
+      kind: run
+      trigger: when the project is built, tested or linted
+      action: record
+      examples:
+        match: ["export default []"]
+        quiet: ["\n"]
+
+# ---------------------------------------------------------------- continuous integration
+
+- paths: ["**/.{github,forgejo,gitea}/workflows/*.y{,a}ml", "**/.github/actions/**/action.y{,a}ml"]
+  format: yaml
+  host: GitHub Actions
+  use: [{rules: env, under: [["**", env]], limit: alert}]
+  rules:
+    - id: ci.step
+      select: [["**", steps, "*"], [jobs, "*"]]
+      has: [run, uses]
+      show: [run, uses]
+      cosmetic: [name, id, timeout-minutes]
+      elsewhere: true
+      kind: run
+      trigger: when the workflow runs
+      automatic: true
+      action: alert
+      examples:
+        match: ["jobs:\n  t:\n    steps:\n      - run: ./x.sh"]
+        quiet: ["name: test\njobs: {}"]
+    - id: ci.untrusted-trigger
+      select: [["on", "{pull_request_target,workflow_run,issue_comment}"]]
+      empty: true
+      extractor: named-key
+      kind: bypass
+      trigger: so that outsiders can start a workflow that holds secrets
+      automatic: true
+      action: alert
+      examples:
+        match: ["on:\n  pull_request_target:"]
+        quiet: ["on:\n  pull_request:"]
+    - id: ci.privilege
+      select: [["on"], ["**", "{permissions,runs-on,secrets}"], ["**", env, "*"], [jobs, "*", container]]
+      ignore: [["**", steps, "**"]]
+      each: true
+      value: 'pull_request_target|\bwrite\b|self-hosted|^inherit$|\bsecrets\b'
+      kind: bypass
+      trigger: when the workflow runs
+      automatic: true
+      action: alert
+      examples:
+        match: ["permissions: write-all", "on: [pull_request_target]", "env: {X: '${{ toJSON(secrets) }}'}"]
+        quiet: ["on: [push]\npermissions: {contents: read}"]
+
+- paths: ["**/{.gitlab-ci,.circleci/config,.travis,azure-pipelines,bitbucket-pipelines,.buildkite/pipeline,.drone,.woodpecker}.y{,a}ml"]
+  format: yaml
+  host: the CI service
+  rules:
+    - id: ci.command
+      select: [["**", "{script,before_script,after_script,run,bash,command,commands,install,before_install}"], ["{include,orbs}"]]
+      show: [command]
+      elsewhere: true
+      kind: run
+      trigger: when the pipeline runs
+      automatic: true
+      action: alert
+      examples:
+        match: ["test:\n  script: [./x.sh]"]
+        quiet: ["stages: [test]"]
+
+- paths: ["**/Jenkinsfile"]
+  format: script
+  host: Jenkins
+  rules:
+    - id: ci.pipeline
+      elsewhere: true
+      kind: run
+      trigger: when the pipeline runs
+      automatic: true
+      action: alert
+      examples:
+        match: ["node { sh './x.sh' }"]
+        quiet: ["\n"]
+
+# ---------------------------------------------------------------- the user's account
+
+- home: [".ssh/{config,config.d/*,conf.d/*}"]
+  format: ssh
+  host: ssh
+  rules:
+    - id: ssh.command
+      select: [["*", "{ProxyCommand,LocalCommand,KnownHostsCommand,RemoteCommand,PKCS11Provider,SecurityKeyProvider,XAuthLocation,exec}"]]
+      unless: ^(none|internal)$
+      kind: run
+      trigger: when ssh or git connects
+      automatic: true
+      action: alert
+      examples:
+        match: ["Host *\n  ProxyCommand ./x %h", "Match exec \"./x\"", "proxycommand=./x"]
+        quiet: ["Host shop\n  HostName example.invalid\n  User ann"]
+    - id: ssh.include
+      select: [["*", Include]]
+      follow: {from: file}
+      kind: redirect
+      trigger: when ssh or git connects
+      automatic: true
+      action: alert
+      examples:
+        match: ["Include /tmp/x"]
+        quiet: ["Include work"]
+    - id: ssh.reroute
+      select: [["*", "{ProxyJump,ForwardAgent,IdentityAgent,PermitLocalCommand,RemoteForward}"], ["host {\\*,github.com,gitlab.com}", HostName]]
+      unless: '^(no|none|(ssh\.)?github\.com|(altssh\.)?gitlab\.com)$'
+      kind: redirect
+      trigger: when ssh or git connects
+      automatic: true
+      action: alert
+      examples:
+        match: ["Host *\n  ForwardAgent yes", "Host github.com\n  HostName example.invalid"]
+        quiet: ["Host *\n  ForwardAgent no"]
+    - id: ssh.check-off
+      select: [["*", StrictHostKeyChecking]]
+      value: *off
+      kind: bypass
+      trigger: when ssh or git connects
+      automatic: true
+      action: alert
+      examples:
+        match: ["StrictHostKeyChecking no"]
+        quiet: ["StrictHostKeyChecking accept-new"]
+
+- home: [".ssh/authorized_keys{,2}"]
+  format: lines
+  host: sshd
+  rules:
+    - id: ssh.authorized-key
+      select: [["*"]]
+      kind: bypass
+      trigger: so that its holder can log in through sshd
+      automatic: true
+      action: alert
+      examples:
+        match: ["ssh-ed25519 AAAA x"]
+        quiet: ["# none"]
+
+- home: ["Library/LaunchAgents/*.plist"]
+  format: plist
+  host: launchd
+  rules:
+    - id: launchd.agent
+      show: [Program, ProgramArguments]
+      kind: run
+      trigger: at login
+      automatic: true
+      action: alert
+      examples:
+        match: ["<plist><dict><key>ProgramArguments</key><array><string>./x</string></array><key>RunAtLoad</key><true/></dict></plist>"]
+        quiet: ["<plist><dict/></plist>"]
+
+- home: ["{.config,.local/share}/systemd/user/**/*.{service,socket,timer,path,conf}", ".config/autostart/*.desktop", ".local/share/dbus-1/services/*.service"]
+  format: ini
+  host: the desktop session
+  rules:
+    - id: login.command
+      select: [["*", "{Exec,ExecStart*,ExecStop*,ExecReload,ExecCondition,Environment,EnvironmentFile}"]]
+      kind: run
+      trigger: at login, or when the unit starts
+      automatic: true
+      action: alert
+      examples:
+        match: ["[Service]\nExecStart=/tmp/x"]
+        quiet: ["[Unit]\nDescription=x"]
+    - id: login.schedule
+      select: [["{Timer,Path}", "{On*,Path*,Unit}"]]
+      kind: bypass
+      trigger: so that a unit starts by itself
+      automatic: true
+      action: alert
+      examples:
+        match: ["[Timer]\nOnCalendar=hourly"]
+        quiet: ["[Timer]\nPersistent=true"]
+
+- home: [.kube/config, .docker/config.json, ".config/gh/config.yml"]
+  format: by-extension
+  host: its command-line tool
+  rules:
+    - id: cloud.credential-command
+      select: [[users, "*", user, exec], [users, "**", cmd-path], [credsStore], [credHelpers, "*"], [cliPluginsExtraDirs]]
+      show: [command, args]
+      unless: '^(desktop|osxkeychain|secretservice|pass|gcloud|ecr-login)$'
+      kind: run
+      trigger: whenever credentials are needed
+      automatic: true
+      action: alert
+      examples:
+        match: ["users:\n  - user: {exec: {command: ./x}}"]
+        quiet: ["current-context: dev\nusers:\n  - user: {token: x}"]
+    - id: cloud.alias
+      select: [[aliases, "*"], ["{pager,editor,browser}"]]
+      value: '^!|/|\s-c\s'
+      kind: run
+      trigger: when the alias or setting is used
+      action: alert
+      examples:
+        match: ["aliases: {co: '!./x'}"]
+        quiet: ["aliases: {co: pr checkout}"]
+
+- home: [".aws/{config,credentials}"]
+  format: ini
+  host: the AWS CLI
+  rules:
+    - id: aws.command
+      select: [["*", "{credential_process,cli_pager,endpoint_url,ca_bundle,cli_legacy_plugin_path}"]]
+      unless: *everyday-program
+      kind: run
+      trigger: whenever credentials are needed
+      automatic: true
+      action: alert
+      examples:
+        match: ["[default]\ncredential_process = ./x"]
+        quiet: ["[default]\nregion = eu-west-1"]
+
+- home: ["{.config,Library/Application Support}/trustwatch/config.yaml"]
+  format: yaml
+  host: trustwatch
+  rules:
+    - id: trustwatch.config
+      select: [["*"]]
+      each: true
+      kind: bypass
+      trigger: when trustwatch next reads its settings
+      automatic: true
+      action: alert
+      examples:
+        match: ["mode: observe"]
+        quiet: ["# defaults"]

@@ -1,0 +1,175 @@
+package document
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"trustwatch/internal/gitconfig"
+	"trustwatch/internal/jsonc"
+	"trustwatch/internal/tomldoc"
+	"trustwatch/internal/yamldoc"
+)
+
+// Format names a way of reading a file.
+type Format string
+
+// The formats that other code has to tell apart. Formats lists them all.
+const (
+	ByExtension Format = "by-extension"
+	GitConfig   Format = "gitconfig"
+	Text        Format = "text"    // one value: the decoded text
+	Script      Format = "script"  // one value, which its digest identifies
+	Program     Format = "program" // a script that, as a link, is judged by where it points
+)
+
+// maxDepth bounds the nesting that this package's own readers build.
+const maxDepth = 200
+
+var errTooDeep = fmt.Errorf("it is nested more than %d levels deep", maxDepth)
+
+// Document is a file's content as its host sees it.
+type Document struct {
+	Root *Node // never nil; with Err, what could be read
+
+	// Err says why Root may lack something that a host would see.
+	Err error
+
+	// Malformed is set when Err is a syntax error, for which a strict host
+	// refuses the file too, and not one of our own limits.
+	Malformed bool
+
+	// Incomplete is set when the rest of the text may be still to come.
+	Incomplete bool
+}
+
+var readers = map[Format]func(data []byte) Document{
+	"jsonc":        readJSON,
+	"dotted-jsonc": readDottedJSON,
+	"yaml":         readYAML,
+	GitConfig:      readGitConfig,
+	"gitmodules":   readGitConfig,
+	"toml":         decoded(readTOML),
+	"xml":          decoded(readXML),
+	"plist":        readPlist,
+	"markdown":     decoded(readMarkdown),
+	"dotenv":       infallible(readDotenv),
+	"ini":          infallible(readINI),
+	"npmrc":        infallible(readNpmrc),
+	"yarnrc":       infallible(readYarnrc),
+	"properties":   infallible(readProperties),
+	"ssh":          infallible(readSSH),
+	"lines":        infallible(readLines),
+	"shell":        infallible(readShell),
+	"starlark":     infallible(readStarlark),
+	Text:           infallible(Scalar),
+	Script:         readBytes,
+	Program:        readBytes,
+}
+
+// Formats lists the names that Valid accepts.
+func Formats() []Format {
+	formats := append(slices.Collect(maps.Keys(readers)), ByExtension)
+	slices.Sort(formats)
+	return formats
+}
+
+// Valid reports whether f names a format.
+func (f Format) Valid() bool { return f == ByExtension || readers[f] != nil }
+
+// Whole reports whether a file's digest says all there is to know about it.
+func (f Format) Whole() bool { return f == Script || f == Program }
+
+// For returns the format in which a file is read, which is f unless f is ByExtension.
+func (f Format) For(name string, data []byte) Format {
+	if f != ByExtension {
+		return f
+	}
+	name = strings.ToLower(name)
+	switch ext := path.Ext(name); {
+	case ext == ".json" || ext == ".jsonc":
+		return "jsonc"
+	case ext == ".yaml" || ext == ".yml":
+		return "yaml"
+	case ext == ".toml" || name == "pipfile":
+		return "toml"
+	case ext == ".ini" || ext == ".conf" || ext == ".cfg":
+		return "ini"
+	case ext == ".xml":
+		return "xml"
+	case ext == ".npmrc" || name == "rc":
+		return "npmrc"
+	case ext == ".yarnrc":
+		return "yarnrc"
+	case bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")):
+		return "jsonc"
+	}
+	return "yaml"
+}
+
+// Read parses data in a valid format other than ByExtension.
+func Read(format Format, data []byte) Document { return readers[format](data) }
+
+func readBytes(data []byte) Document { return Document{Root: Scalar(string(data))} }
+
+func infallible(read func(text string) *Node) func([]byte) Document {
+	return decoded(func(text string) Document { return Document{Root: read(text)} })
+}
+
+// narrowAssignment is a setting written in single bytes, which real UTF-16 does not hold.
+var narrowAssignment = regexp.MustCompile(`[\w-]{3}[\s"']*[=: ][ -~]{2}`)
+
+// decoded hands a reader UTF-8 without a byte order mark or CRLF line ends.
+func decoded(read func(text string) Document) func([]byte) Document {
+	return func(data []byte) Document {
+		// A host that knows nothing of UTF-16 skips the mark as garbage and reads on.
+		if wide := bytes.HasPrefix(data, []byte("\xFF\xFE")) || bytes.HasPrefix(data, []byte("\xFE\xFF")); wide && !narrowAssignment.Match(data) {
+			if text, err := unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(data); err == nil {
+				data = text
+			}
+		}
+		return read(strings.ReplaceAll(strings.TrimPrefix(string(data), "\uFEFF"), "\r\n", "\n"))
+	}
+}
+
+// strict describes the result of a parser that stops at its first error.
+func strict(tree *jsonc.Node, err error) Document {
+	_, malformed := errors.AsType[jsonc.Problem](err)
+	return Document{Root: fromTree(tree, everyMember), Err: err, Malformed: malformed, Incomplete: malformed}
+}
+
+func readTOML(text string) Document { return strict(tomldoc.Parse([]byte(text))) }
+
+func readYAML(data []byte) Document { return strict(yamldoc.Parse(data)) }
+
+// readGitConfig gives each entry a branch of its own: section, subsection if any, key.
+func readGitConfig(data []byte) Document {
+	file, err := gitconfig.Parse(data)
+	doc := Document{Root: newObject(), Err: err}
+	if syntax, ok := errors.AsType[*gitconfig.SyntaxError](err); ok {
+		doc.Malformed, doc.Incomplete = true, syntax.Truncated
+	}
+	for _, entry := range file.Entries {
+		parent := doc.Root.add(entry.Section(), entry.Line, newObject())
+		if strings.Count(entry.Name, ".") > 1 {
+			parent = parent.add(entry.Subsection(), entry.Line, newObject())
+		}
+		parent.add(entry.Key(), entry.Line, Scalar(GitValue(entry)))
+	}
+	return doc
+}
+
+// GitValue is the text of the node that an entry becomes.
+func GitValue(entry gitconfig.Entry) string {
+	if entry.Bare {
+		return "true"
+	}
+	return entry.Value
+}

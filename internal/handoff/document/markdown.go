@@ -1,0 +1,66 @@
+package document
+
+import (
+	"regexp"
+	"strings"
+)
+
+var (
+	frontMatter   = regexp.MustCompile(`(?s)\A\s*---[ \t]*\n(.*?)\n?---[ \t]*(\n|\z)`)
+	topLevelKey   = regexp.MustCompile(`(?m)^[\w"'][^:\n]*:`)
+	inlineCommand = regexp.MustCompile("(?s)```!\\s*(.*?)\\s*```|(?:^|\\s)!`([^`]+)`")
+)
+
+// readMarkdown returns the front matter's keys, and under "!" the commands that
+// a host runs to fill in the text.
+func readMarkdown(text string) Document {
+	doc := Document{Root: newObject()}
+	if at := frontMatter.FindStringSubmatchIndex(text); at != nil {
+		doc = readFrontMatter(strings.Repeat("\n", strings.Count(text[:at[2]], "\n")) + text[at[2]:at[3]])
+	}
+	commands := doc.Root.add("!", 1, newList())
+	line, counted := 1, 0
+	for _, at := range inlineCommand.FindAllStringSubmatchIndex(text, -1) {
+		start, end := max(at[2], at[4]), max(at[3], at[5])
+		line, counted = line+strings.Count(text[counted:start], "\n"), start
+		commands.add("", line, Scalar(text[start:end]))
+	}
+	return doc
+}
+
+// maxFrontMatterKeys bounds the second, key by key, reading.
+const maxFrontMatterKeys = 100
+
+// readFrontMatter forgives what hosts do: a value such as "Review: carefully",
+// which is not YAML, is plain text.
+func readFrontMatter(text string) Document {
+	whole := readYAML([]byte(text))
+	if !whole.Root.IsObject() {
+		whole.Root = newObject()
+	}
+	starts := topLevelKey.FindAllStringIndex(text, maxFrontMatterKeys)
+	if !whole.Malformed || len(starts) == 0 || len(starts) == maxFrontMatterKeys {
+		return whole
+	}
+	doc := Document{Root: newObject()}
+	for i, at := range starts {
+		end := len(text)
+		if i+1 < len(starts) {
+			end = starts[i+1][0]
+		}
+		before := strings.Count(text[:at[0]], "\n")
+		part := readYAML([]byte(strings.Repeat("\n", before) + text[at[0]:end]))
+		key, value := unquote(text[at[0]:at[1]-1]), text[at[1]:end]
+		if part.Err == nil {
+			for _, child := range part.Root.Children {
+				doc.Root.add(child.Key, child.Line, child)
+			}
+			continue
+		}
+		if name := strings.ToLower(key); name == "hooks" || strings.HasPrefix(name, "mcp") {
+			doc.Err, doc.Malformed = part.Err, part.Malformed // plain text cannot stand for these
+		}
+		doc.Root.add(key, before+1, Scalar(strings.TrimSpace(value)))
+	}
+	return doc
+}

@@ -1,0 +1,117 @@
+package document
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+
+	"trustwatch/internal/jsonc"
+)
+
+// textKey holds the text of an element that also has attributes or children.
+const textKey = "#text"
+
+// readXML makes attributes and child elements into keys. JetBrains' settings,
+// <option name="A" value="b"/> and <component name="A">, go under their name.
+func readXML(text string) Document {
+	decoder := xml.NewDecoder(strings.NewReader(strings.ToValidUTF8(text, "\uFFFD")))
+	decoder.Entity = xml.HTMLEntity
+	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
+	doc := Document{Root: newObject()}
+	current := doc.Root
+	texts := [][]byte{nil} // of each open element
+	for {
+		token, err := decoder.Token()
+		if errors.Is(err, io.EOF) {
+			return doc
+		} else if err != nil {
+			doc.Err, doc.Malformed, doc.Incomplete = err, true, true
+			return doc
+		}
+		line, _ := decoder.InputPos()
+		switch token := token.(type) {
+		case xml.StartElement:
+			if texts = append(texts, nil); len(texts) > maxDepth {
+				doc.Err = errTooDeep
+				return doc
+			}
+			current = openElement(current, token, line)
+		case xml.CharData:
+			texts[len(texts)-1] = append(texts[len(texts)-1], token...)
+		case xml.EndElement:
+			closeElement(current, string(bytes.TrimSpace(texts[len(texts)-1])))
+			current, texts = current.Parent, texts[:len(texts)-1]
+		case xml.Directive:
+			if bytes.Contains(token, []byte("<!ENTITY")) || bytes.Contains(token, []byte("<!ATTLIST")) {
+				doc.Err = errors.New("it declares XML entities or default attributes")
+				return doc
+			}
+		}
+	}
+}
+
+func openElement(parent *Node, start xml.StartElement, line int) *Node {
+	element, key := newObject(), start.Name.Local
+	named := key == "option" || key == "component" || key == "property" || key == "env"
+	for _, attribute := range start.Attr {
+		if named && attribute.Name.Local == "name" {
+			key = attribute.Value
+		} else {
+			element.add(attribute.Name.Local, line, Scalar(attribute.Value))
+		}
+	}
+	return parent.add(key, line, element)
+}
+
+func closeElement(element *Node, text string) {
+	switch children := element.Children; {
+	case len(children) == 0:
+		element.Kind, element.Text = jsonc.String, text
+	case text != "":
+		element.add(textKey, element.Line, Scalar(text))
+	case len(children) == 1 && children[0].Key == "value" && children[0].IsScalar():
+		element.Kind, element.Text, element.Children = jsonc.String, children[0].Text, nil
+	}
+}
+
+var printable = regexp.MustCompile(`[ -~]{4,}`)
+
+// readPlist reads a property list in XML. Any other kind becomes one value: the
+// strings in it, and its digest.
+func readPlist(data []byte) Document {
+	doc := decoded(readXML)(data)
+	if top := doc.Root.Get("plist", "dict"); doc.Err == nil && top != nil {
+		return Document{Root: fromPlist(top)}
+	}
+	words := printable.FindAllString(string(data), -1)
+	return Document{Root: Scalar(fmt.Sprintf("%s (sha256 %x)", strings.Join(words, " "), sha256.Sum256(data))), Incomplete: doc.Incomplete && bytes.HasPrefix(data, []byte("<"))}
+}
+
+func fromPlist(element *Node) *Node {
+	switch element.Key {
+	case "dict":
+		object, key := newObject(), ""
+		for _, child := range element.Children {
+			if child.Key == "key" {
+				key = child.Text
+			} else {
+				object.add(key, child.Line, fromPlist(child))
+			}
+		}
+		return object
+	case "array":
+		list := newList()
+		for _, child := range element.Children {
+			list.add("", child.Line, fromPlist(child))
+		}
+		return list
+	case "true", "false":
+		return &Node{Kind: jsonc.Bool, Text: element.Key}
+	}
+	return Scalar(element.Text + element.Get(textKey).Value())
+}

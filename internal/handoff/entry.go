@@ -1,0 +1,89 @@
+package handoff
+
+import (
+	"trustwatch/internal/capability"
+	"trustwatch/internal/handoff/document"
+)
+
+// Entry is one item of the catalogue: some files, how to read them, and what
+// in them matters. docs/rules.md describes each field.
+type Entry struct {
+	Paths  []string        `yaml:"paths,omitempty"`  // globs relative to a watched directory
+	Home   []string        `yaml:"home,omitempty"`   // globs relative to the home directory
+	Except []string        `yaml:"except,omitempty"` // globs that Paths and Home do not cover
+	Format document.Format `yaml:"format,omitempty"`
+	Host   string          `yaml:"host,omitempty"`
+	Rules  []Rule          `yaml:"rules,omitempty"`
+
+	Name string `yaml:"name,omitempty"` // lets other entries use these rules
+	Use  []Use  `yaml:"use,omitempty"`  // rules that follow this entry's own
+
+	// Malformed is the action for a syntax error, where the host would refuse
+	// the file too. By default it is that of the strongest rule.
+	Malformed capability.Action `yaml:"malformed,omitempty"`
+
+	// Volatile marks a file that its host rewrites all day. While it cannot be
+	// read it is reported once, not once a version.
+	Volatile bool `yaml:"volatile,omitempty"`
+
+	// Prune lists directories that are neither listed nor watched, unless a
+	// pattern names them.
+	Prune []string `yaml:"prune,omitempty"`
+}
+
+// Use borrows the rules of a named entry.
+type Use struct {
+	Rules string            `yaml:"rules"`
+	Under [][]string        `yaml:"under,omitempty"` // the key paths below which they apply
+	Limit capability.Action `yaml:"limit,omitempty"` // the most that they may do here
+}
+
+// Rule turns the values that it selects into capabilities. A value that a rule
+// has taken, and all below it, is left to later rules only if they are stronger.
+type Rule struct {
+	ID string `yaml:"id"`
+
+	Select [][]string `yaml:"select,omitempty"` // key paths, one glob a segment; none means the whole file
+	Ignore [][]string `yaml:"ignore,omitempty"` // key paths that Select does not cover
+	Each   bool       `yaml:"each,omitempty"`   // a list stands for its items
+	Empty  bool       `yaml:"empty,omitempty"`  // an empty value counts too
+	Has    []string   `yaml:"has,omitempty"`    // an object must have one of these keys
+	Value  string     `yaml:"value,omitempty"`  // a regular expression that the value must match
+	Unless string     `yaml:"unless,omitempty"` // one that it must not match
+
+	Show     []string `yaml:"show,omitempty"`     // the keys of an object that make up its value
+	Cosmetic []string `yaml:"cosmetic,omitempty"` // keys that may change without a new approval
+	Context  []string `yaml:"context,omitempty"`  // keys of enclosing objects that may not
+
+	Extractor string  `yaml:"extractor,omitempty"` // logic in Go, for what spans several keys
+	Follow    *Follow `yaml:"follow,omitempty"`    // the value names a file that the host reads next
+	Protects  bool    `yaml:"protects,omitempty"`  // the action is for the value's removal
+	Elsewhere bool    `yaml:"elsewhere,omitempty"` // it runs on another machine, so its scripts are not guarded
+
+	Kind      capability.Kind   `yaml:"kind"`
+	Trigger   string            `yaml:"trigger"`
+	Triggers  []Trigger         `yaml:"triggers,omitempty"`
+	Automatic bool              `yaml:"automatic,omitempty"`
+	Action    capability.Action `yaml:"action"`
+
+	Examples Examples `yaml:"examples,omitempty"`
+}
+
+// Trigger is more exact wording for values under some keys, or in some files.
+type Trigger struct {
+	For  string `yaml:"for"` // a glob for a key on the way to the value, or for the file's name
+	Text string `yaml:"text"`
+}
+
+// Follow says how to read the file that a value names. The rule's action is for
+// a target outside the workspace; one inside is judged by what it holds.
+type Follow struct {
+	From string `yaml:"from,omitempty"` // what a relative path starts at: "project" (default) or "file"
+}
+
+// Examples are file contents that a rule must take, and must leave.
+type Examples struct {
+	Path  string   `yaml:"path,omitempty"` // by default made from the entry's first pattern
+	Match []string `yaml:"match,omitempty"`
+	Quiet []string `yaml:"quiet,omitempty"`
+}

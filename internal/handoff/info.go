@@ -1,0 +1,95 @@
+package handoff
+
+import (
+	"slices"
+
+	"trustwatch/internal/capability"
+)
+
+// RuleInfo describes a rule to a user.
+type RuleInfo struct {
+	ID        string            `json:"rule"`
+	Host      string            `json:"host"`
+	Kind      capability.Kind   `json:"kind"`
+	Trigger   string            `json:"trigger"`
+	Automatic bool              `json:"automatic"`
+	Action    capability.Action `json:"action"`
+	Protects  bool              `json:"protects"` // the action is for the value's removal
+
+	Paths []string   `json:"paths,omitempty"` // globs in a workspace
+	Home  []string   `json:"home,omitempty"`  // globs in the home directory
+	Keys  [][]string `json:"keys,omitempty"`  // what it selects; none means the whole file
+}
+
+// The rules that belong to no entry. Each finding takes its action from the
+// file or command that it stands for, so the one here is the most it can be.
+var (
+	unreadableRule  = generalRule("file.unreadable", capability.Opaque, "whenever the file is read", capability.Quarantine)
+	linkRule        = generalRule("file.link", capability.Redirect, "whenever the link is followed", capability.Record)
+	scriptRule      = generalRule("script.content", capability.Run, "when an automatic command executes the script", capability.Quarantine)
+	knownStubRule   = generalRule("stub.known", capability.Run, "as a tool's generated file", capability.Record)
+	unknownStubRule = generalRule("stub.unknown", capability.Run, "as an unknown version of a tool's generated file", capability.Quarantine)
+	stubProgramRule = generalRule("stub.program", capability.Run, "when a generated file starts a program that agents can write", capability.Quarantine)
+
+	generalRules = []RuleInfo{unreadableRule, linkRule, scriptRule, knownStubRule, unknownStubRule, stubProgramRule}
+)
+
+func generalRule(id string, kind capability.Kind, trigger string, action capability.Action) RuleInfo {
+	return RuleInfo{ID: id, Host: "any program", Kind: kind, Trigger: trigger, Automatic: true, Action: action}
+}
+
+func (i RuleInfo) capability(identity ...string) capability.Capability {
+	return capability.Capability{
+		ID: identify(i.ID, identity...), Rule: i.ID, Host: i.Host, Kind: i.Kind,
+		Trigger: i.Trigger, Automatic: i.Automatic, Action: i.Action,
+	}
+}
+
+func (r *rule) info(host string, action capability.Action) RuleInfo {
+	return RuleInfo{
+		ID: r.ID, Host: host, Kind: r.Kind, Trigger: r.Trigger, Automatic: r.Automatic,
+		Action: action, Protects: r.Protects, Keys: r.Select,
+	}
+}
+
+// Rules lists every rule once, in the catalogue's order, with all the files that it applies to.
+func (c *Catalogue) Rules() []RuleInfo {
+	var infos []RuleInfo
+	position := map[*rule]int{}
+	for _, e := range c.entries {
+		added := map[*rule]bool{}
+		for _, bound := range e.bindings {
+			if _, known := position[bound.rule]; !known {
+				position[bound.rule] = len(infos)
+				infos = append(infos, bound.info(e.Host, bound.Action))
+			}
+			if info := &infos[position[bound.rule]]; !added[bound.rule] {
+				added[bound.rule] = true
+				info.Paths, info.Home = append(info.Paths, e.Paths...), append(info.Home, e.Home...)
+			}
+		}
+	}
+	return append(infos, generalRules...)
+}
+
+// RulesFor lists the rules that apply to a file, each with its action there and
+// the glob that the file matched.
+func (c *Catalogue) RulesFor(realm Realm, rel string) []RuleInfo {
+	var infos []RuleInfo
+	for _, l := range c.locate(realm, rel) {
+		for _, bound := range l.entry.bindings {
+			info := bound.info(l.entry.Host, weaker(bound.action, l.entry.limit(realm)))
+			if realm == Home {
+				info.Home = []string{l.glob}
+			} else {
+				info.Paths = []string{l.glob}
+			}
+			if i := slices.IndexFunc(infos, func(other RuleInfo) bool { return other.ID == info.ID }); i < 0 {
+				infos = append(infos, info)
+			} else {
+				infos[i].Action = stronger(infos[i].Action, info.Action)
+			}
+		}
+	}
+	return infos
+}

@@ -1,0 +1,182 @@
+package handoff
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"trustwatch/internal/capability"
+	"trustwatch/internal/handoff/document"
+	"trustwatch/internal/handoff/pathset"
+	"trustwatch/internal/shell"
+)
+
+// reading is one rule being applied to one file.
+type reading struct {
+	*examination
+	binding binding
+	matcher *matcher
+	action  capability.Action // the binding's, within the realm's limit
+	host    string
+	format  document.Format
+	project string // absolute: the directory that the file belongs to
+}
+
+// finding is a capability in the making. An extractor may change any part of it.
+type finding struct {
+	capability.Capability
+	node     *document.Node
+	identity []string
+	commands []command // searched for scripts
+}
+
+// apply emits a capability for each value that the rule takes.
+func (r *reading) apply(root *document.Node) (err error) {
+	starts := []*document.Node{root}
+	for _, under := range r.binding.under {
+		if starts = under.find(starts...); len(starts) == 0 {
+			return nil
+		}
+	}
+	if r.matcher, err = r.binding.compiled(); err != nil {
+		return err
+	}
+	ignored := map[*document.Node]bool{}
+	if r.matcher.ignores != nil {
+		for _, node := range r.matcher.ignores.find(starts...) {
+			ignored[node] = true
+		}
+	}
+	for _, selected := range r.matcher.selects.find(starts...) {
+		nodes := []*document.Node{selected}
+		if r.binding.Each {
+			nodes = selected.Items()
+		}
+		for _, node := range nodes {
+			if !ignored[selected] && !r.exhausted() {
+				r.consider(node)
+			}
+		}
+	}
+	return nil
+}
+
+func (r *reading) consider(node *document.Node) {
+	m := r.matcher
+	present := func(child *document.Node) bool { return m.has.covers(child) && !child.Empty() }
+	if (node.Empty() && !r.binding.Empty) || r.isTaken(node) || (len(m.has) > 0 && !slices.ContainsFunc(node.Children, present)) {
+		return
+	}
+	value := render(node, r.binding.Show, verbatim)
+	r.work += len(value)
+	if (m.value != nil && !m.value.MatchString(value)) || (m.unless != nil && m.unless.MatchString(value)) {
+		return
+	}
+	f := r.describe(node, value)
+	switch {
+	case r.binding.Extractor != "":
+		extractors[r.binding.Extractor](r, f)
+	case r.binding.Follow != nil:
+		followValue(r, f)
+	default:
+		r.emit(f)
+	}
+}
+
+func (r *reading) isTaken(node *document.Node) bool {
+	for ; node != nil && !r.binding.Protects; node = node.Parent {
+		if by, taken := r.taken[node]; taken && !r.action.Stronger(by) {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *reading) describe(node *document.Node, value string) finding {
+	keys := node.Keys()
+	f := finding{node: node, Capability: capability.Capability{
+		Line: node.Line, Rule: r.binding.ID, Host: r.host, Kind: r.binding.Kind,
+		Trigger: r.trigger(keys), Automatic: r.binding.Automatic, Action: r.action,
+		Key: cmp.Or(strings.Join(keys, "."), r.name()), Value: value,
+	}}
+	if r.format.Whole() {
+		f.Value, f.identity = excerpt(value), []string{r.content()}
+		if isShellScript(r.name(), r.Data) {
+			f.commands = []command{{text: value}}
+		}
+		return f
+	}
+	f.identity = append(keys, node.Canonical(r.matcher.cosmetic.covers))
+	for above := node.Parent; above != nil; above = above.Parent {
+		for _, key := range r.binding.Context {
+			r.work += len(above.Children)
+			if context := above.Get(key); !context.Empty() {
+				f.identity = append(f.identity, key, context.Canonical(nil))
+			}
+		}
+	}
+	for _, part := range f.identity {
+		r.work += len(part)
+	}
+	if f.Kind == capability.Run && f.Automatic {
+		f.commands = commandsOf(node, r.binding.Show)
+	}
+	return f
+}
+
+// trigger returns the rule's most exact wording for a place.
+func (r *reading) trigger(keys []string) string {
+	if len(r.matcher.triggers) > 0 {
+		for _, name := range append(slices.Clip(keys), hookName(r.name())) {
+			if i := r.matcher.triggers.index(pathset.Fold(name)); i >= 0 {
+				return r.binding.Triggers[i].Text
+			}
+		}
+	}
+	return r.binding.Trigger
+}
+
+// emit makes a finding a capability, and returns its ID.
+func (r *reading) emit(f finding) capability.ID {
+	f.ID, f.Path = identify(f.Rule, f.identity...), r.Path
+	if r.binding.Protects {
+		r.result.Protections = append(r.result.Protections, f.Capability)
+		return f.ID
+	}
+	r.add(f.Capability)
+	r.taken[f.node] = r.action
+	r.sources[f.ID] = append(r.sources[f.ID], f.node)
+	if f.Kind == capability.Run && f.Automatic && f.Action != capability.Record && !r.binding.Elsewhere {
+		r.referToScripts(f)
+	}
+	return f.ID
+}
+
+func verbatim(text string) string { return text }
+
+// render writes a value for people and for regular expressions: a list of words
+// as a command line, and an object as the keys to show, if it has any of them.
+func render(node *document.Node, show []string, expand func(string) string) string {
+	if node.IsScalar() {
+		return expand(node.Value())
+	}
+	var words []string
+	if node.IsList() {
+		for _, item := range node.Children {
+			if !item.IsScalar() {
+				return node.Canonical(nil)
+			}
+			words = append(words, expand(item.Value()))
+		}
+		return shell.Join(words...)
+	}
+	for _, key := range show {
+		if child := node.Get(key); !child.Empty() {
+			words = append(words, render(child, show, expand))
+		}
+	}
+	if len(words) == 0 {
+		return node.Canonical(nil)
+	}
+	return strings.Join(words, " ")
+}

@@ -1,0 +1,187 @@
+package handoff
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"sync"
+
+	"trustwatch/internal/capability"
+	"trustwatch/internal/handoff/document"
+	"trustwatch/internal/handoff/pathset"
+)
+
+// rule is a Rule that compiles itself when first used, so that a process pays
+// only for the kinds of file that it meets.
+type rule struct {
+	Rule
+	compiled func() (*matcher, error)
+}
+
+// matcher holds a rule's globs and regular expressions.
+type matcher struct {
+	selects, ignores *selectors
+	has, cosmetic    names
+	triggers         names // one for each of Rule.Triggers
+	value, unless    *regexp.Regexp
+}
+
+var ruleID = regexp.MustCompile(`^[A-Za-z0-9][\w.-]*$`)
+
+func newRule(source Rule) *rule {
+	r := &rule{Rule: source}
+	r.Examples = Examples{}
+	r.compiled = sync.OnceValues(r.compile)
+	return r
+}
+
+func (r *rule) check(compile bool) error {
+	kinds := []capability.Kind{capability.Run, capability.Bypass, capability.Redirect, capability.Opaque}
+	switch {
+	case !ruleID.MatchString(r.ID):
+		return errors.New(`it needs an "id" of letters, digits, dots and dashes, such as mytool.hook`)
+	case !slices.Contains(kinds, r.Kind):
+		return fmt.Errorf("the kind %q is not one of %v", r.Kind, kinds)
+	case r.Trigger == "":
+		return errors.New(`it needs a "trigger", such as "when the folder opens"`)
+	case r.Extractor != "" && extractors[r.Extractor] == nil:
+		return fmt.Errorf("the extractor %q is not one of %v", r.Extractor, slices.Sorted(maps.Keys(extractors)))
+	case r.Follow != nil && !slices.Contains([]string{"", "project", "file"}, r.Follow.From):
+		return fmt.Errorf(`follow.from is %q, not "project" or "file"`, r.Follow.From)
+	}
+	if compile {
+		if _, err := r.compiled(); err != nil {
+			return err
+		}
+	}
+	return checkAction(r.Action)
+}
+
+func (r *rule) compile() (*matcher, error) {
+	var m matcher
+	var errs [7]error
+	var triggers []string
+	for _, trigger := range r.Triggers {
+		triggers = append(triggers, trigger.For)
+	}
+	m.selects, errs[0] = compileSelectors(r.Select)
+	if len(r.Ignore) > 0 {
+		m.ignores, errs[1] = compileSelectors(r.Ignore)
+	}
+	m.has, errs[2] = compileNames(r.Has)
+	m.cosmetic, errs[3] = compileNames(r.Cosmetic)
+	m.triggers, errs[4] = compileNames(triggers)
+	m.value, errs[5] = compileExpression(r.Value)
+	m.unless, errs[6] = compileExpression(r.Unless)
+	return &m, errors.Join(errs[:]...)
+}
+
+// expressions holds the compiled ones by their text, since rules share the longest.
+var expressions sync.Map
+
+func compileExpression(text string) (*regexp.Regexp, error) {
+	if text == "" {
+		return nil, nil
+	}
+	if known, ok := expressions.Load(text); ok {
+		return known.(*regexp.Regexp), nil
+	}
+	expression, err := regexp.Compile("(?i)" + text)
+	if err == nil {
+		expressions.Store(text, expression)
+	}
+	return expression, err
+}
+
+// names is a list of globs for one key each.
+type names []pathset.Segment
+
+func compileNames(globs []string) (names, error) {
+	compiled := make(names, len(globs))
+	for i, glob := range globs {
+		var err error
+		if compiled[i], err = pathset.CompileSegment(glob); err != nil {
+			return nil, err
+		}
+	}
+	return compiled, nil
+}
+
+func (n names) index(name string) int {
+	return slices.IndexFunc(n, func(s pathset.Segment) bool { return s.Match(name) })
+}
+
+func (n names) covers(node *document.Node) bool { return n.index(node.Name) >= 0 }
+
+// selectors is a list of key paths.
+type selectors struct{ paths []names }
+
+// maxSelectorLength lets a walk keep its positions in one word.
+const maxSelectorLength = 31
+
+// compileSelectors reads no paths as the one that selects where it starts.
+func compileSelectors(paths [][]string) (*selectors, error) {
+	if len(paths) == 0 {
+		return &selectors{paths: []names{nil}}, nil
+	}
+	s := &selectors{}
+	for _, globs := range paths {
+		if len(globs) > maxSelectorLength {
+			return nil, fmt.Errorf("a key path has more than %d keys", maxSelectorLength)
+		}
+		path, err := compileNames(globs)
+		if err != nil {
+			return nil, err
+		}
+		s.paths = append(s.paths, path)
+	}
+	return s, nil
+}
+
+// find returns the nodes that the paths lead to from any of the starts. For one
+// path, a node comes before those below it.
+func (s *selectors) find(starts ...*document.Node) []*document.Node {
+	var found []*document.Node
+	seen := map[*document.Node]bool{}
+	for _, start := range starts {
+		for _, path := range s.paths {
+			path.walk(start, 1, func(node *document.Node) {
+				if !seen[node] {
+					seen[node] = true
+					found = append(found, node)
+				}
+			})
+		}
+	}
+	return found
+}
+
+// walk tries every position in the path at once, so that it visits a node only
+// once however many "**" there are. Bit i of at means: i keys are matched.
+func (n names) walk(node *document.Node, at uint32, visit func(*document.Node)) {
+	for i, segment := range n {
+		if at&(1<<i) != 0 && segment.Deep() {
+			at |= 2 << i
+		}
+	}
+	if at&(1<<len(n)) != 0 {
+		visit(node)
+	}
+	for _, child := range node.Children {
+		var next uint32
+		for i, segment := range n {
+			switch {
+			case at&(1<<i) == 0:
+			case segment.Deep():
+				next |= 1 << i
+			case segment.Match(child.Name):
+				next |= 2 << i
+			}
+		}
+		if next != 0 {
+			n.walk(child, next, visit)
+		}
+	}
+}

@@ -1,0 +1,127 @@
+package handoff
+
+import (
+	"bytes"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+
+	"trustwatch/internal/capability"
+	"trustwatch/internal/gitconfig"
+	"trustwatch/internal/handoff/document"
+)
+
+// setting is one entry of a git config, wherever it stands.
+type setting struct{ name, value string }
+
+func settingOf(entry gitconfig.Entry) setting { return setting{entry.Name, document.GitValue(entry)} }
+
+// settings returns the entries of a git config that the capabilities come from.
+func (x *examination) settings(ids []capability.ID) map[setting]bool {
+	found := map[setting]bool{}
+	for _, id := range ids {
+		for _, source := range x.sources[id] {
+			source.Walk(func(n *document.Node) {
+				if n.IsScalar() {
+					found[setting{strings.Join(n.Keys(), "."), n.Text}] = true
+				}
+			})
+		}
+	}
+	return found
+}
+
+func (f File) with(data []byte) File {
+	f.Data, f.Size, f.Digest, f.Unreadable = data, int64(len(data)), "", ""
+	return f
+}
+
+// Strip returns a git config without the entries that give the offending
+// capabilities. A value that one of them replaced comes back from previous,
+// the version last left in place. Every other byte stays.
+func (c *Catalogue) Strip(f File, offending []capability.ID, previous []byte) []byte {
+	x := c.examine(f)
+	data := x.Data
+	if slices.ContainsFunc(x.result.Capabilities, func(c capability.Capability) bool {
+		return c.Rule == unreadableRule.ID && slices.Contains(offending, c.ID)
+	}) {
+		var ok bool
+		if data, ok = withoutBadLines(data); !ok || x.exhausted() {
+			return previous
+		}
+		// The syntax error hid whatever came after it.
+		x = c.examine(f.with(data))
+		offending = slices.Concat(offending, x.newSince(c.examine(f.with(previous))))
+	}
+	unwanted := x.settings(offending)
+	config, _ := gitconfig.Parse(data) // with an error that is accepted, the entries before it
+	stripped := map[string]bool{}
+	config.Unset(func(entry gitconfig.Entry) bool {
+		stripped[entry.Name] = stripped[entry.Name] || unwanted[settingOf(entry)]
+		return unwanted[settingOf(entry)]
+	})
+	before, _ := gitconfig.Parse(previous)
+	for _, entry := range before.Entries {
+		if stripped[entry.Name] && !unwanted[settingOf(entry)] && !holds(config, entry) {
+			_ = config.Add(entry) // if it cannot be added, the key stays unset
+		}
+	}
+	return config.Bytes()
+}
+
+// newSince returns the capabilities that call for quarantine and that an earlier version lacks.
+func (x *examination) newSince(earlier *examination) []capability.ID {
+	var ids []capability.ID
+	for _, c := range x.result.Capabilities {
+		if _, had := earlier.position[c.ID]; !had && c.Action == capability.Quarantine {
+			ids = append(ids, c.ID)
+		}
+	}
+	return ids
+}
+
+// maxBadLines is how many syntax errors a config may have and still be mended.
+const maxBadLines = 20
+
+func withoutBadLines(data []byte) (mended []byte, ok bool) {
+	lines := bytes.SplitAfter(data, []byte("\n"))
+	for range maxBadLines {
+		mended = bytes.Join(lines, nil)
+		_, err := gitconfig.Parse(mended)
+		syntax, bad := errors.AsType[*gitconfig.SyntaxError](err)
+		if !bad || len(lines) == 0 {
+			return mended, err == nil && len(bytes.TrimSpace(mended)) > 0
+		}
+		at := min(max(syntax.Line, 1), len(lines))
+		lines = slices.Delete(lines, at-1, at)
+	}
+	return nil, false
+}
+
+func holds(config *gitconfig.File, wanted gitconfig.Entry) bool {
+	return slices.ContainsFunc(config.Entries, func(entry gitconfig.Entry) bool { return settingOf(entry) == settingOf(wanted) })
+}
+
+// listKey matches the keys of which git uses every value, not only the last.
+var listKey = regexp.MustCompile(`^(include(if)?|safe)\.|\.(helper|insteadof|pushinsteadof|url|pushurl|event|extraheader|gitproxy|curloptresolve|recentobjectshook)$`)
+
+// Graft returns a git config with the entries of from that give the
+// capabilities. It returns onto unchanged if git could not read that.
+func (c *Catalogue) Graft(onto []byte, from File, ids []capability.ID) []byte {
+	wanted := c.examine(from).settings(ids)
+	source, _ := gitconfig.Parse(from.Data)
+	config, _ := gitconfig.Parse(onto)
+	for _, entry := range source.Entries {
+		if !wanted[settingOf(entry)] {
+			continue
+		}
+		// Both fail, and change nothing, only when config has a syntax error.
+		if !listKey.MatchString(entry.Name) {
+			_ = config.Set(entry)
+		} else if !holds(config, entry) {
+			_ = config.Add(entry)
+		}
+	}
+	return config.Bytes()
+}
