@@ -1,0 +1,44 @@
+package mcp
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"trustwatch/internal/display"
+	"trustwatch/internal/mcp/pin"
+	"trustwatch/internal/mcp/rpc"
+)
+
+// whyWithheld is read by the model, so it repeats nothing of the definition.
+func whyWithheld(standing pin.Standing, definition pin.Definition) error {
+	const advice = "Tell the user, who can look at it with `trustwatch review` in their own terminal; do not try to approve it yourself"
+	switch standing {
+	case pin.Added:
+		return errors.New("it is new since the server was pinned. " + advice)
+	case pin.Rejected:
+		return errors.New("its definition has changed, and the user rejected the change")
+	case pin.Malformed:
+		return errors.New("its definition was refused: " + definition.Fault)
+	}
+	return errors.New("its definition has changed since it was pinned. " + advice)
+}
+
+// refusal answers a call that was not passed on. For a tool that is a failed
+// result where possible, since not every agent shows the model a protocol error.
+func (r *relay) refusal(request *rpc.Message, kind pin.Kind, name string, why error) *rpc.Message {
+	text := fmt.Sprintf("the %s %q of MCP server %q was withheld, and nothing was sent to it: %v.",
+		kind.Noun(), display.Clip(name, maxNameSize), r.Server.Name, why)
+	switch {
+	case errors.Is(why, errUnlisted):
+		return rpc.NewError(request.ID, rpc.InvalidParams, text)
+	case kind != pin.Tools || rpc.Lookup(request.Params, "task") != nil:
+		return rpc.NewError(request.ID, rpc.InternalError, text)
+	}
+	content := rpc.Object{{Key: "type", Value: rpc.Quote("text")}, {Key: "text", Value: rpc.Quote("trustwatch: " + text)}}
+	result := rpc.Object{{Key: "content", Value: rpc.Array(content.JSON())}, {Key: "isError", Value: json.RawMessage("true")}}
+	if request.Revision() != "" {
+		result = result.With("resultType", rpc.Quote("complete"))
+	}
+	return rpc.NewResult(request.ID, result)
+}

@@ -1,0 +1,184 @@
+package rpc
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Object is a JSON object whose values are still the sender's bytes.
+//
+// encoding/json will not do here: it matches keys in any letter case, keeps the
+// last of two equal keys and rounds numbers, so the proxy could check one thing
+// while the receiver reads another.
+type Object []Member
+
+// Member is a key with its raw value.
+type Member struct {
+	Key   string
+	Value json.RawMessage
+}
+
+// maxMembers keeps a frame of nothing but keys from costing many times its size.
+const maxMembers = 10_000
+
+// Split takes apart an object within valid JSON, such as a part of a Message. It
+// refuses one in which parsers could disagree about a key that the caller reads.
+func Split(raw json.RawMessage, reads ...string) (Object, error) {
+	if len(raw) == 0 || raw[0] != '{' {
+		return nil, errors.New("it is not a JSON object")
+	}
+	object := make(Object, 0, 4)
+	for rest := skipSeparators(raw[1:]); rest[0] != '}'; {
+		var key, value json.RawMessage
+		key, rest = cutValue(rest)
+		value, rest = cutValue(rest)
+		name, _ := String(key)
+		for _, read := range reads {
+			if name == read && object.Get(read) != nil {
+				return nil, fmt.Errorf("it has the key %q twice", read)
+			}
+			if name != read && strings.EqualFold(name, read) {
+				return nil, fmt.Errorf("it has the key %q in another letter case", read)
+			}
+		}
+		if name == "__proto__" {
+			return nil, errors.New(`it has a "__proto__" key`)
+		}
+		if len(object) == maxMembers {
+			return nil, fmt.Errorf("it has more than %d keys", maxMembers)
+		}
+		object = append(object, Member{name, value})
+	}
+	return object, nil
+}
+
+// Elements takes apart an array, of at most limit items, within valid JSON.
+func Elements(raw json.RawMessage, limit int) ([]json.RawMessage, error) {
+	if len(raw) == 0 || raw[0] != '[' {
+		return nil, errors.New("it is not a JSON array")
+	}
+	var items []json.RawMessage
+	for rest := skipSeparators(raw[1:]); rest[0] != ']'; {
+		if len(items) == limit {
+			return nil, fmt.Errorf("it has more than %d items", limit)
+		}
+		var item json.RawMessage
+		item, rest = cutValue(rest)
+		items = append(items, item)
+	}
+	return items, nil
+}
+
+// String decodes a valid JSON value, and reports whether it is a string.
+func String(raw json.RawMessage) (string, bool) {
+	if len(raw) < 2 || raw[0] != '"' {
+		return "", false
+	}
+	if bytes.IndexByte(raw, '\\') < 0 {
+		return string(raw[1 : len(raw)-1]), true
+	}
+	var text string
+	err := json.Unmarshal(raw, &text)
+	return text, err == nil
+}
+
+// Absent reports whether a value is missing or null.
+func Absent(raw json.RawMessage) bool { return raw == nil || string(raw) == "null" }
+
+// Get returns the value of a key, or nil.
+func (o Object) Get(key string) json.RawMessage {
+	for _, member := range o {
+		if member.Key == key {
+			return member.Value
+		}
+	}
+	return nil
+}
+
+// With returns a copy in which key has the value given, or is gone if that is nil.
+func (o Object) With(key string, value json.RawMessage) Object {
+	edited := slices.DeleteFunc(slices.Clone(o), func(member Member) bool { return member.Key == key })
+	if value == nil {
+		return edited
+	}
+	return append(edited, Member{key, value})
+}
+
+// JSON puts the object together again.
+func (o Object) JSON() json.RawMessage {
+	out := []byte{'{'}
+	for i, member := range o {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		out = append(append(append(out, Quote(member.Key)...), ':'), member.Value...)
+	}
+	return append(out, '}')
+}
+
+// Array joins raw values.
+func Array(items ...json.RawMessage) json.RawMessage {
+	out := []byte{'['}
+	for i, item := range items {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		out = append(out, item...)
+	}
+	return append(out, ']')
+}
+
+// Quote encodes a string.
+func Quote(text string) json.RawMessage {
+	quoted, _ := json.Marshal(text) // never fails on a string
+	return quoted
+}
+
+func skipSeparators(text []byte) []byte { return bytes.TrimLeft(text, " \t\r\n,:") }
+
+// cutValue splits off the value that starts text, which is the rest of a valid
+// object or array, and skips to whatever comes next.
+func cutValue(text []byte) (value, rest []byte) {
+	var end int
+	switch text[0] {
+	case '"':
+		end = stringEnd(text)
+	case '{', '[':
+		end = containerEnd(text)
+	default:
+		end = bytes.IndexAny(text, " \t\r\n,]}")
+	}
+	return text[:end:end], skipSeparators(text[end:])
+}
+
+func stringEnd(text []byte) int {
+	for end := 1; ; end++ {
+		end += bytes.IndexByte(text[end:], '"')
+		backslashes := 0
+		for text[end-1-backslashes] == '\\' {
+			backslashes++
+		}
+		if backslashes%2 == 0 {
+			return end + 1
+		}
+	}
+}
+
+func containerEnd(text []byte) int {
+	for i, depth := 0, 0; ; i++ {
+		switch text[i] {
+		case '"':
+			i += stringEnd(text[i:]) - 1
+		case '{', '[':
+			depth++
+		case '}', ']':
+			if depth--; depth == 0 {
+				return i + 1
+			}
+		}
+	}
+}
