@@ -24,6 +24,7 @@ type decoder struct {
 	lines    map[string]int // of each key that has a value
 	mistakes Mistakes
 	nodes    int
+	merging  []*yaml.Node
 }
 
 func newDecoder(source string) *decoder { return &decoder{source: source, lines: map[string]int{}} }
@@ -72,11 +73,16 @@ func (d *decoder) value(node *yaml.Node, key string, choices []string, into refl
 	default:
 		d.scalar(node, key, choices, into)
 	}
-	if checked, ok := into.Interface().(interface{ Validate() error }); ok && len(d.mistakes) == before {
-		if err := checked.Validate(); err != nil {
-			d.complain(node, key, "%v", err)
-		}
+	if err := validate(into); err != nil && len(d.mistakes) == before {
+		d.complain(node, key, "%v", err)
 	}
+}
+
+func validate(value reflect.Value) error {
+	if checked, ok := value.Interface().(interface{ Validate() error }); ok {
+		return checked.Validate()
+	}
+	return nil
 }
 
 func (d *decoder) mapping(node *yaml.Node, key string, into reflect.Value) {
@@ -109,6 +115,12 @@ func (d *decoder) mapping(node *yaml.Node, key string, into reflect.Value) {
 
 // merge applies YAML's "<<", in which the first mapping listed wins.
 func (d *decoder) merge(node *yaml.Node, key string, into reflect.Value) {
+	if slices.Contains(d.merging, node) {
+		d.complain(node, key, "this mapping is merged into itself")
+		return
+	}
+	d.merging = append(d.merging, node)
+	defer func() { d.merging = d.merging[:len(d.merging)-1] }()
 	for _, source := range slices.Backward(itemsOf(node)) {
 		if source = d.enter(source); source != nil {
 			d.mapping(source, key, into)

@@ -79,10 +79,23 @@ func combine(sources Sources, user, system layer) (Config, error) {
 		config.Watch = append(config.Watch, Path(dir))
 	}
 	pinRules(system.values, &config)
+	if len(mistakes) == 0 {
+		mistakes = validateSections(&config)
+	}
 	if len(mistakes) > 0 {
 		return Config{}, mistakes
 	}
 	return config, nil
+}
+
+// validateSections repeats what each file has passed, now with the variables in.
+func validateSections(config *Config) (mistakes Mistakes) {
+	for _, section := range fieldsOf(reflect.TypeFor[Config]()) {
+		if err := validate(section.in(config)); err != nil {
+			mistakes = append(mistakes, Mistake{Source: section.variable() + "_*", Message: err.Error()})
+		}
+	}
+	return mistakes
 }
 
 // bindTextSources puts a setting's variable and flag over the file, and names

@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"context"
+	"testing"
+	"time"
+
+	"trustwatch/internal/api"
+)
+
+func TestParseSince(t *testing.T) {
+	now := time.Date(2026, 3, 10, 15, 0, 0, 0, time.FixedZone("", 3600))
+	for text, want := range map[string]string{
+		"2h":                   "2026-03-10T13:00:00+01:00",
+		"1d ago":               "2026-03-09T15:00:00+01:00",
+		"Yesterday":            "2026-03-09T00:00:00+01:00",
+		"2026-01-31":           "2026-01-31T00:00:00+01:00",
+		"2026-01-31 08:30:05":  "2026-01-31T08:30:05+01:00",
+		"2026-01-31T08:30:05Z": "2026-01-31T08:30:05Z",
+	} {
+		if got, err := parseSince(text, now); err != nil || got.Format(time.RFC3339) != want {
+			t.Errorf("%q gave %v, %v", text, got, err)
+		}
+	}
+	for _, ambiguous := range []string{"5", "01/02/2026"} {
+		if _, err := parseSince(ambiguous, now); err == nil {
+			t.Errorf("%q was accepted", ambiguous)
+		}
+	}
+}
+
+func TestALongLedgerIsReadOnceAndInOrder(t *testing.T) {
+	const total = 2*api.MaxLogPage + 1
+	read := func(_ context.Context, query api.LogQuery) (page []api.Entry, err error) {
+		for seq := query.AfterSeq + 1; seq <= total && len(page) < query.First; seq++ {
+			page = append(page, api.Entry{Seq: seq})
+		}
+		return page, nil
+	}
+	var reader logReader
+	var seen uint64
+	for range 2 {
+		_ = reader.eachNew(t.Context(), read, func(entry api.Entry) error {
+			if seen++; entry.Seq != seen {
+				t.Fatalf("entry %d came in place of %d", entry.Seq, seen)
+			}
+			return nil
+		})
+	}
+	if seen != total {
+		t.Errorf("%d entries were read", seen)
+	}
+}

@@ -1,0 +1,94 @@
+package display
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"trustwatch/internal/api"
+	"trustwatch/internal/capability"
+)
+
+var escapes = map[string]string{
+	"plain ünïcode 日本":      "plain ünïcode 日本",
+	"\x1b]0;title\x07":      `\x1b]0;title\x07`,
+	"a\r\nb\tc":             `a\r\nb\tc`,
+	"sj.\u202eexe":          `sj.\u202eexe`,
+	"zero\u200bwidth\u3164": `zero\u200bwidth\u3164`,
+	"tag\U000e0041\u009b":   `tag\U000e0041\u009b`,
+	"caf\xe9":               `caf\xe9`,
+}
+
+func TestLineMakesEverythingVisible(t *testing.T) {
+	for text, want := range escapes {
+		if got := Line(text); got != want {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
+}
+
+func TestPathShortensOnlyTheHomeDirectory(t *testing.T) {
+	t.Setenv("HOME", "/home/an")
+	for path, want := range map[string]string{"/home/an": "~", "/home/an/x": "~/x", "/home/ann/x": "/home/ann/x"} {
+		if got := Path(path); got != want {
+			t.Errorf("%s became %s", path, got)
+		}
+	}
+}
+
+func TestAgo(t *testing.T) {
+	now := time.Now()
+	for age, want := range map[time.Duration]string{-time.Hour: "0s ago", 150 * time.Second: "2m ago", 47 * time.Hour: "47h ago", 72 * time.Hour: "3d ago"} {
+		if got := Ago(now.Add(-age), now); got != want {
+			t.Errorf("%v is %s", age, got)
+		}
+	}
+}
+
+func TestALongCommandDoesNotHideItsTrigger(t *testing.T) {
+	task := capability.Capability{Kind: capability.Run, Host: "VS Code", Trigger: "when the folder opens", Value: strings.Repeat("x ", 500)}
+	got := Summary([]capability.Capability{task, task})
+	if !strings.HasSuffix(got, "…` when the folder opens in VS Code (and 1 more)") || Width(got) > 120 {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestTableAlignsColouredAndWideText(t *testing.T) {
+	red := Palette{Enabled: true}.Red("ab")
+	got := Table([][]string{{red, "1"}, {"日本", "2"}, {"x", ""}})
+	if want := []string{red + "    1", "日本  2", "x"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestDiffColoursOnlyItsOwnLines(t *testing.T) {
+	got := Palette{Enabled: true}.Diff([]byte("old\n"), []byte("\x1b[8mnew\n"))
+	if want := []string{"\x1b[31m-old\x1b[0m", "\x1b[32m+\\x1b[8mnew\x1b[0m"}; !slices.Equal(got[1:], want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func FuzzOutputIsSafe(f *testing.F) {
+	for text := range escapes {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		c := capability.Capability{Kind: capability.Bypass, Host: text + "!", Trigger: text, Key: text, Value: text}
+		entry := api.Entry{Location: api.At(text), Note: text, Capabilities: []capability.Capability{c}, Writer: api.Writer{Agent: text}}
+		line, err := JSONLine(text)
+		outputs := []string{Would(c), Entry(entry), Problem(api.Problem{Path: text, Message: text}), strings.TrimSuffix(string(line), "\n")}
+		for _, output := range append(outputs, Palette{}.Diff(nil, []byte(text))...) {
+			if !utf8.ValidString(output) || strings.ContainsFunc(output, func(r rune) bool { return r != '\t' && unicode.In(r, unicode.C, unicode.Zl, unicode.Zp) }) {
+				t.Fatalf("%q is shown as %q", text, output)
+			}
+		}
+		var decoded string
+		if err != nil || json.Unmarshal(line, &decoded) != nil || utf8.ValidString(text) && decoded != text {
+			t.Fatalf("%q came back from JSON as %q", text, decoded)
+		}
+	})
+}
