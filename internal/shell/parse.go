@@ -9,27 +9,36 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-var errTooDeep = fmt.Errorf("nested more than %d deep", MaxNesting)
+var (
+	errTooLong = fmt.Errorf("longer than %d KiB", MaxSize>>10)
+	errTooDeep = fmt.Errorf("nested more than %d deep", MaxNesting)
+)
 
-// parse returns the statements ahead of the first error.
-func (sh *shell) parse(source string) []*syntax.Stmt {
+// Parse reads bash or zsh within the limits. With an error it still returns the
+// statements ahead of it.
+func Parse(source string) ([]*syntax.Stmt, error) {
 	if len(source) > MaxSize {
-		sh.unresolved(PastLimit, fmt.Sprintf("longer than %d KiB", MaxSize>>10))
-		return nil
+		return nil, errTooLong
 	}
 	if bracketDepth(source) > MaxNesting {
-		sh.unresolved(PastLimit, errTooDeep.Error())
-		return nil
+		return nil, errTooDeep
 	}
-	sh.spend(len(source))
 	source = strings.ToValidUTF8(strings.TrimPrefix(source, "\uFEFF"), Unknown)
 	stmts, err := parseAs(syntax.LangBash, source)
-	if errors.Is(err, errTooDeep) {
+	if err != nil && !errors.Is(err, errTooDeep) {
+		if inZsh, zshErr := parseAs(syntax.LangZsh, source); zshErr == nil {
+			return inZsh, nil
+		}
+	}
+	return stmts, err
+}
+
+func (sh *shell) parse(source string) []*syntax.Stmt {
+	sh.spend(min(len(source), MaxSize))
+	stmts, err := Parse(source)
+	if errors.Is(err, errTooLong) || errors.Is(err, errTooDeep) {
 		sh.unresolved(PastLimit, err.Error())
 	} else if err != nil {
-		if inZsh, zshErr := parseAs(syntax.LangZsh, source); zshErr == nil {
-			return inZsh
-		}
 		sh.unresolved(BadSyntax, err.Error())
 	}
 	return stmts
