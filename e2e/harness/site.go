@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -25,6 +26,7 @@ type Options struct {
 	// Unprivileged runs a Site's commands as nobody if the test is root, so
 	// that permissions bite. Scripts ignore it.
 	Unprivileged bool
+	UID          uint32 // the uid and gid to use instead of nobody
 }
 
 // Site is a temporary home in which the binaries and real tools run.
@@ -47,7 +49,8 @@ func New(t testing.TB, options Options) *Site {
 	s.Env = environment(s.Home, s.Bin)
 	s.must(os.Mkdir(s.Path(".run"), 0o700))
 	if options.Unprivileged && os.Geteuid() == 0 {
-		s.user = &syscall.Credential{Uid: nobody, Gid: nobody}
+		id := cmp.Or(options.UID, nobody)
+		s.user = &syscall.Credential{Uid: id, Gid: id}
 		s.Own(".")
 	}
 	return s
@@ -84,7 +87,7 @@ func (s *Site) Own(name string) {
 	s.t.Helper()
 	if s.user != nil {
 		s.must(filepath.WalkDir(s.Path(name), func(path string, _ fs.DirEntry, err error) error {
-			return errors.Join(err, os.Lchown(path, nobody, nobody))
+			return errors.Join(err, os.Lchown(path, int(s.user.Uid), int(s.user.Gid)))
 		}))
 	}
 }

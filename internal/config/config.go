@@ -13,6 +13,7 @@ import (
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/capability"
+	"trustwatch/internal/handoff"
 	"trustwatch/internal/watch"
 )
 
@@ -27,6 +28,7 @@ type Config struct {
 	FromGit   capability.Action `yaml:"from_git" oneof:"alert quarantine"`
 	Home      bool              `yaml:"home"`
 	Overrides []Override        `yaml:"overrides"`
+	Rules     []handoff.Entry   `yaml:"rules"`
 	PinRules  bool              `yaml:"pin_rules"`
 	Store     Store             `yaml:"store"`
 	Retention Retention         `yaml:"retention"`
@@ -36,7 +38,6 @@ type Config struct {
 	Desktop `yaml:",inline"`
 	Agents  Agents `yaml:"agents"`
 	Gate    Gate   `yaml:"gate"`
-	MCP     MCP    `yaml:"mcp"`
 	Lint    Lint   `yaml:"lint"`
 
 	Origin Origin `yaml:"-"`
@@ -50,6 +51,8 @@ type Origin struct {
 
 	// Overruled describes each of the user's settings that the system's file set aside.
 	Overruled []string
+
+	systemRules int // how many of Rules are the system's
 }
 
 // Override changes the action of what it matches. An empty field matches all.
@@ -123,7 +126,6 @@ func Default() Config {
 		Desktop:   defaultDesktop(),
 		Agents:    defaultAgents(),
 		Gate:      defaultGate(),
-		MCP:       defaultMCP(),
 		Lint:      defaultLint(),
 	}
 }

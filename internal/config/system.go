@@ -56,7 +56,7 @@ func impose(setting field, system, config *Config, chosen bool) {
 // pinRules keeps the user's overrides and rules from weakening anything, once
 // the system's file has a say in rules.
 func pinRules(system Config, config *Config) {
-	if !system.PinRules && len(system.Overrides) == 0 {
+	if !system.PinRules && len(system.Overrides) == 0 && len(system.Rules) == 0 {
 		return
 	}
 	overrides := config.Overrides[len(system.Overrides):]
@@ -65,6 +65,14 @@ func pinRules(system Config, config *Config) {
 	}
 	if slices.ContainsFunc(overrides, func(o Override) bool { return o.Action != capability.Quarantine }) {
 		config.overrule("your `overrides` can only make an action stronger")
+	}
+	config.Origin.systemRules = len(system.Rules)
+	rules := config.Rules[len(system.Rules):]
+	for i := range rules {
+		if len(rules[i].Prune) > 0 {
+			config.overrule("the `prune` of your `rules[%d]` is ignored", i)
+			rules[i].Prune = nil
+		}
 	}
 }
 
