@@ -3,6 +3,8 @@ package hashdb
 import (
 	"encoding/json"
 	"io/fs"
+	"maps"
+	"slices"
 	"time"
 	"unicode/utf8"
 
@@ -107,8 +109,7 @@ type Item struct {
 	Before  Version  `json:"before,omitzero"` // what it is shown against, and merged from
 	Targets []Target `json:"targets,omitempty"`
 
-	// Inert is where the displaced file was put. It stays there only if the
-	// store cannot take it.
+	// Inert is where the displaced file stays, if the store cannot take it.
 	Inert Text `json:"inert,omitempty"`
 
 	Settled time.Time `json:"settled,omitzero"`
@@ -132,6 +133,9 @@ type Approval struct {
 type Root struct {
 	FileKey
 	Added bool `json:"added,omitempty"` // by `trustwatch add`, so it is watched at every start
+
+	// LinkedFrom is set for a linked worktree: the git directory that it belongs to.
+	LinkedFrom Text `json:"linked_from,omitempty"`
 
 	// Baselined is set once the first scan is complete. Coverage then names the
 	// patterns that the last complete scan knew.
@@ -174,4 +178,13 @@ func (b *Batch) Append(later Batch) {
 // Len is the number of changes.
 func (b *Batch) Len() int {
 	return len(b.Files) + len(b.Roots) + len(b.Items) + len(b.Approvals) + len(b.Values) + len(b.Entries)
+}
+
+// CompactFiles keeps only the last change to each file.
+func (b *Batch) CompactFiles() {
+	last := map[FileKey]Put[File]{}
+	for _, put := range b.Files {
+		last[put.Record.FileKey] = put
+	}
+	b.Files = slices.Collect(maps.Values(last))
 }

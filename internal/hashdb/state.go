@@ -20,6 +20,18 @@ type State struct {
 	Approvals []Approval
 }
 
+// AsBatch returns the changes that give an empty database this state.
+func (s State) AsBatch() Batch {
+	batch := Batch{Items: s.Pending, Approvals: s.Approvals}
+	for _, root := range s.Roots {
+		batch.Roots = append(batch.Roots, Put[Root]{Record: root})
+	}
+	for _, file := range s.Files {
+		batch.Files = append(batch.Files, Put[File]{Record: file})
+	}
+	return batch
+}
+
 // Load reads the state.
 func (db *DB) Load() (State, error) {
 	var state State

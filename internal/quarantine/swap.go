@@ -68,22 +68,39 @@ func TakeAway(path string) (Displaced, error) {
 	return inspect(dir, inert, func() error { return dir.Rename(inert, name) })
 }
 
-// Replace puts content at path in one atomic step, and keeps what was there.
-func Replace(path string, content safefs.Content) (Displaced, error) {
+// Exchange puts content in the place of what is at path, in one atomic step,
+// and keeps what was there. A file that has been deleted stays deleted.
+func Exchange(path string, content safefs.Content) (Displaced, error) {
+	dir, err := safefs.OpenDir(filepath.Dir(path))
+	if err != nil {
+		return Displaced{}, err
+	}
+	defer dir.Close()
+	return stageAndMove(dir, filepath.Base(path), content, exchange)
+}
+
+// Install is Exchange for a path that may hold nothing, in a directory that may be missing.
+func Install(path string, content safefs.Content) (Displaced, error) {
 	dir, err := safefs.MakeDir(filepath.Dir(path))
 	if err != nil {
 		return Displaced{}, err
 	}
 	defer dir.Close()
-	name := filepath.Base(path)
+	return stageAndMove(dir, filepath.Base(path), content, moveIn)
+}
+
+// A move gives staged the name, and returns the inert name of what had it.
+type move func(dir *safefs.Dir, staged, name string) (inert string, err error)
+
+func stageAndMove(dir *safefs.Dir, name string, content safefs.Content, move move) (Displaced, error) {
 	var inert string
-	err = dir.Forcing(func() error {
+	err := dir.Forcing(func() (err error) {
 		staged := inertName(name)
 		if err := dir.Create(staged, content); err != nil {
 			return err
 		}
 		failpoint.Reach("staged")
-		if inert, err = moveIn(dir, staged, name); err != nil {
+		if inert, err = move(dir, staged, name); err != nil {
 			_ = dir.Remove(staged)
 		}
 		return err
@@ -98,21 +115,26 @@ func Replace(path string, content safefs.Content) (Displaced, error) {
 	return displaced, errors.Join(err, inspectErr)
 }
 
-// moveIn gives staged the name, and returns the inert name of what had it.
+// exchange falls back on two renames where the file system cannot swap.
+func exchange(dir *safefs.Dir, staged, name string) (inert string, err error) {
+	if err = dir.Exchange(staged, name); err == nil {
+		return staged, nil
+	}
+	if !errors.Is(err, errors.ErrUnsupported) {
+		return "", err
+	}
+	inert = inertName(name)
+	if err := dir.Rename(name, inert); err != nil {
+		return "", err
+	}
+	return inert, dir.Rename(staged, name)
+}
+
 func moveIn(dir *safefs.Dir, staged, name string) (inert string, err error) {
 	const attempts = 4 // a writer may create or delete the file between two steps
 	for range attempts {
-		switch err = dir.Exchange(staged, name); {
-		case err == nil:
-			return staged, nil
-		case errors.Is(err, errors.ErrUnsupported) && dir.Has(name):
-			inert = inertName(name)
-			if err := dir.Rename(name, inert); err != nil {
-				return "", err
-			}
-			return inert, dir.Rename(staged, name)
-		case !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, errors.ErrUnsupported):
-			return "", err
+		if inert, err = exchange(dir, staged, name); inert != "" || !errors.Is(err, fs.ErrNotExist) {
+			return inert, err
 		}
 		if err = dir.Rename(staged, name); !errors.Is(err, fs.ErrExist) {
 			break

@@ -207,6 +207,19 @@ func (d *Dir) Forcing(change func() error) error {
 	return change()
 }
 
+// HasWriters is Dir.HasWriters for an absolute path.
+func HasWriters(path string) bool {
+	dir, err := OpenDir(filepath.Dir(path))
+	if err != nil {
+		return false
+	}
+	defer dir.Close()
+	return dir.HasWriters(filepath.Base(path))
+}
+
+// Enterable reports whether this user can reach the files in a directory by name.
+func Enterable(dir string) bool { return unix.Access(dir, unix.X_OK) == nil }
+
 // Within reports whether path is dir or lies beneath it. Both must be clean.
 func Within(path, dir string) bool {
 	return strings.HasPrefix(path, dir) && (len(path) == len(dir) || path[len(dir)] == '/' || dir == "/")

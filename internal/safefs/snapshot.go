@@ -207,14 +207,18 @@ func (fd descriptor) Read(p []byte) (int, error) {
 	return max(n, 0), err
 }
 
-// readFile reads as many bytes as the file had when opened, so that a writer
-// who keeps appending cannot hold the reader.
 func (d *Dir) readFile(name string) (Snapshot, error) {
 	fd, stat, err := d.openRegular(name)
 	if err != nil {
 		return Snapshot{}, err
 	}
 	defer unix.Close(fd)
+	return readOpen(fd, stat)
+}
+
+// readOpen reads as many bytes as the file had when opened, so that a writer
+// who keeps appending cannot hold the reader.
+func readOpen(fd int, stat Stat) (Snapshot, error) {
 	if stat.Size <= MaxLoaded {
 		data := make([]byte, stat.Size)
 		n, err := io.ReadFull(descriptor(fd), data)

@@ -23,10 +23,7 @@ func (s Standing) Covers(c capability.Capability) bool {
 // Change is a new version of a file, set against what came before.
 type Change struct {
 	Capabilities []capability.Capability // with those that its references activate
-	Protections  []capability.Capability
-
-	PreviousProtections []capability.Capability
-	Unreviewed          []capability.ID // left in place on purpose, and already pending
+	Unreviewed   []capability.ID         // left in place on purpose, and already pending
 
 	Standing func(capability.Capability) Standing
 }
@@ -38,7 +35,6 @@ type Verdict struct {
 	Unaccepted []capability.Capability // all that lack cover, most urgent first
 	Offending  []capability.ID         // those of them that call for quarantine now
 	Waiting    []capability.ID         // those that do, or would if not already unreviewed
-	Removed    []capability.Capability // protections that are gone
 
 	Rejected bool // the user has refused one of the offending capabilities
 }
@@ -66,13 +62,6 @@ func Judge(change Change) Verdict {
 		}
 		v.raise(c.Action)
 	}
-	kept := capability.SetOf(capability.IDs(change.Protections))
-	for _, protection := range change.PreviousProtections {
-		if !kept[protection.ID] && protection.Action != capability.Record {
-			v.Removed = append(v.Removed, protection)
-			v.raise(capability.Alert) // putting a deleted guard back would resurrect it
-		}
-	}
 	capability.SortByUrgency(v.Unaccepted)
 	return v
 }
@@ -81,4 +70,17 @@ func (v *Verdict) raise(action capability.Action) {
 	if action.Stronger(v.Action) {
 		v.Action = action
 	}
+}
+
+// Removed returns the protections that are gone and deserve an alert. Never
+// more: putting a deleted guard back would resurrect it.
+func Removed(before, now []capability.Capability) []capability.Capability {
+	var removed []capability.Capability
+	kept := capability.SetOf(capability.IDs(now))
+	for _, protection := range before {
+		if !kept[protection.ID] && protection.Action != capability.Record {
+			removed = append(removed, protection)
+		}
+	}
+	return removed
 }

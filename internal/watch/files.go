@@ -70,25 +70,26 @@ func (f *fileWatcher) markAll() {
 	}
 }
 
-func (f *fileWatcher) set(dirty *Dirty, path string, inode safefs.Inode) {
+func (f *fileWatcher) set(dirty *Dirty, path string, inode safefs.Inode) (begun bool) {
 	if f.watcher == nil {
-		return
+		return false
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	name := watchedName{dirty, path}
 	if f.inodeOf[name] == inode {
-		return
+		return false
 	}
 	f.drop(name)
 	if inode == (safefs.Inode{}) {
-		return
+		return false
 	}
 	f.inodeOf[name] = inode
 	f.names[inode] = append(f.names[inode], name)
 	if len(f.names[inode]) == 1 {
 		f.start(path, inode)
 	}
+	return true
 }
 
 func (f *fileWatcher) start(path string, inode safefs.Inode) {

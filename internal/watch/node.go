@@ -61,7 +61,7 @@ func (h *Hub) forget(n *node) {
 	delete(n.tree.blind, n.path)
 	if n.handoff {
 		delete(n.tree.handoffDirs, n.path)
-		n.tree.events.HandoffDirsChanged()
+		n.tree.events.HandoffDir(n.path, false)
 	}
 }
 

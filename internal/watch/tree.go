@@ -28,10 +28,10 @@ type Layout interface {
 
 // Events are a tree's reports to its owner. None may block.
 type Events struct {
-	Missed             func(why string) // events were lost; a walk is under way
-	CoverageChanged    func()
-	HandoffDirsChanged func()
-	Polled             func() // files in unwatched directories may have changed
+	Missed          func(why string) // events were lost; a walk is under way
+	CoverageChanged func()
+	HandoffDir      func(dir string, present bool)
+	Polled          func() // files in unwatched directories may have changed
 }
 
 // Coverage says how well a tree is watched.
@@ -158,8 +158,11 @@ func (t *Tree) Include(dir string, recursively bool) {
 }
 
 // WatchFile also watches a file itself, since a write through a hard link
-// gives no event in its directory. The zero inode ends that.
-func (t *Tree) WatchFile(path string, inode safefs.Inode) { t.hub.files.set(t.dirty, path, inode) }
+// gives no event in its directory. The zero inode ends that. It reports
+// whether a watch has only now begun.
+func (t *Tree) WatchFile(path string, inode safefs.Inode) bool {
+	return t.hub.files.set(t.dirty, path, inode)
+}
 
 // Sync returns once every change made before the call is in the dirty set.
 func (t *Tree) Sync(ctx context.Context) error {
@@ -168,14 +171,18 @@ func (t *Tree) Sync(ctx context.Context) error {
 	} else if coverage := t.Coverage(); coverage.Polled > 0 || coverage.Silent != "" {
 		t.poll(false)
 	}
+	t.AwaitWalks(ctx)
+	return ctx.Err()
+}
+
+// AwaitWalks returns once the walks that have been asked for are done.
+func (t *Tree) AwaitWalks(ctx context.Context) {
 	for _, w := range t.walkers {
 		select {
-		case <-w.idle():
+		case <-w.caughtUp():
 		case <-ctx.Done():
-			return ctx.Err()
 		}
 	}
-	return nil
 }
 
 // Coverage returns the tree's present coverage.

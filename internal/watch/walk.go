@@ -21,14 +21,20 @@ const (
 // maxQueuedWalks bounds a walker's queue. Past it, one walk of the root serves all.
 const maxQueuedWalks = 8192
 
+// turn is a directory to walk, or else someone who waits for the walks before it.
+type turn struct {
+	dir     string
+	reached chan struct{}
+}
+
 // walker runs requested walks in order, on a goroutine that lives while there are any.
 type walker struct {
 	tree *Tree
 
 	mu     sync.Mutex
-	order  []string
+	order  []turn
 	queued map[string]depth
-	done   chan struct{} // nil while idle
+	busy   bool
 }
 
 func (w *walker) request(dir string, how depth) {
@@ -39,11 +45,11 @@ func (w *walker) request(dir string, how depth) {
 	}
 	earlier, queued := w.queued[dir]
 	if !queued {
-		w.order = append(w.order, dir)
+		w.order = append(w.order, turn{dir: dir})
 	}
 	w.queued[dir] = max(earlier, how)
-	if w.done == nil {
-		w.done = make(chan struct{})
+	if !w.busy {
+		w.busy = true
 		go w.run()
 	}
 }
@@ -52,30 +58,34 @@ func (w *walker) run() {
 	for {
 		w.mu.Lock()
 		if len(w.order) == 0 {
-			close(w.done)
-			w.done, w.order = nil, nil
+			w.busy, w.order = false, nil
 			w.mu.Unlock()
 			return
 		}
-		dir := w.order[0]
-		how := w.queued[dir]
+		next := w.order[0]
+		how := w.queued[next.dir]
 		w.order = w.order[1:]
-		delete(w.queued, dir)
+		delete(w.queued, next.dir)
 		w.mu.Unlock()
-		w.tree.visit(dir, how)
+		if next.reached != nil {
+			close(next.reached)
+		} else {
+			w.tree.visit(next.dir, how)
+		}
 	}
 }
 
-// idle returns a channel that is closed once the walks queued now are done.
-func (w *walker) idle() <-chan struct{} {
+// caughtUp returns a channel that is closed once the walks queued now are done.
+func (w *walker) caughtUp() <-chan struct{} {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.done != nil {
-		return w.done
+	reached := make(chan struct{})
+	if w.busy {
+		w.order = append(w.order, turn{reached: reached})
+	} else {
+		close(reached)
 	}
-	done := make(chan struct{})
-	close(done)
-	return done
+	return reached
 }
 
 // visit brings the tree's idea of dir up to date.
@@ -179,7 +189,7 @@ func (t *Tree) promote(n *node, handoff bool) {
 	if handoff && !n.handoff {
 		n.handoff = true
 		t.handoffDirs[n.path] = struct{}{}
-		t.events.HandoffDirsChanged()
+		t.events.HandoffDir(n.path, true)
 	}
 }
 

@@ -1,0 +1,78 @@
+package guard
+
+import (
+	"bytes"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"trustwatch/internal/api"
+	"trustwatch/internal/capability"
+	"trustwatch/internal/display"
+	"trustwatch/internal/hashdb"
+	"trustwatch/internal/quarantine"
+	"trustwatch/internal/safefs"
+)
+
+// versionToInstall returns what allowing an item should leave at its path:
+// exactly its version, or that merged with what has been written since.
+func (w *workspace) versionToInstall(item hashdb.Item, current safefs.Snapshot) (wanted safefs.Snapshot, note string, err error) {
+	version, base := item.Version.Value(), item.Before.Value()
+	if current.Version == version {
+		return current, "", nil
+	}
+	if wanted, err = w.heldVersion(item); err != nil {
+		return wanted, "", api.Refuse("it cannot be put back: %s", display.Line(err.Error()))
+	}
+	if current.Blank() || current.Digest == base.Digest || current.Digest == version.Digest {
+		return wanted, "", nil
+	}
+	const merged = "merged with the changes made to the file since"
+	if held := w.assessProposed(item.Exact(), wanted); held.Strippable && current.IsFile() {
+		ids := slices.Concat(held.culprits, capability.IDs(item.Capabilities))
+		if data := w.layout.Catalogue.Graft(current.Data, held.Config, ids); data != nil {
+			return safefs.Snapshot{Content: safefs.FileOf(data, current.Mode)}, merged, nil
+		}
+	}
+	from, err := w.contentOf(w.fileAt(item.Exact()), base)
+	if err != nil {
+		return wanted, "", cannotMerge(item, "the two have no version in common")
+	}
+	data, ok := mergeText(from, current.Content, wanted.Content)
+	if !ok {
+		return wanted, "", cannotMerge(item, "the two cannot be merged")
+	}
+	return safefs.Snapshot{Content: safefs.FileOf(data, version.Mode)}, merged, nil
+}
+
+func (w *workspace) heldVersion(item hashdb.Item) (safefs.Snapshot, error) {
+	if item.Inert != "" {
+		if inert, _, err := quarantine.Reopen(string(item.Inert)); err == nil && inert.Version == item.Version.Value() {
+			return inert.Snapshot, nil
+		}
+	}
+	content, err := w.contentOf(w.fileAt(item.Exact()), item.Version.Value())
+	return safefs.Snapshot{Content: content}, err
+}
+
+func cannotMerge(item hashdb.Item, why string) error {
+	return api.Refuse("the file has changed since, and %s; `trustwatch show %s` has this version, and `trustwatch edit %s` lets you combine them",
+		why, item.ID.Short(), display.Path(item.Exact()))
+}
+
+// mergeText is a three-way merge by lines. It fails on a conflict, and on anything but text.
+func mergeText(base, ours, theirs safefs.Content) (merged []byte, ok bool) {
+	for _, side := range []safefs.Content{base, ours, theirs} {
+		if !side.IsFile() || side.Size == 0 || side.Data == nil || side.Size > safefs.MaxLoaded || !utf8.Valid(side.Data) || bytes.IndexByte(side.Data, 0) >= 0 {
+			return nil, false
+		}
+	}
+	from := string(base.Data)
+	edits, ok := udiff.Merge(udiff.Lines(from, string(ours.Data)), udiff.Lines(from, string(theirs.Data)))
+	if !ok {
+		return nil, false
+	}
+	text, err := udiff.Apply(from, edits)
+	return []byte(text), err == nil
+}

@@ -1,0 +1,60 @@
+package guard
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"trustwatch/internal/api"
+)
+
+// pause is a time during which no file is touched. It is not stored: a restart
+// ends it, which errs on the side of protection.
+type pause struct {
+	mu       sync.Mutex
+	deadline time.Time // by the wall clock, which runs on while the machine sleeps
+	timer    *time.Timer
+}
+
+// until returns when the pause ends, or zero if there is none.
+func (p *pause) until() time.Time {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.deadline.IsZero() || time.Now().After(p.deadline) {
+		return time.Time{}
+	}
+	return p.deadline
+}
+
+func (p *pause) begin(duration time.Duration, expired func()) {
+	p.end()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.deadline, p.timer = time.Now().Round(0).Add(duration), time.AfterFunc(duration, expired)
+}
+
+// end reports whether there was a pause.
+func (p *pause) end() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.deadline = time.Time{}
+	return p.timer != nil && p.timer.Stop()
+}
+
+// Pause leaves every change in place for a while. What would have been
+// quarantined becomes unreviewed, and stays so afterwards.
+func (g *Guard) Pause(ctx context.Context, duration time.Duration) error {
+	if g.settings.Load().NoPause {
+		return api.Refuse("cannot pause: this machine's administrator has pinned the mode to enforce")
+	}
+	g.pause.begin(duration, func() { g.journal.submit(admin("", "the pause ended")) })
+	return g.journal.commit(ctx, admin("", "paused for "+duration.String()))
+}
+
+// Resume ends a pause. What was written during it is still treated as such.
+func (g *Guard) Resume(ctx context.Context) error {
+	if _, err := g.Settle(ctx, ""); err != nil || !g.pause.end() {
+		return err
+	}
+	return g.journal.commit(ctx, admin("", "resumed"))
+}

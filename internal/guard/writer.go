@@ -1,0 +1,119 @@
+package guard
+
+import (
+	"cmp"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"trustwatch/internal/api"
+	"trustwatch/internal/capability"
+	"trustwatch/internal/proc"
+)
+
+// A Witness names who changed a path shortly before a time, if it knows. It is
+// asked after the swap and before the commit, and must not call the guard.
+type Witness func(path string, at time.Time) (api.Writer, bool)
+
+// AddWitness adds a source of evidence about writers.
+func (g *Guard) AddWitness(witness Witness) {
+	g.journal.witnesses.mu.Lock()
+	defer g.journal.witnesses.mu.Unlock()
+	g.journal.witnesses.all = append(g.journal.witnesses.all, witness)
+}
+
+type witnesses struct {
+	mu  sync.Mutex
+	all []Witness
+}
+
+var evidenceByStrength = []api.Evidence{api.EvidenceGuess, api.EvidenceHook, api.EvidenceKernel}
+
+// ask returns the strongest account, completed by the others: the kernel knows
+// the process, but only a hook knows the conversation and the tool.
+func (w *witnesses) ask(path string, at time.Time) (best api.Writer, known bool) {
+	w.mu.Lock()
+	all := w.all
+	w.mu.Unlock()
+	for _, witness := range all {
+		other, ok := witness(path, at)
+		if !ok {
+			continue
+		}
+		if slices.Index(evidenceByStrength, other.Evidence) > slices.Index(evidenceByStrength, best.Evidence) {
+			best, other = other, best
+		}
+		if other.Evidence == api.EvidenceHook && best.Agent == other.Agent {
+			best.Session = cmp.Or(other.Session, best.Session)
+			best.Tool, best.Command, best.Overlapping = other.Tool, other.Command, other.Overlapping
+		}
+		known = true
+	}
+	return best, known
+}
+
+// attribute names the writer of each change in the work that has none yet.
+func (j *journal) attribute(w *work, guesses guesses) {
+	for i := range w.Entries {
+		entry := &w.Entries[i]
+		if entry.Writer.Evidence != "" || (entry.Event != api.EventWrite && entry.Event != api.EventDelete) {
+			continue
+		}
+		writer, known := j.witnesses.ask(entry.Exact(), entry.Time)
+		if !known && w.suspect != nil {
+			writer, known = w.suspect()
+		}
+		if !known && entry.Action.Stronger(capability.Record) && entry.State != api.Unreviewed {
+			writer, known = guesses.agentIn(entry.Workspace)
+		}
+		if !known {
+			continue
+		}
+		entry.Writer = writer
+		j.records.board.setWriter(entry.ID, writer)
+		for k := range w.Items {
+			if w.Items[k].ID == entry.ID {
+				w.Items[k].Writer = writer
+			}
+		}
+	}
+}
+
+// guesses spares a burst from scanning all processes once a file.
+type guesses map[string][]proc.Sighting
+
+// agentIn suspects the agent that is working in a workspace, if there is just one.
+func (g guesses) agentIn(workspace string) (api.Writer, bool) {
+	agents, scanned := g[workspace]
+	if !scanned {
+		agents = proc.AgentsIn(workspace)
+		g[workspace] = agents
+	}
+	if len(agents) == 0 || slices.ContainsFunc(agents, func(s proc.Sighting) bool { return s.Agent != agents[0].Agent }) {
+		return api.Writer{}, false
+	}
+	return api.Writer{Agent: agents[0].Agent, Evidence: api.EvidenceGuess}, true
+}
+
+// catchWriter starts to look for the process that has a file open for writing.
+// The function that it returns waits for the answer.
+func catchWriter(path string) func() (api.Writer, bool) {
+	info, err := os.Lstat(path)
+	if err != nil {
+		return nil
+	}
+	find := sync.OnceValues(func() (api.Writer, bool) {
+		for _, pid := range proc.Holders(info) {
+			if ancestry := proc.Ancestry(pid); len(ancestry) > 0 {
+				agent, _ := proc.FindAgent(ancestry)
+				return api.Writer{
+					Agent: agent.Agent, Session: agent.Session, PID: pid, Exe: ancestry[0].Program(), Evidence: api.EvidenceGuess,
+				}, true
+			}
+		}
+		return api.Writer{}, false
+	})
+	go find()
+	return find
+}
