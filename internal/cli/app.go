@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/config"
@@ -17,6 +18,8 @@ type app struct {
 	homeError error // why dirs is empty; no command runs then
 	client    *api.Client
 	palette   display.Palette // for standard output
+
+	warnedStopped sync.Once
 }
 
 func newApp() *app {

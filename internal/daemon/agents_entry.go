@@ -1,0 +1,3 @@
+package daemon
+
+func (d *daemon) startAgents() (hooks, error) { return hooks{}, nil }

@@ -1,0 +1,135 @@
+package daemon
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+	"time"
+
+	"github.com/rs/zerolog"
+
+	"trustwatch/internal/config"
+	"trustwatch/internal/guard"
+	"trustwatch/internal/server"
+	"trustwatch/internal/userdirs"
+	"trustwatch/internal/version"
+	"trustwatch/internal/watch"
+)
+
+// daemon is what the features share.
+type daemon struct {
+	dirs   userdirs.Dirs
+	config config.Config // as it was at the start; a reload hook gets the new one
+	log    zerolog.Logger
+	guard  *guard.Guard
+	server *server.Server
+
+	sources  config.Sources
+	features []hooks
+}
+
+// hooks are a feature's part in the daemon's life. Each may be nil.
+type hooks struct {
+	serving func() // the guard has started and the socket answers
+	reload  func(config.Config)
+	stop    func() // the guard is still open
+}
+
+func run(sources config.Sources) error {
+	// Before anything slow: by default SIGHUP, or a closed pipe, would end the process.
+	stops, reloads := make(chan os.Signal, 1), make(chan os.Signal, 1)
+	signal.Notify(stops, os.Interrupt, syscall.SIGTERM)
+	signal.Notify(reloads, syscall.SIGHUP)
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+
+	loaded, settings, err := load(sources)
+	if err != nil {
+		return err
+	}
+	claim, err := server.Acquire(sources.Dirs)
+	if err != nil {
+		return err
+	}
+	defer claim.Release()
+	_ = os.Chdir("/") // holding on to a workspace would keep it from being unmounted
+
+	output := newOutput(os.Stderr)
+	defer output.flush()
+	d := &daemon{dirs: sources.Dirs, sources: sources, config: loaded, log: newLogger(output, loaded.Log)}
+	if d.guard, err = guard.Open(d.guardOptions(settings)); err != nil {
+		return err
+	}
+	defer d.guard.Close()
+	d.server = server.New(claim, d.guard)
+	d.guard.Subscribe(func(guard.Update) { d.server.Changed() })
+	d.guard.Subscribe((&reporter{log: d.log}).report)
+	d.reportConfigProblems(loaded, settings)
+
+	defer d.stopFeatures()
+	if err := d.startFeatures(); err != nil {
+		return err
+	}
+	d.guard.Start()
+	return d.serve(stops, reloads)
+}
+
+func (d *daemon) guardOptions(settings guard.Settings) guard.Options {
+	watcher := d.config.Watcher
+	return guard.Options{
+		Settings:   settings,
+		Dirs:       d.dirs,
+		ConfigFile: cmp.Or(d.sources.NamedFile(), d.dirs.ConfigFile()),
+		Version:    version.String(),
+		Watcher:    watch.Options{Strategy: watcher.Strategy, Budget: int(watcher.Budget), PollInterval: time.Duration(watcher.PollInterval)},
+	}
+}
+
+// startFeatures runs before the guard reads any workspace.
+func (d *daemon) startFeatures() error {
+	for _, start := range []func() (hooks, error){d.startGate, d.startAgents, d.startMCP, d.startDesktop} {
+		feature, err := start()
+		if err != nil {
+			return err
+		}
+		d.features = append(d.features, feature)
+	}
+	return nil
+}
+
+func (d *daemon) stopFeatures() {
+	for _, feature := range slices.Backward(d.features) {
+		if feature.stop != nil {
+			feature.stop()
+		}
+	}
+}
+
+func (d *daemon) serve(stops, reloads chan os.Signal) error {
+	failed := make(chan error, 1)
+	go func() { failed <- d.server.Serve() }()
+	defer d.server.Close()
+	for _, feature := range d.features {
+		if feature.serving != nil {
+			feature.serving()
+		}
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	go d.reportFirstScan(ctx)
+	for {
+		select {
+		case <-reloads:
+			d.reload()
+		case err := <-failed:
+			return fmt.Errorf("the socket failed: %w", err)
+		case <-stops:
+			signal.Stop(stops) // a second one ends the process at once
+			d.log.Info().Msg("Stopping. What changes from now on is found at the next start.")
+			return nil
+		}
+	}
+}

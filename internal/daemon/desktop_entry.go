@@ -1,0 +1,3 @@
+package daemon
+
+func (d *daemon) startDesktop() (hooks, error) { return hooks{}, nil }

@@ -1,0 +1,3 @@
+package daemon
+
+func (d *daemon) startGate() (hooks, error) { return hooks{}, nil }

@@ -1,0 +1,3 @@
+package daemon
+
+func (d *daemon) startMCP() (hooks, error) { return hooks{}, nil }

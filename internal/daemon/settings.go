@@ -1,0 +1,105 @@
+package daemon
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"trustwatch/internal/api"
+	"trustwatch/internal/capability"
+	"trustwatch/internal/config"
+	"trustwatch/internal/display"
+	"trustwatch/internal/guard"
+	"trustwatch/internal/safefs"
+)
+
+const (
+	problemReload    api.ProblemCode = "config"
+	problemRestart   api.ProblemCode = "config-restart"
+	problemOverruled api.ProblemCode = "config-overruled"
+	problemNoSuchID  api.ProblemCode = "config-unknown-rule"
+)
+
+func load(sources config.Sources) (config.Config, guard.Settings, error) {
+	loaded, err := config.Load(sources)
+	if err != nil {
+		return loaded, guard.Settings{}, err
+	}
+	settings := guard.Settings{
+		Home: loaded.Home, Mode: loaded.Mode, NoPause: loaded.Origin.ModePinned, FromGit: loaded.FromGit, Policy: loaded.Policy(),
+		Quota: int64(loaded.Store.Quota), MaxAge: time.Duration(loaded.Retention.Age), MaxLedgerSize: int64(loaded.Retention.Size),
+	}
+	for _, dir := range loaded.Watch {
+		settings.Watch = append(settings.Watch, dir.Resolved())
+	}
+	if err := outsideWorkspaces(sources.NamedFile(), settings.Watch); err != nil {
+		return loaded, settings, err
+	}
+	settings.Catalogue, err = loaded.Catalogue()
+	return loaded, settings, err
+}
+
+// outsideWorkspaces refuses a config file that the agents it is meant to guard against could write.
+func outsideWorkspaces(file string, watched []string) error {
+	for _, dir := range watched {
+		if file != "" && (safefs.Within(file, dir) || safefs.Within(config.Path(file).Resolved(), dir)) {
+			return fmt.Errorf("%s lies in the watched directory %s, where an agent could rewrite it; move it out", display.Path(file), display.Path(dir))
+		}
+	}
+	return nil
+}
+
+// reload keeps the configuration in force unless the new one is sound throughout.
+func (d *daemon) reload() {
+	loaded, settings, err := load(d.sources)
+	if err != nil {
+		problem := api.Problem{
+			Code:    problemReload,
+			Message: "the configuration was not reloaded, so the old one stays in force: " + strings.ReplaceAll(err.Error(), "\n", "; "),
+			Fix:     "correct it and send SIGHUP again; until then the daemon could not restart",
+		}
+		d.guard.SetProblem(problem)
+		d.logProblem(problem)
+		return
+	}
+	d.guard.Reconfigure(settings)
+	for _, feature := range d.features {
+		if feature.reload != nil {
+			feature.reload(loaded)
+		}
+	}
+	for _, problem := range d.reportConfigProblems(loaded, settings) {
+		d.logProblem(problem)
+	}
+	d.guard.Record(api.Entry{Event: api.EventAdmin, Action: capability.Record, Note: "reloaded the configuration; the mode is " + string(loaded.Mode)})
+}
+
+// reportConfigProblems shows in the status what a sound configuration does not achieve.
+func (d *daemon) reportConfigProblems(loaded config.Config, settings guard.Settings) (problems []api.Problem) {
+	if loaded.Watcher != d.config.Watcher || loaded.Log != d.config.Log {
+		problems = append(problems, api.Problem{
+			Code: problemRestart, Message: "`watcher` and `log` have changed, but are read only at the start", Fix: "restart the daemon",
+		})
+	}
+	if overruled := loaded.Origin.Overruled; len(overruled) > 0 {
+		problems = append(problems, api.Problem{
+			Code: problemOverruled, Path: loaded.Origin.SystemFile, Message: strings.Join(overruled, "; "),
+			Fix: "remove those settings, or ask this machine's administrator",
+		})
+	}
+	if idle := loaded.IdleOverrides(settings.Catalogue); len(idle) > 0 {
+		problems = append(problems, api.Problem{
+			Code: problemNoSuchID, Message: strings.Join(idle, "; "), Fix: "`trustwatch rules` lists the ids",
+		})
+	}
+	for _, old := range d.guard.Status().Problems {
+		if slices.Contains([]api.ProblemCode{problemReload, problemRestart, problemOverruled, problemNoSuchID}, old.Code) {
+			d.guard.ClearProblem(old.Code, old.Path)
+		}
+	}
+	for _, problem := range problems {
+		d.guard.SetProblem(problem)
+	}
+	return problems
+}
