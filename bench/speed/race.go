@@ -1,0 +1,143 @@
+//go:build linux
+
+package main
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"os"
+	"strconv"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"trustwatch/internal/api"
+	"trustwatch/internal/gate/race"
+)
+
+// trackLength keeps each path's rewrites far enough apart not to be contested.
+const trackLength = 100
+
+func (l *lab) track(way race.Way, repositories int) (track *race.Track, dir string) {
+	_, env := l.home()
+	dir = l.folder("track")
+	return must(race.NewTrack(way, dir, repositories, env)), dir
+}
+
+func runGuarded(track *race.Track, gap time.Duration, tally *race.Tally) {
+	check(track.Run(gap, tally))
+	check(track.AwaitRemoval())
+}
+
+func measureRace(l *lab) {
+	gaps := []time.Duration{0, time.Millisecond, 5 * time.Millisecond, 20 * time.Millisecond}
+	table(fmt.Sprintf("Times that git ran the planted command, of %d, without the gate", *samples),
+		"", "unguarded", "0 ms", "1 ms", "5 ms", "20 ms")
+	for _, way := range []race.Way{race.Hook, race.FSMonitor} {
+		control, _ := l.track(way, 1)
+		guarded, dir := l.track(way, trackLength)
+		d := l.startDaemon(l.newAccount(), dir)
+		series := func(name string) {
+			tallies := make([]race.Tally, 1+len(gaps))
+			for range *samples {
+				check(control.Run(0, &tallies[0]))
+				for i, gap := range gaps {
+					runGuarded(guarded, gap, &tallies[1+i])
+				}
+			}
+			cells := []string{name}
+			for _, tally := range tallies {
+				cells = append(cells, strconv.Itoa(tally.Ran))
+			}
+			row(cells...)
+		}
+		series(way.Name + ", quiet")
+		underLoad(func() { series(way.Name + ", loaded") })
+		d.stop()
+	}
+}
+
+func underLoad(action func()) {
+	defer race.Load()()
+	action()
+}
+
+func runGateTrial(l *lab) {
+	table(fmt.Sprintf("Times that git ran the planted command, of %d, with no gap and every core busy", *trialRuns),
+		"", "unguarded", "with the gate", "git failed instead", "gaps in the ledger")
+	for _, way := range race.Ways {
+		control, _ := l.track(way, 1)
+		guarded, dir := l.track(way, trackLength)
+		d, gate := l.startGated(dir)
+		var unguarded, gated race.Tally
+		underLoad(func() {
+			for range *trialRuns {
+				check(control.Run(0, &unguarded))
+				runGuarded(guarded, 0, &gated)
+			}
+		})
+		if gated.LastError != nil {
+			log.Printf("%s: the last failure was %v", way.Name, gated.LastError)
+		}
+		row(way.Name, strconv.Itoa(unguarded.Ran), fmt.Sprintf("%d, %s", gated.Ran, outcome(gated.Ran == 0 && unguarded.Ran == *trialRuns)),
+			strconv.Itoa(gated.GitFailed), strconv.Itoa(d.countGaps()))
+		d.stop()
+		gate.stop()
+	}
+}
+
+func (d *daemon) countGaps() (gaps int) {
+	for after := uint64(0); ; {
+		page := must(d.client.Log(context.Background(), api.LogQuery{AfterSeq: after, First: api.MaxLogPage}))
+		if len(page) == 0 {
+			return gaps
+		}
+		for _, entry := range page {
+			if after = entry.Seq; entry.Event == api.EventGap {
+				log.Print("gap: ", entry.Note)
+				gaps++
+			}
+		}
+	}
+}
+
+// largeRepository has 10,000 committed files, and a hook for the barrier to look at.
+func (l *lab) largeRepository(env []string) string {
+	repo := l.repository()
+	writeFiles(repo+"/src", 10_000)
+	writeFile(repo+"/README.md", "# shop\n", 0o644)
+	writeFile(repo+"/.gitignore", "node_modules\n", 0o644)
+	writeFile(repo+"/.mcp.json", `{"mcpServers": {"docs": {"command": "docs-server"}}}`, 0o644)
+	writeFile(repo+"/.git/hooks/pre-commit", "#!/bin/sh\n", 0o755)
+	time.Sleep(time.Second) // or git would distrust the index's timestamps, and read the files again
+	git(repo, env, "add", ".")
+	git(repo, env, "commit", "--quiet", "--message", "start")
+	return repo
+}
+
+func measureGateCost(l *lab) {
+	_, env := l.home()
+	plain, gated := l.largeRepository(env), l.largeRepository(env)
+	unix.Sync()
+	table("What the gate costs (medians)", "", "unguarded", "with the gate", "ratio")
+	compare := func(name string, rounds int, action func(repo string), result func(gated, plain time.Duration) string) {
+		in := func(repo string) func() time.Duration {
+			return func() time.Duration { return timed(func() { action(repo) }) }
+		}
+		taken := interleave(rounds, in(plain), in(gated))
+		row(name, ms(median(taken[0])), ms(median(taken[1])), result(median(taken[1]), median(taken[0])))
+	}
+	status := func(repo string) { git(repo, env, "status") }
+	open := func(name string) func(string) {
+		return func(repo string) { check(unix.Close(must(unix.Open(repo+"/"+name, os.O_RDONLY, 0)))) }
+	}
+
+	compare("control: `git status` in both copies before the gate starts", *samples, status, times)
+	_, gate := l.startGated(gated)
+	compare("`git status`, 10,000 files (at most 1.1x)", 2**samples, status, func(gated, plain time.Duration) string { return against(gated, plain, 1.1) })
+	compare("opening a handoff file", 10**samples, open(".mcp.json"), times)
+	compare("opening another file beside it", 10**samples, open("README.md"), times)
+	compare("opening a file in any other directory", 10**samples, open("src/unit1/file1.o"), times)
+	row("the gate's resident memory", "", mb(gate.resident()), "")
+}
