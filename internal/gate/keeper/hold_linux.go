@@ -32,9 +32,11 @@ func (s *session) opened(open event) {
 	if open.fd < 0 {
 		return
 	}
-	opener, _ := inspect(open.pid)
-	isDaemon := opener.process == s.conn.Peer.Pid && !s.orphaned.Load()
-	if isDaemon || !opener.runsAs(s.conn.Peer.Uid) {
+	var opener task
+	if s.orphaned.Load() || !isThreadOf(s.conn.Peer.Pid, open.pid) {
+		opener, _ = inspect(open.pid)
+	}
+	if !opener.runsAs(s.conn.Peer.Uid) { // the daemon, or someone else's process
 		s.opens.answer(open, true)
 		return
 	}

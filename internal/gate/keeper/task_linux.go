@@ -1,6 +1,7 @@
 package keeper
 
 import (
+	"errors"
 	"runtime"
 	"strconv"
 	"strings"
@@ -40,6 +41,12 @@ func inspect(id int32) (t task, alive bool) {
 	process, _ := strconv.ParseInt(field("Tgid"), 10, 32)
 	parent, _ := strconv.ParseInt(field("PPid"), 10, 32)
 	return task{process: int32(process), parent: int32(parent), uids: field("Uid")}, process != 0
+}
+
+// isThreadOf sends no signal. Being refused shows as well as success that the thread is there.
+func isThreadOf(process, thread int32) bool {
+	err := unix.Tgkill(int(process), int(thread), 0)
+	return err == nil || errors.Is(err, unix.EPERM)
 }
 
 // runsAs wants all four ids to match, so that a user cannot hold up sudo.

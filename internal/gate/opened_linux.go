@@ -1,0 +1,72 @@
+package gate
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"trustwatch/internal/gate/wire"
+	"trustwatch/internal/quarantine"
+	"trustwatch/internal/safefs"
+)
+
+// opened is an O_PATH descriptor of the inode that a waiting process has found.
+// Replacing the file no longer changes what that process would read.
+type opened int
+
+func (o opened) close() { wire.Release(int(o)) }
+
+// name returns the path that the file was opened at, although it may since have
+// been displaced or deleted.
+func (o opened) name() (string, error) {
+	if o == wire.NoFile {
+		return "", errors.New("the daemon is out of file descriptors")
+	}
+	path, err := os.Readlink("/proc/self/fd/" + strconv.Itoa(int(o)))
+	if err != nil {
+		return "", err
+	}
+	if before, ok := strings.CutSuffix(path, " (deleted)"); ok && !o.isAt(path) {
+		path = before
+	}
+	if original, isInert := quarantine.OriginalOf(path); isInert {
+		path = original
+	}
+	return path, nil
+}
+
+func (o opened) isAt(path string) bool {
+	inode, err := inodeAt(int(o), "")
+	there, statErr := safefs.Lstat(path)
+	return err == nil && statErr == nil && there.Inode == inode
+}
+
+// content reads the inode with the daemon's own rights.
+func (o opened) content() safefs.Snapshot { return safefs.Reopen(int(o)) }
+
+// locate returns the path by which the guard knows an opened file.
+func (s *session) locate(file opened, pid int32) (string, error) {
+	path, err := file.name()
+	if err != nil || s.dirs.gatesParentOf(path) {
+		return path, err
+	}
+	// The opener came through another mount, or the directory has been moved.
+	dir, name := filepath.Split(path)
+	dir = filepath.Clean(dir)
+	inode, err := inodeAt(unix.AT_FDCWD, fmt.Sprintf("/proc/%d/root%s", pid, dir))
+	if err != nil {
+		inode, _ = inodeAt(unix.AT_FDCWD, dir)
+	}
+	if known, marked := s.dirs.holding(inode); marked {
+		if stat, err := safefs.Lstat(known); err == nil && stat.Inode == inode {
+			return filepath.Join(known, name), nil
+		}
+	}
+	s.dirs.review(dir)
+	return path, nil
+}

@@ -1,0 +1,145 @@
+package gate
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"trustwatch/internal/api"
+	"trustwatch/internal/gate/wire"
+	"trustwatch/internal/proc"
+)
+
+const (
+	// memory is how far apart a report and a change may be and still belong together.
+	memory = 5 * time.Second
+
+	// reportDelay is how long after a change its report is waited for. A rename
+	// reaches the guard by one queue and the gate by another.
+	reportDelay = 50 * time.Millisecond
+
+	maxRemembered = 4096 // paths, and processes
+	maxPerPath    = 8
+)
+
+// sighting is a writer at one moment.
+type sighting struct {
+	at     time.Time
+	writer api.Writer
+}
+
+// visitor is a process that has lately written in a gated directory.
+type visitor struct {
+	at     time.Time
+	report wire.Message
+	writer api.Writer // zero until it has changed something that matters
+}
+
+// writers remembers who changed which path, until the guard asks.
+type writers struct {
+	mu       sync.Mutex
+	byPath   map[string][]sighting
+	visitors map[int32]visitor
+	news     chan struct{} // closed, and replaced, at each sighting
+}
+
+func newWriters() *writers {
+	return &writers{byPath: map[string][]sighting{}, visitors: map[int32]visitor{}, news: make(chan struct{})}
+}
+
+// glimpse keeps what the gate said of a process, in case it is gone by the time
+// that it renames its file to a name that matters.
+func (w *writers) glimpse(report wire.Message) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.meet(visitor{report: report})
+}
+
+// meet needs the mutex.
+func (w *writers) meet(v visitor) {
+	v.at = time.Now()
+	makeRoom(w.visitors, func(old visitor) time.Time { return old.at })
+	w.visitors[v.report.PID] = v
+}
+
+// note records that the process in a report has changed path, or is about to.
+func (w *writers) note(path string, report wire.Message) {
+	now := time.Now()
+	w.mu.Lock()
+	known := w.visitors[report.PID]
+	w.mu.Unlock()
+	sameProgram := report.Text == "" || report.Text == known.report.Text
+	if now.Sub(known.at) > memory || !sameProgram {
+		known = visitor{report: report}
+	}
+	if known.writer.PID == 0 {
+		known.writer = describe(known.report)
+	}
+
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.meet(known)
+	makeRoom(w.byPath, func(old []sighting) time.Time { return old[len(old)-1].at })
+	recent := w.byPath[path]
+	w.byPath[path] = append(recent[max(len(recent)+1-maxPerPath, 0):], sighting{at: now, writer: known.writer})
+	close(w.news)
+	w.news = make(chan struct{})
+}
+
+// makeRoom drops what is old from a full map, or else everything.
+func makeRoom[K comparable, V any](table map[K]V, lastUsed func(V) time.Time) {
+	if len(table) < maxRemembered {
+		return
+	}
+	maps.DeleteFunc(table, func(_ K, value V) bool { return time.Since(lastUsed(value)) > memory })
+	if len(table) > maxRemembered*3/4 {
+		clear(table)
+	}
+}
+
+// find returns the writer seen nearest to a time. If a report is expected and
+// may still be on its way, it waits for it.
+func (w *writers) find(path string, at time.Time, expected bool) (api.Writer, bool) {
+	for {
+		nearest, distance, news := w.nearest(path, at)
+		patience := min(time.Until(at.Add(reportDelay)), reportDelay)
+		if distance <= reportDelay || !expected || patience <= 0 {
+			return nearest.writer, distance <= memory
+		}
+		select {
+		case <-news:
+		case <-time.After(patience):
+			expected = false
+		}
+	}
+}
+
+func (w *writers) nearest(path string, at time.Time) (nearest sighting, distance time.Duration, news <-chan struct{}) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	apart := func(s sighting) time.Duration { return at.Sub(s.at).Abs() }
+	if seen := w.byPath[path]; len(seen) > 0 {
+		nearest = slices.MinFunc(seen, func(a, b sighting) int { return cmp.Compare(apart(a), apart(b)) })
+	}
+	return nearest, apart(nearest), w.news
+}
+
+// describe names a process from /proc, or from the gate's report if it has gone.
+func describe(report wire.Message) api.Writer {
+	writer := api.Writer{Evidence: api.EvidenceKernel, PID: int(report.PID), Exe: strings.TrimSuffix(report.Text, " (deleted)")}
+	line := proc.Ancestry(writer.PID)
+	if len(line) == 0 {
+		line = append([]proc.Process{{PID: writer.PID}}, proc.Ancestry(int(report.Parent))...)
+	}
+	writer.Exe = cmp.Or(writer.Exe, line[0].Program())
+	for _, ancestor := range line[1:] {
+		writer.Ancestry = append(writer.Ancestry, ancestor.Program())
+	}
+	if agent, found := proc.FindAgent(line); found {
+		writer.Agent, writer.Session = agent.Agent, agent.Session
+	}
+	return writer
+}
