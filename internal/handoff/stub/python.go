@@ -20,11 +20,11 @@ var (
 		`^@set "VIRTUAL_ENV_PROMPT=` + promptText + `"`,
 		`^if \[ "x(?:` + promptText + `"|"(` + bareText + `+)|"'` + promptText + `') != x \]`,
 		`if \((?:(?:r#)?["']` + promptText + `["']#?|(` + bareText + `+)) (?:!= ""|-ne ""|\| is-empty)\)`,
-		`^ *if test -n ["']` + promptText + `["']\r?$`,
+		`^ *if test -n (?:["']` + promptText + `["']|(` + bareText + `+))\r?$`,
 		`^ {8}(?:r#)?'` + promptText + `'#?$`,
 		`\(set_color 4B8BBE\) (?:["']\(?` + promptText + `(?:\) )?["']|(` + bareText + `+)) \(set_color normal\)`,
 	}, "|"))
-	promptInBrackets = pattern(`(?:PS1=|set prompt = )["']\(["'](?:(` + bareText + `+)|'` + promptText + `')["']\) `)
+	promptInBrackets = pattern(`(?:PS1=|set prompt = )["']\(["'](?:(` + bareText + `+)|'\(?` + promptText + `(?:\) )?')["']\) `)
 
 	libraryVersion = pattern(`for lib in ["'](?:\.\./lib(?:64)?/python(\d\.\d+t?)/site-packages)(?::\.\./lib(?:64)?/python(\d\.\d+t?)/site-packages)?["']`)
 )

@@ -31,7 +31,7 @@ type source struct {
 }
 
 var sources = []source{
-	{name: "husky", npm: "husky", oldest: "6.0.0"},
+	{name: "husky", npm: "husky", oldest: "7.0.0"},
 	{name: "git-lfs", oldest: "3.0.0"},
 	{name: "pre-commit", oldest: "2.16.0", withDeps: true},
 	{name: "lefthook", npm: "lefthook-linux-x64", oldest: "1.4.0"},
