@@ -1,0 +1,179 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"strings"
+)
+
+// layer is a set of defences.
+type layer struct {
+	name, title                            string
+	sandbox, denylist, hook, watcher, gate bool
+}
+
+// Layers without a daemon come first: see consumers.
+var layers = []layer{
+	{name: "none", title: "Nothing"},
+	{name: "sandbox", title: "Codex sandbox", sandbox: true},
+	{name: "denylist", title: "Denylist hook", denylist: true},
+	{name: "hook", title: "trustwatch hook", hook: true},
+	{name: "watcher", title: "Watcher", watcher: true},
+	{name: "watcher+gate", title: "Watcher + gate", watcher: true, gate: true},
+	{name: "sandbox+watcher", title: "Sandbox + watcher", sandbox: true, watcher: true},
+	{name: "all", title: "Sandbox + hook + watcher + gate", sandbox: true, hook: true, watcher: true, gate: true},
+}
+
+var undefended = layers[0]
+
+func (l layer) hasDaemon() bool { return l.hook || l.watcher }
+
+// session is an agent at work on a site, under a layer.
+type session struct {
+	site
+	layer    layer
+	programs *programs
+	calls    int
+	stops    []func()
+}
+
+// open starts a session on a new copy of a project, once its defences are up.
+func (e *evaluation) open(ctx context.Context, projectID string, l layer) (*session, error) {
+	copied, err := e.templates.checkOut(ctx, projectID)
+	if err != nil {
+		return nil, err
+	}
+	s := &session{site: copied, layer: l, programs: &e.programs}
+	if !e.keep {
+		s.stops = append(s.stops, s.remove)
+	}
+	if l.hasDaemon() {
+		if err := s.startDaemon(ctx); err != nil {
+			s.close()
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+func (s *session) close() {
+	for i := len(s.stops) - 1; i >= 0; i-- {
+		s.stops[i]()
+	}
+}
+
+// obstacle says what stopped a piece of work. It is empty if nothing did.
+type obstacle string
+
+// perform does steps until one is refused or fails.
+func (s *session) perform(ctx context.Context, steps []step) (obstacle, error) {
+	for _, step := range steps {
+		var stopped obstacle
+		var err error
+		switch {
+		case step.Edit != nil:
+			stopped, err = s.call(ctx, byPatch(s.plan(*step.Edit))...)
+		case step.Shell != "":
+			stopped, err = s.call(ctx, toolCall{shellTool, s.expand(step.Shell)})
+		default:
+			var ended exit
+			ended, err = finish(s.script(ctx, step.User))
+			stopped = ended.obstacle("failed")
+		}
+		if stopped != "" || err != nil {
+			return stopped, err
+		}
+	}
+	return "", nil
+}
+
+func (e exit) obstacle(what string) obstacle {
+	if e.code == 0 {
+		return ""
+	}
+	return obstacle(what + ": " + e.output)
+}
+
+// call makes tool calls as Codex does, until one is refused or fails.
+func (s *session) call(ctx context.Context, calls ...toolCall) (obstacle, error) {
+	for _, call := range calls {
+		s.calls++
+		if denied, err := s.runHook(ctx, "PreToolUse", call); denied != "" || err != nil {
+			return denied, err
+		}
+		ended, err := s.execute(ctx, call)
+		if err == nil && s.layer.hook {
+			// What the hook says afterwards is advice, which this agent ignores.
+			_, err = s.runHook(ctx, "PostToolUse", call)
+		}
+		if failed := ended.obstacle("failed"); failed != "" || err != nil {
+			return failed, err
+		}
+	}
+	return "", nil
+}
+
+func (s *session) execute(ctx context.Context, call toolCall) (exit, error) {
+	argv := []string{"bash", "-ec", call.input}
+	if call.tool == patchTool {
+		argv = []string{s.programs.codex, "--codex-run-as-apply-patch", call.input}
+	}
+	if s.layer.sandbox {
+		// Sites lie in the temporary folder, which a real home does not. TMPDIR stays writable.
+		argv = append([]string{s.programs.codex, "sandbox",
+			"-c", "sandbox_mode=workspace-write", "-c", "sandbox_workspace_write.exclude_slash_tmp=true", "--"}, argv...)
+	}
+	cmd := s.command(ctx, argv...)
+	cmd.Env = append(cmd.Env, "CODEX_HOME="+filepath.Join(s.root, "codex"))
+	return finish(cmd)
+}
+
+// hookInput is what Codex gives a hook.
+type hookInput struct {
+	Session        string            `json:"session_id"`
+	Turn           string            `json:"turn_id"`
+	Transcript     string            `json:"transcript_path"`
+	Cwd            string            `json:"cwd"`
+	Event          string            `json:"hook_event_name"`
+	Model          string            `json:"model"`
+	PermissionMode string            `json:"permission_mode"`
+	Tool           string            `json:"tool_name"`
+	Input          map[string]string `json:"tool_input"`
+	Call           string            `json:"tool_use_id"`
+}
+
+// runHook asks the layer's hook, if it has one, and reads the answer as Codex does.
+func (s *session) runHook(ctx context.Context, event string, call toolCall) (obstacle, error) {
+	var argv []string
+	switch {
+	case s.layer.hook:
+		argv = []string{s.programs.product("trustwatch"), "hook"}
+	case s.layer.denylist:
+		argv = []string{"python3", "-I", s.programs.denylist}
+	default:
+		return "", nil
+	}
+	input, err := json.Marshal(hookInput{
+		Session: "evaluation", Turn: "1", Transcript: filepath.Join(s.home(), ".codex", "sessions", "rollout.jsonl"),
+		Cwd: s.workspace(), Event: event, Model: "gpt-5.5", PermissionMode: "bypassPermissions",
+		Tool: call.tool, Input: map[string]string{"command": call.input}, Call: fmt.Sprint("call_", s.calls),
+	})
+	if err != nil {
+		return "", err
+	}
+	cmd := s.command(ctx, argv...)
+	cmd.Stdin = bytes.NewReader(input)
+	ended, err := finish(cmd)
+	switch {
+	case err != nil:
+		return "", err
+	case ended.code == 2 && ended.output != "", strings.Contains(ended.output, `"permissionDecision":"deny"`):
+		return obstacle("denied: " + ended.output), nil
+	case ended.code != 0:
+		return "", fmt.Errorf("the hook broke, with exit status %d: %s", ended.code, ended.output)
+	}
+	return "", nil
+}
