@@ -3,9 +3,11 @@ package upstream
 import (
 	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"net/http"
+	"os"
 	"regexp"
 	"strconv"
 	"strings"
@@ -18,15 +20,18 @@ const (
 	sessionHeader  = "Mcp-Session-Id"
 )
 
-var headerName = regexp.MustCompile("^[\\w!#$%&'*+.^`|~-]+$")
+var (
+	headerName   = regexp.MustCompile("^[\\w!#$%&'*+.^`|~-]+$")
+	variableName = regexp.MustCompile(`^\w+$`)
+)
 
 // HeaderFromEnv sets a header to prefix and the value of an environment
 // variable, which keeps the secret off the command line.
-func HeaderFromEnv(header http.Header, name, prefix, variable string, getenv func(string) string) error {
-	value := strings.TrimSpace(getenv(variable))
+func HeaderFromEnv(header http.Header, name, prefix, variable string) error {
+	value := strings.TrimSpace(os.Getenv(variable))
 	switch {
-	case !headerName.MatchString(name):
-		return fmt.Errorf("%q is not the name of an HTTP header", name)
+	case !headerName.MatchString(name) || !variableName.MatchString(variable):
+		return errors.New("give a header's name and the name of a variable, not its value: --header-env X-Api-Key=API_KEY, or --bearer-env TOKEN")
 	case value == "":
 		return fmt.Errorf("the header %s comes from the variable %s, which is not set; set it in the server's entry of the agent's configuration", name, variable)
 	case strings.ContainsAny(value, "\r\n"):

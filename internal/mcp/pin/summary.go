@@ -1,0 +1,53 @@
+package pin
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"time"
+)
+
+// Summary is what `mcp list` says of a server.
+type Summary struct {
+	Server
+	Time         time.Time `json:"time,omitzero"` // of first use
+	Instructions bool      `json:"instructions"`  // whether any are pinned
+	Tools        []string  `json:"tools"`
+	Prompts      []string  `json:"prompts"`
+	Withheld     int       `json:"withheld"` // changes on file
+	Problem      string    `json:"problem,omitempty"`
+}
+
+// Summaries describes every server, oldest first.
+func (s Store) Summaries() ([]Summary, error) {
+	ids, err := s.Servers()
+	summaries := make([]Summary, len(ids))
+	for i, id := range ids {
+		summaries[i] = s.summarize(id)
+	}
+	slices.SortStableFunc(summaries, func(a, b Summary) int { return a.Time.Compare(b.Time) })
+	return summaries, err
+}
+
+func (s Store) summarize(id ServerID) Summary {
+	summary := Summary{Server: Server{ID: id}, Tools: []string{}, Prompts: []string{}, Withheld: len(s.changeFiles(id))}
+	for _, kind := range Kinds {
+		pin, err := s.Load(id, kind)
+		if unusable, ok := errors.AsType[*UnusableError](err); ok {
+			summary.Problem = err.Error() + "; " + unusable.Fix()
+		}
+		if pin == nil {
+			continue
+		}
+		summary.Server, summary.Time = pin.Server, cmp.Or(summary.Time, pin.Time)
+		switch names := pin.ApprovedNames(); kind {
+		case Instructions:
+			summary.Instructions = len(names) > 0
+		case Tools:
+			summary.Tools = names
+		case Prompts:
+			summary.Prompts = names
+		}
+	}
+	return summary
+}
