@@ -66,7 +66,8 @@ func onlyWrites(thread int32) bool {
 		call = readProc(thread, "syscall")
 	}
 	flags := openFlags(call)
-	return flags&unix.O_ACCMODE == unix.O_WRONLY || flags&unix.O_TRUNC != 0
+	const fresh = unix.O_CREAT | unix.O_EXCL
+	return flags&unix.O_ACCMODE == unix.O_WRONLY || flags&unix.O_TRUNC != 0 || flags&fresh == fresh
 }
 
 // openFlags reads "number argument...". It is O_RDONLY for any other call.

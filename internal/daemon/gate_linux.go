@@ -1,0 +1,20 @@
+package daemon
+
+import (
+	"time"
+
+	"trustwatch/internal/config"
+	"trustwatch/internal/gate"
+	"trustwatch/internal/gate/wire"
+)
+
+func (d *daemon) startGate() (hooks, error) {
+	client := gate.NewClient(d.guard, wire.SocketPath())
+	d.guard.OnHandoffDir(client.Track)
+	d.guard.AddWitness(client.Witness)
+	configure := func(c config.Config) {
+		client.Configure(gate.Settings{Enabled: c.Gate.Enabled, FailClosed: c.Gate.FailClosed, Timeout: time.Duration(c.Gate.Timeout)})
+	}
+	configure(d.config)
+	return hooks{reload: configure, stop: client.Close}, nil
+}
