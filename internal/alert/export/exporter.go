@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
-	"sync/atomic"
 	"time"
 
 	"trustwatch/internal/api"
@@ -23,8 +22,11 @@ const (
 	slowestRetry = 5 * time.Minute
 )
 
-// ProblemExport prefixes the code that is reported while a sink takes no events.
-const ProblemExport api.ProblemCode = "export"
+// Health is how a sink is doing.
+type Health struct {
+	State   string
+	Problem *api.Problem // nil while it takes events
+}
 
 // Ledger returns up to limit entries that follow seq, oldest first.
 type Ledger func(seq uint64, limit int) ([]api.Entry, error)
@@ -48,19 +50,18 @@ type Exporter struct {
 	settings Settings
 	sink     sink
 	ledger   Ledger
-	report   func(*api.Problem)
+	report   func(Health)
 	position positionFile
 	origin   origin
 	wake     chan struct{}
 
 	batch     int
-	delivered atomic.Uint64
-	failing   atomic.Bool
+	delivered uint64
 }
 
 // New returns an Exporter that keeps its position in a file under dir, and does
-// nothing until it is run. report gets nil when a problem is over.
-func New(settings Settings, dir string, ledger Ledger, report func(*api.Problem)) (*Exporter, error) {
+// nothing until it is run. report is called after each attempt.
+func New(settings Settings, dir string, ledger Ledger, report func(Health)) (*Exporter, error) {
 	sink, err := settings.open()
 	if err != nil {
 		return nil, err
@@ -72,20 +73,6 @@ func New(settings Settings, dir string, ledger Ledger, report func(*api.Problem)
 		wake:     make(chan struct{}, 1),
 		batch:    largestBatch,
 	}, nil
-}
-
-// Code is the code of this sink's problem.
-func (e *Exporter) Code() api.ProblemCode {
-	return ProblemExport + "-" + api.ProblemCode(e.settings.Key())
-}
-
-// Component says how far the sink has got.
-func (e *Exporter) Component() api.Component {
-	state := fmt.Sprintf("sent up to entry %d", e.delivered.Load())
-	if e.failing.Load() {
-		state = "retrying; " + state
-	}
-	return api.Component{Name: "sink " + e.settings.Name(), State: state}
 }
 
 // Wake says that the ledger has grown. It never blocks.
@@ -116,7 +103,7 @@ func (e *Exporter) persist(ctx context.Context, step func(context.Context) error
 		if ctx.Err() != nil {
 			break
 		}
-		e.setHealth(err)
+		e.report(e.health(err))
 		if err == nil {
 			return true
 		}
@@ -140,14 +127,14 @@ func (e *Exporter) resume(context.Context) error {
 	}
 	found, err := e.ledger(at.Seq-1, 1)
 	if err == nil && len(found) == 1 && (found[0].Seq > at.Seq || found[0].Hash == at.Hash) {
-		e.delivered.Store(at.Seq)
+		e.delivered = at.Seq
 	}
 	return err
 }
 
 func (e *Exporter) drain(ctx context.Context) error {
 	for ctx.Err() == nil {
-		entries, err := e.ledger(e.delivered.Load(), e.batch)
+		entries, err := e.ledger(e.delivered, e.batch)
 		if err != nil || len(entries) == 0 {
 			return err
 		}
@@ -158,7 +145,7 @@ func (e *Exporter) drain(ctx context.Context) error {
 			return err
 		}
 		last := entries[len(entries)-1]
-		e.delivered.Store(last.Seq)
+		e.delivered = last.Seq
 		// With a full disk, events still go out; a restart then repeats some.
 		_ = e.position.save(position{Seq: last.Seq, Hash: last.Hash})
 	}
@@ -186,17 +173,14 @@ func (e *Exporter) wants(entry api.Entry) bool {
 	return !isChange || e.settings.MinAction == "" || !e.settings.MinAction.Stronger(entry.Action)
 }
 
-func (e *Exporter) setHealth(err error) {
-	wasFailing := e.failing.Swap(err != nil)
+func (e *Exporter) health(err error) Health {
+	state := fmt.Sprintf("sent up to entry %d", e.delivered)
 	if err == nil {
-		if wasFailing {
-			e.report(nil)
-		}
-		return
+		return Health{State: state}
 	}
-	e.report(&api.Problem{
-		Code:    e.Code(),
+	return Health{State: "retrying; " + state, Problem: &api.Problem{
+		Code:    e.settings.ProblemCode(),
 		Message: fmt.Sprintf("the sink %s takes no events: %s", e.settings.Name(), display.Line(err.Error())),
 		Fix:     "bring it back, or correct `sinks` in the config; its events wait in the ledger",
-	})
+	}}
 }

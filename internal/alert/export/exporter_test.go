@@ -68,7 +68,7 @@ func (w *world) send(_ context.Context, events []Event) (err error) {
 // runFor runs an Exporter for a stretch of the bubble's time.
 func (w *world) runFor(t *testing.T, dir string, minimum capability.Action, during func(*Exporter)) {
 	t.Helper()
-	report := func(problem *api.Problem) { w.locked(func() { w.problem = problem }) }
+	report := func(health Health) { w.locked(func() { w.problem = health.Problem }) }
 	exporter, err := New(Settings{Type: Journald, MinAction: minimum}, dir, w.after, report)
 	if err != nil {
 		t.Fatal(err)

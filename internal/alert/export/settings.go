@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"trustwatch/internal/api"
 	"trustwatch/internal/capability"
 	"trustwatch/internal/display"
 )
@@ -113,6 +114,9 @@ func (s Settings) Key() string {
 	digest := sha256.Sum256([]byte(s.Path + "\x00" + s.Address + "\x00" + s.URL))
 	return fmt.Sprintf("%s-%x", s.Type, digest[:8])
 }
+
+// ProblemCode is reported while this sink takes no events.
+func (s Settings) ProblemCode() api.ProblemCode { return api.ProblemCode("export-" + s.Key()) }
 
 // parseAddress reads a socket's path, udp://host:port or tcp://host:port.
 func parseAddress(address string) (network, target string, err error) {
