@@ -61,9 +61,8 @@ func (f *Freedesktop) Probe(ctx context.Context) (name string, err error) {
 			}
 			return errNoServer
 		}
-		var vendor, version, specification string
-		return conn.Object(owner, notificationsPath).Call(notificationsName+".GetServerInformation", 0).
-			Store(&name, &vendor, &version, &specification)
+		name, err = serverName(conn.Object(owner, notificationsPath))
+		return err
 	})
 	return display.Line(name), err
 }
@@ -102,7 +101,7 @@ func notify(server dbus.BusObject, features []string, notice Notice, replaces ui
 		actions = []string{"default", "Review"}
 	}
 	if notice.Waiting && len(actions) > 0 {
-		body += "\nClick, or run `trustwatch review`, to allow or reject."
+		body += "\n" + gesture(server) + " to review, or run `trustwatch review`."
 	} else if notice.Waiting {
 		body += "\n" + wayThrough
 	}
@@ -119,6 +118,20 @@ func notify(server dbus.BusObject, features []string, notice Notice, replaces ui
 	hints := map[string]dbus.Variant{"urgency": dbus.MakeVariant(urgency)}
 	err = server.Call(notificationsName+".Notify", 0, "trustwatch", replaces, icon, notice.Title, body, actions, hints, expiry).Store(&id)
 	return id, err
+}
+
+// gesture names what invokes an action. In dunst a left click only dismisses.
+func gesture(server dbus.BusObject) string {
+	if name, _ := serverName(server); name == "dunst" {
+		return "Middle-click"
+	}
+	return "Click"
+}
+
+func serverName(server dbus.BusObject) (name string, err error) {
+	var vendor, version, specification string
+	err = server.Call(notificationsName+".GetServerInformation", 0).Store(&name, &vendor, &version, &specification)
+	return name, err
 }
 
 // Open implements Desktop.
