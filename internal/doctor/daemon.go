@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"trustwatch/internal/alert"
 	"trustwatch/internal/api"
 	"trustwatch/internal/display"
 	"trustwatch/internal/service"
@@ -51,9 +52,11 @@ func serviceFinding(status *api.Status, state service.State, err error, logs str
 	}
 }
 
-// Guard checks what the daemon says of itself. It leaves out the problems with
-// the codes given, which another check words better.
-func Guard(coveredElsewhere ...api.ProblemCode) Check {
+// checkedElsewhere are the daemon's problems that another check looks into.
+var checkedElsewhere = []api.ProblemCode{alert.ProblemNotifications, "watch-limit", "polling"}
+
+// Guard checks what the daemon says of itself.
+func Guard() Check {
 	return withDaemon("guard", func(_ context.Context, status api.Status) []Finding {
 		findings := []Finding{coverage(status)}
 		if status.Mode == api.Observe {
@@ -62,23 +65,17 @@ func Guard(coveredElsewhere ...api.ProblemCode) Check {
 		if status.PausedUntil.After(time.Now()) {
 			findings = append(findings, Problem("trustwatch is paused, so no file is quarantined", "run `trustwatch resume`"))
 		}
-		if status.Exposed > 0 {
-			findings = append(findings, Problem(display.Count(status.Exposed, "file")+" could not be quarantined", "run `trustwatch review`"))
-		}
 		for _, problem := range status.Problems {
-			if !slices.Contains(coveredElsewhere, problem.Code) {
-				findings = append(findings, Problem(describe(problem), display.Line(problem.Fix)))
+			switch {
+			case slices.Contains(checkedElsewhere, problem.Code):
+			case problem.Fix == "" && !problem.Failing:
+				findings = append(findings, Note(display.Problem(problem), ""))
+			default:
+				findings = append(findings, Problem(display.Problem(problem), display.Line(problem.Fix)))
 			}
 		}
 		return findings
 	})
-}
-
-func describe(problem api.Problem) string {
-	if problem.Path == "" {
-		return display.Line(problem.Message)
-	}
-	return display.Path(problem.Path) + ": " + display.Line(problem.Message)
 }
 
 func coverage(status api.Status) Finding {

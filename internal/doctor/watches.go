@@ -71,7 +71,7 @@ func inotifyFindings(proc string, directories, polled int) []Finding {
 	}
 	if polled > 0 {
 		return []Finding{Note(fmt.Sprintf("%d of %d directories are polled, though there are watches to spare", polled, directories),
-			installService+" to restart the daemon; if that changes nothing, they are on a file system without events")}
+			"look at `watcher` in the config, and "+installService+" to restart the daemon")}
 	}
 	return []Finding{OK(display.Count(directories, "directory") + " watched, with room for more")}
 }

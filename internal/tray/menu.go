@@ -92,6 +92,7 @@ func onClick(item *systray.MenuItem, act func()) *systray.MenuItem {
 
 func (m *menu) show(view View) {
 	m.view.Store(&view)
+	systray.SetTemplateIcon(icon(view.Look, true), icon(view.Look, false))
 	var pending []string
 	for _, row := range view.Pending {
 		pending = append(pending, row.Label)
@@ -104,7 +105,6 @@ func (m *menu) show(view View) {
 	} else {
 		m.recentMenu.Enable()
 	}
-	systray.SetTemplateIcon(icon(view.Look, true), icon(view.Look, false))
 	systray.SetTooltip("trustwatch: " + view.Headline)
 	m.headline.SetTitle(view.Headline)
 }

@@ -1,0 +1,121 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"trustwatch/internal/api"
+	"trustwatch/internal/display"
+	"trustwatch/internal/doctor"
+	"trustwatch/internal/service"
+	"trustwatch/internal/version"
+	"trustwatch/internal/watch"
+)
+
+const doctorPatience = 2 * time.Minute
+
+func (a *app) doctorCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "doctor",
+		GroupID: groupSetUp,
+		Short:   "Check that this machine is really protected, and say how to fix it",
+		Long: `Plant a harmless file in a scratch workspace and time its quarantine. Then check
+the service, notifications, watch limits, file systems and trustwatch's own
+folders. Each problem comes with its fix, and makes the exit status 1.`,
+		Args: noArguments,
+	}
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		// An interrupted drill still has to take its scratch workspace away.
+		ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+		defer stop()
+		ctx, cancel := context.WithTimeout(ctx, doctorPatience)
+		defer cancel()
+		return a.doctor(ctx, *asJSON)
+	}
+	return cmd
+}
+
+func (a *app) doctor(ctx context.Context, asJSON bool) error {
+	env, connection := a.doctorEnv(ctx)
+	checks := []doctor.Check{
+		connection,
+		{Name: "config", Run: a.checkConfig},
+		doctor.Service(service.New(a.dirs), version.String()),
+		doctor.Guard(),
+		doctor.Drill(a.client),
+		doctor.Notifications(func(ctx context.Context) (api.NotificationTest, error) {
+			return api.NotificationTestRoute.Call(ctx, a.client, api.None{})
+		}),
+		doctor.Watches("/proc", watch.SilentFileSystem),
+		doctor.FileSystems(watch.SilentFileSystem),
+		doctor.Folders(doctor.TemporaryFolders()),
+	}
+	problems := 0
+	for finding := range doctor.Run(ctx, env, checks) {
+		if ctx.Err() != nil {
+			return errors.New("doctor did not finish")
+		}
+		if finding.Level == doctor.LevelProblem {
+			problems++
+		}
+		if !asJSON {
+			a.printFinding(finding)
+		} else if err := printJSON(finding); err != nil {
+			return err
+		}
+	}
+	if problems == 0 {
+		return nil
+	}
+	if !asJSON {
+		a.say("\n%s to fix.", display.Count(problems, "problem"))
+	}
+	return exitFound
+}
+
+// doctorEnv also returns a check that reports a daemon which is there but does not answer.
+func (a *app) doctorEnv(ctx context.Context) (doctor.Env, doctor.Check) {
+	env := doctor.Env{Dirs: a.dirs}
+	status, err := a.askStatus(ctx)
+	if err == nil {
+		env.Status = &status
+	}
+	return env, doctor.Check{Name: "socket", Run: func(context.Context, doctor.Env) []doctor.Finding {
+		if err == nil || errors.Is(err, api.ErrNotRunning) {
+			return nil
+		}
+		return []doctor.Finding{doctor.Problem(display.Line(err.Error()), "run `trustwatch service install` to restart the daemon")}
+	}}
+}
+
+func (a *app) checkConfig(context.Context, doctor.Env) (findings []doctor.Finding) {
+	settings, err := a.loadConfig()
+	if err != nil {
+		return []doctor.Finding{doctor.Problem(display.Line(err.Error()), "correct the file: the daemon cannot start with it")}
+	}
+	for _, overruled := range settings.Origin.Overruled {
+		findings = append(findings, doctor.Note(display.Line(overruled+": "+settings.Origin.SystemFile+" decides"), ""))
+	}
+	return findings
+}
+
+func (a *app) printFinding(finding doctor.Finding) {
+	level := a.palette.Green("ok     ")
+	switch finding.Level {
+	case doctor.LevelNote:
+		level = a.palette.Yellow("note   ")
+	case doctor.LevelProblem:
+		level = a.palette.Red("problem")
+	}
+	a.say("%s  %-13s  %s", level, finding.Check, finding.Message)
+	if finding.Fix != "" {
+		a.say("%24s%s %s", "", a.palette.Bold("fix:"), finding.Fix)
+	}
+}

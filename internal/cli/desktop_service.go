@@ -1,0 +1,124 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"trustwatch/internal/api"
+	"trustwatch/internal/display"
+	"trustwatch/internal/service"
+)
+
+func (a *app) serviceCommand() *cobra.Command {
+	install := &cobra.Command{
+		Use:   "install [DIR...]",
+		Short: "Start the daemon and the tray icon, now and at each login",
+		Long: `Install trustwatchd as a service of your own session (systemd or launchd), start
+it, and guard each DIR. It needs no root. Run it again after an upgrade, or after
+moving the programs, to restart with the new ones.`,
+		Example:           "  trustwatch service install ~/code",
+		ValidArgsFunction: completeDirectories,
+	}
+	noTray := install.Flags().Bool("no-tray", false, "leave out the tray icon")
+	install.RunE = func(cmd *cobra.Command, args []string) error { return a.installService(cmd.Context(), args, !*noTray) }
+
+	cmd := &cobra.Command{Use: "service", GroupID: groupSetUp, Short: "Install or remove the user service"}
+	cmd.AddCommand(install, &cobra.Command{
+		Use:   "uninstall",
+		Short: "Stop the service and remove it; quarantined files and the ledger are kept",
+		Args:  noArguments,
+		RunE:  func(cmd *cobra.Command, _ []string) error { return a.uninstallService(cmd.Context()) },
+	})
+	return cmd
+}
+
+func (a *app) installService(ctx context.Context, dirs []string, withTray bool) error {
+	manager := service.New(a.dirs)
+	for _, dir := range dirs {
+		if _, err := existingDir(dir); err != nil {
+			return err
+		}
+	}
+	_, err := a.loadConfig()
+	if err != nil {
+		return err
+	}
+	if pid := a.unmanagedDaemon(ctx, manager); pid != 0 {
+		return api.Refuse("a trustwatchd that was started by hand is running; stop it (`kill %d`), then run this again", pid)
+	}
+	var programs service.Programs
+	if programs.Daemon, err = service.FindProgram("trustwatchd"); err != nil {
+		return err
+	}
+	if withTray {
+		if programs.Tray, err = service.FindProgram("trustwatch-tray"); err != nil {
+			a.warn("there will be no tray icon: %v", err)
+		}
+	}
+	written, err := manager.Install(ctx, programs)
+	for _, path := range written {
+		a.say("Installed %s", display.Path(path))
+	}
+	if err != nil {
+		return err
+	}
+	if _, err := a.awaitReady(ctx); err != nil {
+		return fmt.Errorf("the service does not answer; `%s` says why", manager.Logs())
+	}
+	a.say("trustwatchd is running, and will start at each login.\n")
+	for _, dir := range dirs {
+		if err := a.addDirectory(ctx, dir); err != nil {
+			return err
+		}
+		a.say("")
+	}
+	if len(dirs) == 0 {
+		a.say("Guard a folder with `trustwatch add DIR`.")
+	}
+	a.say("Test the whole set-up with `trustwatch doctor`.")
+	return nil
+}
+
+// unmanagedDaemon returns the process of a daemon that the service manager did not start, or zero.
+func (a *app) unmanagedDaemon(ctx context.Context, manager service.Manager) int {
+	status, err := a.askStatus(ctx)
+	if err != nil {
+		return 0
+	}
+	if state, err := manager.State(ctx); err != nil || state.PID == status.PID {
+		return 0
+	}
+	return status.PID
+}
+
+func (a *app) uninstallService(ctx context.Context) error {
+	removed, err := service.New(a.dirs).Uninstall(ctx)
+	for _, path := range removed {
+		a.say("Removed %s", display.Path(path))
+	}
+	if err != nil {
+		return err
+	}
+	if len(removed) == 0 {
+		a.say("`trustwatch service install` has installed nothing here.")
+	}
+	status, err := a.askStatus(ctx)
+	if !errors.Is(err, api.ErrNotRunning) {
+		if err == nil {
+			a.say("A trustwatchd that was started some other way still runs, as process %d.", status.PID)
+		}
+		return err
+	}
+	a.say("Nothing is guarded now. The ledger and all quarantined content are kept in %s.", display.Path(a.dirs.State))
+	pending, err := a.readPending(ctx)
+	if err != nil || len(pending) == 0 {
+		return err
+	}
+	a.say("")
+	a.printPending(pending)
+	a.say("To get a file back, `allow` needs the daemon once more: run `trustwatchd` in another terminal.")
+	return nil
+}

@@ -1,3 +1,0 @@
-package daemon
-
-func (d *daemon) startDesktop() (hooks, error) { return hooks{}, nil }

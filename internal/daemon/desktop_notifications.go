@@ -1,0 +1,85 @@
+package daemon
+
+import (
+	"context"
+	"sync"
+
+	"trustwatch/internal/alert"
+	"trustwatch/internal/api"
+	"trustwatch/internal/config"
+	"trustwatch/internal/display"
+	"trustwatch/internal/guard"
+	"trustwatch/internal/terminal"
+)
+
+const problemTerminal api.ProblemCode = "terminal"
+
+// notifications runs a Notifier for as long as the config wants one.
+type notifications struct {
+	daemon *daemon
+
+	mu       sync.Mutex
+	terminal []string
+	notifier *alert.Notifier // nil while they are turned off
+	stop     func()
+}
+
+func (n *notifications) configure(settings config.Desktop) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.terminal = settings.Terminal
+	n.daemon.reportProblem(problemTerminal, nil)
+	switch running := n.notifier != nil; {
+	case settings.Notifications.Enabled && !running:
+		n.start()
+	case !settings.Notifications.Enabled && running:
+		n.stop()
+		n.notifier = nil
+		n.daemon.reportProblem(alert.ProblemNotifications, nil)
+	}
+}
+
+func (n *notifications) start() {
+	notifier := alert.NewNotifier(alert.NewDesktop(n.openReview), n.daemon.guard.Pending, func(problem *api.Problem) {
+		n.daemon.reportProblem(alert.ProblemNotifications, problem)
+	})
+	unsubscribe := n.daemon.guard.Subscribe(func(update guard.Update) { notifier.Observe(update.Entries...) })
+	stop := inBackground(notifier.Run)
+	n.notifier, n.stop = notifier, func() {
+		unsubscribe()
+		stop()
+	}
+}
+
+func (n *notifications) current() (*alert.Notifier, []string) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	return n.notifier, n.terminal
+}
+
+func (n *notifications) openReview(notice alert.Notice) {
+	_, configured := n.current()
+	n.daemon.reportProblem(problemTerminal, nil)
+	if err := terminal.Review(configured, notice.Item); err != nil {
+		n.daemon.reportProblem(problemTerminal, &api.Problem{
+			Code:    problemTerminal,
+			Message: "the last click on a notification could not open the review: " + display.Line(err.Error()),
+			Fix:     terminal.Remedy,
+		})
+	}
+}
+
+func (n *notifications) test(ctx context.Context, _ api.None) (result api.NotificationTest, _ error) {
+	notifier, configured := n.current()
+	if result.Enabled = notifier != nil; !result.Enabled {
+		return result, nil
+	}
+	if words, err := terminal.Find(configured); err == nil {
+		result.Terminal = words[0]
+	}
+	var err error
+	if result.Server, err = notifier.Test(ctx); err != nil {
+		result.Failure = err.Error()
+	}
+	return result, nil
+}
