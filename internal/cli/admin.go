@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"trustwatch/internal/api"
 	"trustwatch/internal/capability"
 	"trustwatch/internal/config"
 	"trustwatch/internal/display"
@@ -91,6 +92,8 @@ func (a *app) removeCommand() *cobra.Command {
 		Use:     "remove DIR",
 		GroupID: groupSetUp,
 		Short:   "Stop watching a directory",
+		Long: `Stop watching a directory. One that the configuration or the daemon's command line
+names is watched again at the next start.`,
 		Example: `  trustwatch remove ~/code/old-project`,
 		Args:    takes(1, 1, "a directory that `trustwatch status` lists"),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -98,10 +101,16 @@ func (a *app) removeCommand() *cobra.Command {
 			if err == nil {
 				err = a.client.Remove(cmd.Context(), dir)
 			}
-			if err == nil {
-				a.say("No longer watching %s.", display.Path(dir))
+			if err != nil {
+				return err
 			}
-			return err
+			// The ledger's note says whether the removal outlasts a restart.
+			note := "removed"
+			if last, _ := a.client.Log(cmd.Context(), api.LogQuery{Workspace: dir, Last: 1}); len(last) == 1 && last[0].Event == api.EventAdmin {
+				note = last[0].Note
+			}
+			a.say("No longer watching %s: %s.", display.Path(dir), display.Line(note))
+			return nil
 		},
 	}
 }

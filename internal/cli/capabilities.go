@@ -7,6 +7,9 @@ import (
 	"trustwatch/internal/display"
 )
 
+// listedWidth fits any ordinary command. A long script is cut, and --json has it whole.
+const listedWidth = 240
+
 // automaticFirst keeps the order within each half.
 func automaticFirst(caps []capability.Capability) (automatic, deliberate []capability.Capability) {
 	automatic = slices.DeleteFunc(slices.Clone(caps), func(c capability.Capability) bool { return !c.Automatic })
@@ -21,7 +24,7 @@ func (a *app) printCapabilities(dir string, caps []capability.Capability) {
 	if len(automatic) > 0 && len(deliberate) > 0 {
 		a.say("")
 	}
-	a.printByFile("Only when you start it:", dir, deliberate)
+	a.printByFile("On demand:", dir, deliberate)
 }
 
 func (a *app) printByFile(heading, dir string, caps []capability.Capability) {
@@ -32,6 +35,6 @@ func (a *app) printByFile(heading, dir string, caps []capability.Capability) {
 		if i == 0 || c.Path != caps[i-1].Path {
 			a.say("  %s", a.palette.Bold(display.Within(dir, c.Path)))
 		}
-		a.say("    %s  %s", display.Summary(caps[i:i+1]), a.palette.Dim("["+display.Line(c.Rule)+"]"))
+		a.say("    %s  %s", display.Brief(c, listedWidth), a.palette.Dim("["+display.Line(c.Rule)+"]"))
 	}
 }

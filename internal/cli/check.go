@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -29,7 +28,7 @@ func (a *app) checkCommand() *cobra.Command {
 		GroupID: groupLook,
 		Short:   "Look at a directory now, and start a command only if nothing is pending",
 		Long: `Read every handoff file in DIR again, now, and exit with 1 if anything there is
-pending. DIR defaults to the repository that you are in.
+pending. DIR defaults to the current directory, and stands for its whole repository.
 
 With a command, become that command if nothing is pending, and otherwise exit
 with 125, as also when the daemon is not running or DIR is not watched. Unlike
@@ -47,7 +46,7 @@ the watcher, this cannot lose a race with a write that has already happened.`,
 		if len(dirs) > 1 {
 			return usageError(cmd, errors.New("check takes one directory; put -- before a command"))
 		}
-		dir, items, err := a.check(cmd.Context(), dirs)
+		dir, items, err := a.check(cmd.Context(), firstOr(dirs, "."))
 		switch {
 		case len(command) > 0:
 			return a.startUnless(command, items, err)
@@ -68,33 +67,11 @@ the watcher, this cannot lose a race with a write that has already happened.`,
 	return cmd
 }
 
-func (a *app) check(ctx context.Context, typed []string) (dir string, items []api.Item, err error) {
-	if len(typed) > 0 {
-		dir, err = existingDir(typed[0])
-	} else if dir, err = existingDir("."); err == nil {
-		// Git run from a subdirectory uses the hooks at the top. The top may lie
-		// above what is watched, as a repository of dotfiles does.
-		if top := repositoryAround(dir); top != dir {
-			if items, err = a.client.Check(ctx, top); !api.IsRefusal(err) {
-				return top, items, err
-			}
-			err = nil
-		}
-	}
-	if err == nil {
+func (a *app) check(ctx context.Context, typed string) (dir string, items []api.Item, err error) {
+	if dir, err = existingDir(typed); err == nil {
 		items, err = a.client.Check(ctx, dir)
 	}
 	return dir, items, err
-}
-
-// repositoryAround returns dir itself if it is in no repository.
-func repositoryAround(dir string) string {
-	for top := dir; top != "/"; top = filepath.Dir(top) {
-		if _, err := os.Lstat(filepath.Join(top, ".git")); err == nil {
-			return top
-		}
-	}
-	return dir
 }
 
 // startUnless prints nothing to standard output, which belongs to the command.

@@ -143,6 +143,14 @@ func takes(least, most int, missing string) cobra.PositionalArgs {
 // noArguments is takes for a command that has none.
 var noArguments = takes(0, 0, "")
 
+// firstOr returns an optional argument.
+func firstOr(args []string, fallback string) string {
+	if len(args) == 0 {
+		return fallback
+	}
+	return args[0]
+}
+
 // jsonFlag gives a command its --json.
 func jsonFlag(cmd *cobra.Command) *bool {
 	return cmd.Flags().Bool("json", false, "print JSON, one object a line")

@@ -28,7 +28,7 @@ whatever is listed, and 2 if part of the directory could not be read.`,
 	}
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		dir, err := existingDir(append(args, ".")[0])
+		dir, err := existingDir(firstOr(args, "."))
 		if err != nil {
 			return err
 		}

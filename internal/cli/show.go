@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -91,7 +92,7 @@ func (a *app) printDetail(detail api.Detail) {
 	if detail.Tracked && detail.State == api.Quarantined {
 		a.say("Git tracks this file, so a commit made now would miss the change.")
 	}
-	a.printEffects(detail.Capabilities)
+	a.printEffects(detail)
 	a.printChange(detail.Before, detail.After)
 	for _, content := range detail.Referenced {
 		a.say("\n%s", a.palette.Bold("It brings in "+display.Path(content.Exact())+":"))
@@ -102,20 +103,40 @@ func (a *app) printDetail(detail api.Detail) {
 	}
 }
 
-func (a *app) printEffects(caps []capability.Capability) {
-	if len(caps) > 0 {
+func (a *app) printEffects(detail api.Detail) {
+	if len(detail.Capabilities) > 0 {
 		a.say("\n%s", a.palette.Bold("It would:"))
 	}
-	for _, c := range caps {
-		facts := []string{"only when you start it", "rule " + display.Line(c.Rule)}
+	for _, c := range detail.Capabilities {
+		elsewhere := c.Path != "" && c.Path != detail.Path
+		facts := []string{"on demand", "rule " + display.Line(c.Rule)}
 		if c.Automatic {
 			facts[0] = "automatic"
+		}
+		if elsewhere {
+			facts = append(facts, "in "+display.Within(detail.Workspace, c.Path))
 		}
 		if c.Line > 0 {
 			facts = append(facts, fmt.Sprintf("line %d", c.Line))
 		}
-		a.say("  - %s\n    %s", display.Would(c), a.palette.Dim(strings.Join(facts, ", ")))
+		effect, severalLines := display.Would(c), strings.Contains(strings.TrimSpace(c.Value), "\n")
+		if severalLines {
+			effect = display.Summary([]capability.Capability{c})
+		}
+		a.say("  - %s\n    %s", effect, a.palette.Dim(strings.Join(facts, ", ")))
+		if severalLines && !shownWhole(detail, c.Path) {
+			a.printQuoted("    ", c.Value)
+		}
 	}
+}
+
+// shownWhole reports whether all of a file's text follows further down.
+func shownWhole(detail api.Detail, path string) bool {
+	contents := slices.Clone(detail.Referenced)
+	if detail.Before == nil {
+		contents = append(contents, detail.After)
+	}
+	return slices.ContainsFunc(contents, func(c api.Content) bool { return c.Path == path && c.Missing == "" && !isLargeBinary(c.Data) })
 }
 
 func (a *app) printChange(before *api.Content, after api.Content) {
@@ -139,7 +160,6 @@ func (a *app) printChange(before *api.Content, after api.Content) {
 	a.say("%s", strings.Join(a.palette.Diff(old, bytesOf(after)), "\n"))
 }
 
-// printContent indents every line, so that none can pass for one of ours.
 func (a *app) printContent(content api.Content) {
 	switch {
 	case content.Missing != "":
@@ -147,9 +167,14 @@ func (a *app) printContent(content api.Content) {
 	case isLargeBinary(content.Data):
 		a.say("  %s", a.palette.Dim(fmt.Sprintf("(%d bytes that are not text, SHA-256 %s)", len(content.Data), content.SHA256)))
 	default:
-		for line := range strings.Lines(string(bytesOf(content))) {
-			a.say("  %s %s", a.palette.Dim("|"), display.Block(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")))
-		}
+		a.printQuoted("  ", string(bytesOf(content)))
+	}
+}
+
+// printQuoted marks every line, so that none can pass for one of ours.
+func (a *app) printQuoted(indent, text string) {
+	for line := range strings.Lines(text) {
+		a.say("%s%s %s", indent, a.palette.Dim("|"), display.Block(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")))
 	}
 }
 

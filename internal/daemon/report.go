@@ -57,7 +57,7 @@ func levelOf(entry api.Entry) zerolog.Level {
 
 func describe(entry api.Entry) string {
 	line := display.Entry(entry)
-	if entry.Event != api.EventAdmin && entry.Event != api.EventRefused {
+	if entry.Event != api.EventAdmin {
 		line = display.Verb(entry) + " " + line
 	}
 	if entry.State.Pending() && entry.ID != "" {

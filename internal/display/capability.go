@@ -13,13 +13,18 @@ const summaryWidth = 60
 // Would completes "It would ...", with the value in full.
 func Would(c capability.Capability) string { return would(c, Line(c.Value)) }
 
-// Summary is Would for the first of caps, shortened, with a count of the rest.
+// Brief is Would with the value's lines joined, and cut to a width.
+func Brief(c capability.Capability, width int) string {
+	oneLine := strings.ReplaceAll(strings.TrimSpace(c.Value), "\n", "; ")
+	return would(c, Clip(Line(oneLine), width))
+}
+
+// Summary is Brief for the first of caps, with a count of the rest.
 func Summary(caps []capability.Capability) string {
 	if len(caps) == 0 {
 		return "add nothing new"
 	}
-	oneLine := strings.ReplaceAll(strings.TrimSpace(caps[0].Value), "\n", "; ")
-	summary := would(caps[0], Clip(Line(oneLine), summaryWidth))
+	summary := Brief(caps[0], summaryWidth)
 	if len(caps) > 1 {
 		summary += fmt.Sprintf(" (and %d more)", len(caps)-1)
 	}

@@ -2,6 +2,7 @@ package display
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"trustwatch/internal/api"
@@ -34,10 +35,14 @@ func Verb(entry api.Entry) string {
 func Entry(entry api.Entry) string {
 	var facts []string
 	if len(entry.Capabilities) > 0 {
-		facts = append(facts, "would "+Summary(entry.Capabilities))
+		modal := "would "
+		if slices.Contains([]api.Event{api.EventBaseline, api.EventAllow, api.EventEdit, api.EventRestore}, entry.Event) {
+			modal = "may "
+		}
+		facts = append(facts, modal+Summary(entry.Capabilities))
 	}
-	if entry.Note != "" {
-		facts = append(facts, Line(entry.Note))
+	if note := strings.TrimPrefix(entry.Note, Verb(entry)+" "); note != "" {
+		facts = append(facts, Line(note))
 	}
 	if writer := Writer(entry.Writer); writer != "" {
 		facts = append(facts, "by "+writer)
