@@ -1,0 +1,152 @@
+package supervisor
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"trustwatch/internal/api"
+	"trustwatch/internal/display"
+	"trustwatch/internal/safefs"
+	"trustwatch/internal/scope"
+	"trustwatch/internal/shell"
+)
+
+// lookTime bounds one look at a workspace, which an agent waits for.
+const lookTime = 5 * time.Second
+
+// scopes returns all that bound the conversation. A write must satisfy each, so
+// a prompt cannot widen what was set for the workspace.
+func (x *exchange) scopes() (scopes []*scope.Scope) {
+	if x.talk.scope != nil {
+		scopes = append(scopes, x.talk.scope)
+	}
+	for _, bound := range x.store.workspaceScopes() {
+		root := bound.scope.Root
+		if safefs.Within(x.talk.Dir, root) || safefs.Within(x.event.Dir, root) || safefs.Within(root, x.talk.Dir) {
+			scopes = append(scopes, bound.scope)
+		}
+	}
+	return scopes
+}
+
+func (c *conversation) tree(root string) *scope.Tree {
+	if c.trees[root] == nil {
+		c.trees[root] = scope.NewTree(root)
+	}
+	return c.trees[root]
+}
+
+// excludes reports whether a scope forbids a change to a path.
+func (x *exchange) excludes(bounds *scope.Scope, path string, isDir bool) bool {
+	if safefs.Within(path, bounds.Root) {
+		return !bounds.Admits(path) && !x.talk.tree(bounds.Root).Holds(path, isDir)
+	}
+	return safefs.Within(x.talk.Dir, bounds.Root) && !x.isScratch(path, bounds.Root)
+}
+
+// isScratch reports whether a path outside the workspace is a temporary file, a
+// cache, or one of an agent's own notes.
+func (x *exchange) isScratch(path, root string) bool {
+	if rest, inHome := strings.CutPrefix(path, x.self.home+"/"); inHome {
+		top, _, _ := strings.Cut(rest, "/")
+		return slices.Contains([]string{".cache", ".claude", ".codex", ".copilot", ".cursor", ".gemini"}, top)
+	}
+	for _, temp := range []string{"/tmp", "/var/tmp", "/dev/shm", os.TempDir(), x.event.Vars["TMPDIR"]} {
+		if rest, inTemp := strings.CutPrefix(path, resolve(temp)+"/"); inTemp && filepath.IsAbs(temp) {
+			top, _, _ := strings.Cut(rest, "/")
+			return !safefs.Within(root, filepath.Join(resolve(temp), top)) // its neighbours are not scratch
+		}
+	}
+	return false
+}
+
+func (x *exchange) checkScope(c *call) {
+	for _, bounds := range x.scopes() {
+		var outside []string
+		for _, path := range c.sortedTargets() {
+			before := c.targets[path]
+			isDir := before.mode.IsDir() || slices.ContainsFunc(c.Writes, func(w shell.Write) bool {
+				return w.Path == path && stampOf(w.From).mode.IsDir()
+			})
+			fleeting := !before.exists() && c.removes(path)
+			if !fleeting && x.excludes(bounds, path, isDir) {
+				outside = append(outside, path)
+			}
+		}
+		if len(outside) > 0 {
+			x.object(api.Ask, "this would change %s, outside the scope that the user set (%s). "+
+				"Keep to that scope, or ask the user to widen it.", x.names(outside), display.Line(bounds.String()))
+			return
+		}
+	}
+}
+
+// look returns what changed in each bounded workspace since the last look.
+func (x *exchange) look(ctx context.Context) (changed []string) {
+	ctx, cancel := context.WithTimeout(ctx, lookTime)
+	defer cancel()
+	looked := map[string]bool{}
+	for _, bounds := range x.scopes() {
+		if looked[bounds.Root] || x.talk.tooLarge[bounds.Root] {
+			continue
+		}
+		looked[bounds.Root] = true
+		paths, err := x.talk.tree(bounds.Root).Changes(ctx)
+		if err != nil {
+			x.talk.tooLarge[bounds.Root] = true
+			x.notify("%s is too large to compare after each call (%v), so only the writes that a call names are held to the scope.",
+				display.Path(bounds.Root), err)
+		}
+		changed = append(changed, paths...)
+	}
+	return changed
+}
+
+// lookBefore keeps what others changed between two calls from being blamed on the next.
+func (x *exchange) lookBefore(ctx context.Context, c *call) {
+	if !c.isEdit() && !x.calls.busy(x.event.Session) {
+		x.look(ctx)
+	}
+}
+
+// reportChanges records the files that a call really changed, and tells of those outside the scope.
+func (x *exchange) reportChanges(ctx context.Context, c *call, foreign func(path string) bool) {
+	var changed, outside, unforeseen []string
+	if !c.isEdit() && (c.Opaque || len(c.targets) > 0) {
+		changed = slices.DeleteFunc(x.look(ctx), foreign)
+	}
+	for path, before := range c.targets {
+		now := stampOf(path)
+		if now != before && !now.mode.IsDir() && !x.isByProduct(path) {
+			changed = append(changed, path)
+		}
+	}
+	slices.Sort(changed)
+	scopes := x.scopes()
+	for _, path := range slices.Compact(changed) {
+		if slices.ContainsFunc(scopes, func(bounds *scope.Scope) bool { return x.excludes(bounds, path, false) }) {
+			if outside = append(outside, path); !c.asked || !c.names(path) {
+				unforeseen = append(unforeseen, path)
+			}
+		}
+	}
+	if x.talk.touch(changed, outside) {
+		x.store.saveSoon(x.talk)
+	}
+	if len(unforeseen) > 0 {
+		x.tell("%s changed outside the scope that the user set: %s. If this call did that and the task does not need it, "+
+			"undo just those changes; either way, tell the user.", display.Count(len(unforeseen), "file"), x.names(unforeseen))
+		x.notify("changed outside the scope: %s", x.names(unforeseen))
+	}
+}
+
+func (x *exchange) isByProduct(path string) bool {
+	if safefs.Within(path, x.root) {
+		return x.talk.tree(x.root).Holds(path, false)
+	}
+	return x.isScratch(path, x.root)
+}

@@ -1,0 +1,209 @@
+package supervisor
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"trustwatch/internal/api"
+	"trustwatch/internal/guard"
+	"trustwatch/internal/hashdb"
+	"trustwatch/internal/scope"
+)
+
+const (
+	conversationSpace = "agent-conversations" // by session
+	workspaceSpace    = "agent-scopes"        // by root
+	recordVersion     = 1
+
+	mostConversations = 200
+	idleTime          = 12 * time.Hour // after which a conversation's working state is dropped
+	mostWorking       = 16             // conversations that keep theirs
+	saveDelay         = time.Second
+)
+
+// record is the stored part of a conversation, or a workspace's scope.
+type record struct {
+	Version int       `json:"version"`
+	Time    time.Time `json:"time"`
+	Task    string    `json:"task,omitempty"`
+	Root    string    `json:"root,omitempty"`
+	Globs   []string  `json:"globs,omitempty"`
+
+	Agent          string   `json:"agent,omitempty"`
+	Session        string   `json:"session,omitempty"`
+	Dir            string   `json:"dir,omitempty"` // where the conversation began
+	Touched        []string `json:"touched,omitempty"`
+	Outside        []string `json:"outside,omitempty"`
+	Authored       []string `json:"authored,omitempty"` // digests of the scope lines that the agent wrote
+	TranscriptRead int64    `json:"transcript_read,omitempty"`
+}
+
+func (r record) value(space, key string) hashdb.Value {
+	r.Version = recordVersion
+	data, _ := json.Marshal(r) // nothing in it can fail
+	return hashdb.Value{Space: space, Key: key, Data: data}
+}
+
+// workspaceScope is what `scope set` made. It is never changed, only replaced.
+type workspaceScope struct {
+	record
+	scope *scope.Scope
+}
+
+// store holds the conversations and scopes. A hook never waits for it to reach the disk.
+// Its mutex may be taken while a conversation's is held, never the other way round.
+type store struct {
+	guard *guard.Guard
+	warn  func(error)
+
+	saving sync.Mutex // keeps saves in order
+
+	mu            sync.Mutex
+	conversations []*conversation // least recently active first
+	workspaces    map[string]workspaceScope
+	unsaved       map[string]hashdb.Value
+	timer         *time.Timer
+}
+
+func openStore(g *guard.Guard, warn func(error)) *store {
+	s := &store{guard: g, warn: warn, workspaces: map[string]workspaceScope{}, unsaved: map[string]hashdb.Value{}}
+	for _, stored := range s.load(workspaceSpace) {
+		if stored.scope != nil {
+			s.workspaces[stored.Root] = stored
+		}
+	}
+	for _, stored := range s.load(conversationSpace) {
+		s.conversations = append(s.conversations, &conversation{record: stored.record, scope: stored.scope})
+	}
+	slices.SortFunc(s.conversations, func(a, b *conversation) int { return a.Time.Compare(b.Time) })
+	return s
+}
+
+func (s *store) load(space string) (all []workspaceScope) {
+	values, err := s.guard.Values(space)
+	if err != nil {
+		s.warn(fmt.Errorf("read %s: %w", space, err))
+	}
+	for key, data := range values {
+		var stored workspaceScope
+		err := json.Unmarshal(data, &stored.record)
+		if err == nil && stored.Version != recordVersion {
+			err = fmt.Errorf("it has version %d, from a newer trustwatch", stored.Version)
+		}
+		if err == nil && len(stored.Globs) > 0 {
+			stored.scope, err = scope.Restore(stored.Root, stored.Globs)
+		}
+		if err != nil {
+			s.warn(fmt.Errorf("skipped %q of %s: %w", key, space, err))
+			continue
+		}
+		all = append(all, stored)
+	}
+	return all
+}
+
+// enter returns an event's conversation, with its mutex held.
+func (s *store) enter(event api.HookEvent) *conversation {
+	talk, resting := s.activate(event)
+	if resting != nil && resting.mu.TryLock() {
+		resting.workingState = workingState{}
+		resting.mu.Unlock()
+	}
+	talk.mu.Lock()
+	if talk.told == nil || time.Since(talk.Time) > idleTime {
+		talk.workingState = newWorkingState()
+	}
+	talk.Time, talk.Agent = time.Now(), event.Agent
+	return talk
+}
+
+// activate also returns the conversation that this one pushes out of the most recent few.
+func (s *store) activate(event api.HookEvent) (talk, resting *conversation) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if i := slices.IndexFunc(s.conversations, func(c *conversation) bool { return c.Session == event.Session }); i >= 0 {
+		talk = s.conversations[i]
+		s.conversations = slices.Delete(s.conversations, i, i+1)
+	} else {
+		talk = &conversation{record: record{Session: event.Session, Dir: event.Dir}}
+	}
+	s.conversations = append(s.conversations, talk)
+	if len(s.conversations) > mostConversations {
+		oldest := s.conversations[0].Session
+		s.unsaved[oldest] = hashdb.Value{Space: conversationSpace, Key: oldest}
+		s.conversations = slices.Delete(s.conversations, 0, 1)
+	}
+	if i := len(s.conversations) - 1 - mostWorking; i >= 0 {
+		resting = s.conversations[i]
+	}
+	return talk, resting
+}
+
+func (s *store) allConversations() []*conversation {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.conversations)
+}
+
+func (s *store) workspaceScopes() []workspaceScope {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.SortedFunc(maps.Values(s.workspaces), func(a, b workspaceScope) int { return strings.Compare(a.Root, b.Root) })
+}
+
+// setWorkspace stores a workspace's scope, or removes it if it has none, and waits for the disk.
+func (s *store) setWorkspace(ctx context.Context, bound workspaceScope) error {
+	s.saving.Lock()
+	defer s.saving.Unlock()
+	value := bound.value(workspaceSpace, bound.Root)
+	if bound.scope == nil {
+		value.Data = nil
+	}
+	if err := s.guard.SetValues(ctx, value); err != nil {
+		return err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.workspaces[bound.Root] = bound; bound.scope == nil {
+		delete(s.workspaces, bound.Root)
+	}
+	return nil
+}
+
+// saveSoon needs the conversation's mutex.
+func (s *store) saveSoon(talk *conversation) {
+	value := talk.value(conversationSpace, talk.Session)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.unsaved[talk.Session] = value; s.timer == nil {
+		s.timer = time.AfterFunc(saveDelay, s.save)
+	}
+}
+
+func (s *store) save() {
+	const patience = 10 * time.Second
+	s.saving.Lock()
+	defer s.saving.Unlock()
+	s.mu.Lock()
+	values := slices.Collect(maps.Values(s.unsaved))
+	clear(s.unsaved)
+	if s.timer != nil {
+		s.timer.Stop()
+		s.timer = nil
+	}
+	s.mu.Unlock()
+	if len(values) == 0 {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	if err := s.guard.SetValues(ctx, values...); err != nil {
+		s.warn(fmt.Errorf("save the agents' tasks: %w", err))
+	}
+}

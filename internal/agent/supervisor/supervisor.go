@@ -1,0 +1,213 @@
+// Package supervisor is the daemon's side of the agents' hook. It follows each
+// conversation, objects to a tool call before it runs, and afterwards tells the
+// agent what became of its writes. No protection depends on it: the watcher
+// sees the same writes.
+package supervisor
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"trustwatch/internal/api"
+	"trustwatch/internal/display"
+	"trustwatch/internal/guard"
+	"trustwatch/internal/safefs"
+	"trustwatch/internal/scope"
+	"trustwatch/internal/userdirs"
+)
+
+// longestSession bounds a conversation's ID, which is a key in the database.
+const longestSession = 200
+
+// Supervisor answers the hooks of all agents. It is safe for concurrent use.
+type Supervisor struct {
+	guard *guard.Guard
+	self  installation
+	calls callLog
+	store *store
+}
+
+// Open returns a supervisor that remembers the scopes and tasks of earlier runs.
+// It passes to warn what goes wrong in the background.
+func Open(g *guard.Guard, dirs userdirs.Dirs, warn func(error)) *Supervisor {
+	return &Supervisor{guard: g, self: findInstallation(dirs), store: openStore(g, warn)}
+}
+
+// Close saves what is outstanding.
+func (s *Supervisor) Close() { s.store.save() }
+
+// exchange is the handling of one event. It holds its conversation's mutex.
+type exchange struct {
+	*Supervisor
+	event api.HookEvent
+	talk  *conversation
+	root  string // the workspace that the event happens in
+	reply api.HookReply
+}
+
+// Handle answers one call of the hook.
+func (s *Supervisor) Handle(ctx context.Context, event api.HookEvent) (api.HookReply, error) {
+	if !filepath.IsAbs(event.Dir) {
+		return api.HookReply{}, fmt.Errorf("the hook's directory %q is not absolute", event.Dir)
+	}
+	event.Dir = resolve(event.Dir)
+	event.Session = display.Clip(cmp.Or(event.Session, event.Agent+" in "+event.Dir), longestSession)
+	x := &exchange{Supervisor: s, event: event, root: s.workspace(event.Dir), talk: s.store.enter(event)}
+	defer x.talk.mu.Unlock()
+	var err error
+	switch event.Phase {
+	case api.PhaseStart:
+		x.start()
+	case api.PhasePrompt:
+		s.calls.endAll(event.Session)
+		x.prompt(ctx)
+	case api.PhaseBefore:
+		err = x.before(ctx)
+	case api.PhaseAfter:
+		err = x.after(ctx)
+	case api.PhaseCompact:
+		x.talk.compacted = true
+	case api.PhaseConfig:
+		err = x.configChange(ctx)
+	case api.PhaseStop:
+		s.calls.endAll(event.Session)
+	}
+	return x.reply, err
+}
+
+func resolve(path string) string {
+	resolved, _ := safefs.Resolve(filepath.Clean(path))
+	return resolved
+}
+
+// watchedDir returns the watched directory that holds a path.
+func (s *Supervisor) watchedDir(path string) (dir string, watched bool) {
+	for _, workspace := range s.guard.Status().Workspaces {
+		if !workspace.Home && safefs.Within(path, workspace.Path) {
+			return workspace.Path, true
+		}
+	}
+	return "", false
+}
+
+// workspace returns the repository around dir, or else the watched directory, or else dir.
+func (s *Supervisor) workspace(dir string) string {
+	root, inRepository := scope.Workspace(dir)
+	if watched, found := s.watchedDir(dir); found && !inRepository {
+		return watched
+	}
+	return root
+}
+
+func (x *exchange) start() {
+	if _, watched := x.watchedDir(x.event.Dir); !watched && !x.event.Compacted && x.root != x.self.home {
+		x.notify("%s is not watched; `trustwatch add` it to have it guarded.", display.Path(x.root))
+	}
+	x.talk.compacted = x.talk.compacted || x.event.Compacted
+	x.remind()
+}
+
+func (x *exchange) before(ctx context.Context) error {
+	call := x.newCall()
+	x.talk.noteAuthored(x.event.Call.Prompt)
+	x.checkTampering(call)
+	x.checkScope(call)
+	held, err := x.checkHandoffs(ctx, call)
+	if err == nil && x.reply.Objection != api.Deny {
+		x.checkStale(call)
+	}
+	if err == nil && x.reply.Objection != api.Deny {
+		err = x.checkCommit(ctx, call)
+	}
+	if x.reply.Objection == api.Deny {
+		x.hold(ctx, held, call.writer)
+		return nil
+	}
+	if call.mayWrite() {
+		x.lookBefore(ctx, call)
+	}
+	call.asked = x.reply.Objection == api.Ask
+	x.talk.reads.begin(call)
+	x.calls.begin(call)
+	if call.asked {
+		return nil
+	}
+	return err
+}
+
+func (x *exchange) after(ctx context.Context) error {
+	call := x.calls.running(x.event.Session, callKey(x.event.Call))
+	if call == nil { // its start was not reported
+		call = x.newCall()
+		x.calls.begin(call)
+	}
+	_, err := x.guard.Settle(ctx, x.root)
+	x.calls.end(call)
+	foreign := func(path string) bool { return x.calls.writtenByOthers(call, path) }
+	x.talk.reads.end(call, foreign)
+	x.reportQuarantined(call)
+	x.reportChanges(ctx, call, foreign)
+	x.remind()
+	if err != nil {
+		x.notify("could not check what this call wrote: %s", display.Line(err.Error()))
+	}
+	return nil
+}
+
+// object stands against the call. A question goes to the user only where the agent can ask one.
+func (x *exchange) object(objection api.Objection, format string, args ...any) {
+	if !x.event.CanAsk || x.reply.Objection == api.Deny {
+		objection = api.Deny
+	}
+	x.reply.Objection = objection
+	addParagraph(&x.reply.Reason, format, args...)
+}
+
+// tell adds to the model's context.
+func (x *exchange) tell(format string, args ...any) { addParagraph(&x.reply.Context, format, args...) }
+
+// notify adds to what the user is shown.
+func (x *exchange) notify(format string, args ...any) { addParagraph(&x.reply.Notice, format, args...) }
+
+func addParagraph(text *string, format string, args ...any) {
+	if *text == "" {
+		*text = "trustwatch: "
+	} else {
+		*text += "\n"
+	}
+	*text += fmt.Sprintf(format, args...)
+}
+
+// name is how a message refers to a path.
+func (x *exchange) name(path string) string {
+	const longest = 200
+	if relative, inside := strings.CutPrefix(path, x.event.Dir+"/"); inside {
+		path = relative
+	}
+	return display.Clip(display.Line(path), longest)
+}
+
+// mostListed bounds a list in a message, which takes up the model's context.
+const mostListed = 10
+
+func (x *exchange) names(paths []string) string {
+	names := make([]string, min(len(paths), mostListed))
+	for i := range names {
+		names[i] = x.name(paths[i])
+	}
+	if more := len(paths) - len(names); more > 0 {
+		names = append(names, fmt.Sprintf("and %d more", more))
+	}
+	return strings.Join(names, ", ")
+}
+
+func (x *exchange) paused() bool { return x.guard.Status().PausedUntil.After(time.Now()) }
+
+func withinAny(path string, dirs []string) bool {
+	return slices.ContainsFunc(dirs, func(dir string) bool { return safefs.Within(path, dir) })
+}

@@ -1,0 +1,94 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"trustwatch/internal/agent"
+	"trustwatch/internal/display"
+	"trustwatch/internal/doctor"
+	"trustwatch/internal/safefs"
+)
+
+func init() { doctor.Register(doctor.Check{Name: "agents", Run: checkAgentHooks}) }
+
+func checkAgentHooks(_ context.Context, env doctor.Env) (findings []doctor.Finding) {
+	for _, settings := range agent.Supported {
+		path := settings.Path(env.Dirs.Home)
+		if _, err := os.Stat(settings.Folder(env.Dirs.Home)); err != nil {
+			continue // the agent is not in use
+		}
+		_, content, err := readAgentSettings(path)
+		finding, hindered := hookProblem(settings, path, content)
+		if err != nil {
+			finding = unreadable(path, err)
+		} else if !hindered {
+			finding = doctor.OK("the hook is installed for " + settings.Title)
+		}
+		findings = append(findings, finding)
+	}
+	return findings
+}
+
+func unreadable(path string, err error) doctor.Finding {
+	return doctor.Note(fmt.Sprintf("%s cannot be read: %s", display.Path(path), display.Line(safefs.Cause(err))), "correct that file")
+}
+
+// hookProblem says what keeps an agent from running the hook, if anything does.
+func hookProblem(settings agent.Settings, path string, content []byte) (finding doctor.Finding, hindered bool) {
+	install := fmt.Sprintf("run `trustwatch agent install %s`", settings.Agent)
+	hooks, missing, err := settings.Installed(content)
+	switch key, off := agent.SwitchedOff(content); {
+	case err != nil:
+		return unreadable(path, err), true
+	case len(hooks) == 0:
+		return doctor.Note(settings.Title+" has no hook, so it is not told what was quarantined", install), true
+	case len(missing) > 0:
+		return doctor.Problem(settings.Title+" does not call the hook for "+strings.Join(missing, ", "), install), true
+	case off:
+		return doctor.Problem(settings.Title+" has all hooks switched off", "remove "+key+" from "+display.Path(path)), true
+	}
+	for _, hook := range hooks {
+		if _, err := exec.LookPath(hook.Program); err != nil {
+			return doctor.Problem(fmt.Sprintf("%s calls %s, which is not there", settings.Title, display.Path(hook.Program)), install), true
+		}
+	}
+	if settings.Agent == agent.Codex {
+		return codexProblem(path, hooks)
+	}
+	return finding, false
+}
+
+func codexProblem(path string, hooks []agent.Hook) (finding doctor.Finding, hindered bool) {
+	folder := filepath.Dir(path)
+	config := filepath.Join(folder, "config.toml")
+	_, data, err := readAgentSettings(config)
+	if err != nil {
+		return unreadable(config, err), true
+	}
+	trust, err := agent.ParseCodexTrust(data)
+	if err != nil {
+		return unreadable(config, err), true
+	}
+	if trust.SwitchedOff() {
+		return doctor.Problem("Codex has all hooks switched off", "remove `hooks = false` under [features] from "+display.Path(config)), true
+	}
+	resolved, _ := safefs.Resolve(folder)
+	skipped := slices.DeleteFunc(hooks, func(hook agent.Hook) bool {
+		return trust.Runs(path, hook) || trust.Runs(filepath.Join(resolved, filepath.Base(path)), hook)
+	})
+	if len(skipped) == 0 {
+		return finding, false
+	}
+	var events []string
+	for _, hook := range skipped {
+		events = append(events, display.Line(hook.Event))
+	}
+	return doctor.Problem("Codex silently skips a hook that is not trusted, and trustwatch's is not ("+strings.Join(events, ", ")+")",
+		"start `codex`, type /hooks and trust each trustwatch entry"), true
+}

@@ -1,0 +1,23 @@
+package daemon
+
+import (
+	"context"
+
+	"trustwatch/internal/agent/supervisor"
+	"trustwatch/internal/api"
+	"trustwatch/internal/server"
+)
+
+func (d *daemon) startAgents() (hooks, error) {
+	agents := supervisor.Open(d.guard, d.dirs, func(err error) { d.log.Warn().Msg(err.Error()) })
+	d.guard.AddWitness(agents.Witness)
+	server.Handle(d.server, api.HookRoute, agents.Handle)
+	server.Handle(d.server, api.SetScopeRoute, agents.SetScope)
+	server.Handle(d.server, api.ClearScopeRoute, func(ctx context.Context, dir api.Location) ([]api.Scope, error) {
+		return agents.ClearScope(ctx, dir.Exact())
+	})
+	server.Handle(d.server, api.ScopesRoute, func(_ context.Context, dir api.Location) ([]api.Scope, error) {
+		return agents.Scopes(dir.Exact()), nil
+	})
+	return hooks{stop: agents.Close}, nil
+}

@@ -1,3 +1,0 @@
-package daemon
-
-func (d *daemon) startAgents() (hooks, error) { return hooks{}, nil }
