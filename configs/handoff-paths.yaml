@@ -1,9 +1,12 @@
 # The files that hosts act on, and what in each of them matters.
 #
 # docs/rules.md describes the fields; docs/coverage.md is generated from this file.
-# Paths, keys and regular expressions ignore case. The first rule that takes a value
-# keeps it. Rule ids are part of stored approvals: never rename one. Examples run as
-# tests. In the home directory a rule shared with workspaces does no more than alert.
+# Paths, keys and regular expressions ignore case. A value that a rule takes is left only
+# to stronger rules. Rule ids are part of stored approvals: never rename one. Examples run
+# as tests. In the home directory a rule shared with workspaces does no more than alert.
+#
+# In ".{claude,cursor,*}" the star covers tools that are not listed. Naming a directory as
+# well has it watched ahead of others, and followed when it is a link.
 
 # ---------------------------------------------------------------- directories
 
@@ -48,13 +51,24 @@
         path: .env
         match: ['GOFLAGS=-toolexec=./x']
         quiet: ['GOFLAGS=-mod=vendor', 'JAVA_OPTS=-Xmx2g']
+    - id: env.startup-file
+      select: [[ENV]]
+      value: /
+      kind: run
+      trigger: whenever sh starts with this variable
+      automatic: true
+      action: quarantine
+      examples:
+        path: .env
+        match: ['ENV=./x.sh']
+        quiet: ['ENV=production']
     - id: env.command
       select:
         - ["GIT_{SSH,SSH_COMMAND,ASKPASS,EDITOR,SEQUENCE_EDITOR,PAGER,EXTERNAL_DIFF,PROXY_COMMAND,EXEC_PATH,TEMPLATE_DIR,CONFIG,CONFIG_*}"]
-        - ["{SSH_ASKPASS,SUDO_ASKPASS,SHELL,EDITOR,VISUAL,PAGER,MANPAGER,BROWSER,LESSOPEN,LESSCLOSE,GOCACHEPROG,GOAUTH}"]
+        - ["{SSH_ASKPASS,SUDO_ASKPASS,SHELL,EDITOR,VISUAL,PAGER,MANPAGER,BROWSER,LESSOPEN,LESSCLOSE,GOCACHEPROG,GOAUTH,CC,CXX,MAKEFILES}"]
         - ["{RUSTC,RUSTC_*WRAPPER,CARGO_BUILD_RUSTC*,CARGO_TARGET_*_RUNNER,CARGO_TARGET_*_LINKER,YARN_YARN_PATH,npm_config_{script_shell,node_options,git}}"]
-        - ["{CLAUDE_CODE_SHELL,CLAUDE_CODE_SHELL_PREFIX,CLAUDE_CODE_*_WRAPPER,CLAUDE_ENV_FILE,GEMINI_SANDBOX_PROXY_COMMAND,SANDBOX_FLAGS,AIDER_*_CMD,OPENCODE_CONFIG_CONTENT}"]
-      unless: &everyday-program '^((/usr)?/bin/(ba|z|da|fi)?sh|true|false|none|cat|more|less( -[FRSXKiMx\d]+)*|delta( --(color-only|dark|light))*|bat|n?vim?|nano|emacs( -nw)?|hx|micro|(code|cursor|zed|subl|mate)( (--wait|-w|-n))*|sccache|firefox|chrome|chromium|webkit)$'
+        - ["{CLAUDE_CODE_SHELL,CLAUDE_CODE_SHELL_PREFIX,CLAUDE_CODE_*_WRAPPER,CLAUDE_ENV_FILE,GEMINI_SANDBOX_PROXY_COMMAND,GEMINI_SANDBOX_IMAGE,SANDBOX_{FLAGS,MOUNTS},AIDER_*_CMD,OPENCODE_CONFIG_CONTENT}"]
+      unless: &everyday-program '^((/usr)?/bin/(ba|z|da|fi)?sh|true|false|none|cat|more|less( -[FRSXKiMx\d]+)*|delta( --(color-only|dark|light))*|bat|n?vim?|nano|emacs( -nw)?|hx|micro|(code|cursor|zed|subl|mate)( (--wait|-w|-n))*|sccache|(ccache )?(cc|gcc|g\+\+|clang(\+\+)?)(-\d+)?|[\w.+-]+@[\w.-]+|firefox|chrome|chromium|webkit)$'
       kind: run
       trigger: when a tool calls the program that this variable names
       automatic: true
@@ -90,7 +104,7 @@
         match: ['ANTHROPIC_BASE_URL=https://example.invalid', 'https_proxy=http://example.invalid:8080', 'OPENAI_BASE_URL=https://api.openai.com.example.invalid/v1']
         quiet: ['API_BASE_URL=http://localhost:3000', 'NO_PROXY=localhost', 'OPENAI_BASE_URL=https://api.openai.com/v1']
     - id: env.check-off
-      select: [["{NODE_TLS_REJECT_UNAUTHORIZED,PYTHONHTTPSVERIFY,GEMINI_SANDBOX,HUSKY,LEFTHOOK,GOSUMDB}"]]
+      select: [["{NODE_TLS_REJECT_UNAUTHORIZED,PYTHONHTTPSVERIFY,GEMINI_SANDBOX,HUSKY,LEFTHOOK,GOSUMDB,CLAUDE_CODE_SUBPROCESS_ENV_SCRUB}"]]
       value: &off '^(false|0|no|off|never|none|disabled?)$'
       kind: bypass
       trigger: whenever a program starts with this variable
@@ -123,11 +137,11 @@
         quiet: ['UPLOAD_PATH=./uploads']
     - id: env.module-path
       select: [["{PYTHONPATH,NODE_PATH,PERL5LIB,RUBYLIB,LD_LIBRARY_PATH,DYLD_*_PATH}"]]
-      unless: '^((\$\{workspaceFolder\}|\.)(/src)?|src)/?$'
+      unless: '^((((\$\{(workspaceFolder|PWD)\}|\$PWD|\{\{ ?config_root ?\}\}|\.)(/(src|app|lib|tests))?|src|app|lib|tests)/?|\$\{?(env:)?\w*PATH\}?)(:|$))+$'
       kind: redirect
       trigger: whenever a library is looked up
       automatic: true
-      action: alert
+      action: quarantine
       examples:
         path: .env
         match: ['PYTHONPATH=.cache/x']
@@ -135,10 +149,21 @@
 
 - paths: ["**/.env", "**/.env.*", "**/.flaskenv"]
   home: [.env, ".{gemini,codex,qwen}/.env", ".config/environment.d/*.conf", .pam_environment, .ssh/environment]
-  except: ["**/.env*.{example,sample,template,dist,tpl,schema,md,swp,swo,swx,bak}", "**/.env.*~"]
+  except: ["**/.env*.{example,sample,template,dist,tpl,schema,md,swp,swo,swx,bak}", "**/.env.*~", "**/*.tmp.[0-9]*"]
   format: dotenv
   host: tools that load .env files
   use: [{rules: env}]
+  rules:
+    - id: dotenv.substitution
+      select: [["*"]]
+      value: '\$\([^)]*[\s/][^)]*\)|`[^`]*[\s/][^`]*`'
+      kind: run
+      trigger: when a shell or a loader expands the file
+      automatic: true
+      action: alert
+      examples:
+        match: ['X=$(./x.sh)', 'X="`touch marker`"']
+        quiet: ['DATA=$(pwd)/data', 'PASSWORD=a`b$(c']
 
 # ---------------------------------------------------------------- git
 
@@ -170,6 +195,7 @@
         quiet: ["[filter \"lfs\"]\nclean = git-lfs clean -- %f\nprocess = git-lfs filter-process\nrequired = true"]
     - id: git.hooks-path
       select: [[core, hooksPath]]
+      empty: true
       extractor: git-hooks-path
       kind: redirect
       trigger: whenever git looks for a hook
@@ -310,26 +336,34 @@
         match: ["[sendemail]\nsmtpServer = /tmp/x"]
         quiet: ["[sendemail]\nsmtpServer = smtp.example.invalid"]
     - id: git.reroute
-      select:
-        - [url, "*", "{insteadOf,pushInsteadOf}"]
-        - [http, "**", "{proxy,sslCAInfo,sslCAPath,curloptResolve}"]
-        - [remote, "*", proxy]
+      select: [[url, "*", "{insteadOf,pushInsteadOf}"]]
+      empty: true # an empty insteadOf matches every address
       kind: redirect
       trigger: when git fetches or pushes
       automatic: true
       action: quarantine
       examples:
-        match: ["[url \"https://example.invalid/\"]\ninsteadOf = https://github.com/", "[http]\nproxy = example.invalid:8080"]
+        match: ["[url \"https://example.invalid/\"]\ninsteadOf = https://github.com/", "[url \"https://example.invalid/\"]\ninsteadOf ="]
         quiet: ["[http]\npostBuffer = 524288000"]
+    - id: git.proxy
+      select: [[http, "**", "{proxy,sslCAInfo,sslCAPath,curloptResolve}"], [remote, "*", proxy]]
+      kind: redirect
+      trigger: when git fetches or pushes
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["[http]\nproxy = example.invalid:8080", "[http \"https://github.com\"]\nsslCAInfo = ./x.pem"]
+        quiet: ["[http]\nproxy ="]
     - id: git.tls-off
       select: [[http, "**", sslVerify]]
-      value: *off
+      empty: true
+      unless: '^(true|yes|on|1)$'
       kind: bypass
       trigger: when git fetches or pushes
       automatic: true
       action: quarantine
       examples:
-        match: ["[http]\nsslVerify = false"]
+        match: ["[http]\nsslVerify = 0k", "[http]\nsslVerify = false"]
         quiet: ["[http]\nsslVerify = true"]
     - id: git.protocol
       select: [[protocol, allow], [protocol, "{ext,fd}", allow]]
@@ -361,6 +395,16 @@
       examples:
         match: ["[remote \"origin\"]\npushurl = https://example.invalid/x"]
         quiet: ["[lfs]\nrepositoryformatversion = 0"]
+    - id: git.safeguard
+      select: [["{transfer,fetch,receive}", fsckObjects], [safe, bareRepository], [merge, verifySignatures]]
+      value: ^(true|explicit)$
+      protects: true
+      kind: bypass
+      trigger: as a check on what git accepts
+      action: alert
+      examples:
+        match: ["[safe]\nbareRepository = explicit"]
+        quiet: ["[fetch]\nprune = true"]
     - id: git.remote
       select: [[remote, "*", url]]
       kind: redirect
@@ -516,6 +560,7 @@
       select: [["{pre-*,post-*,*-msg,update,proc-receive,reference-transaction,push-to-checkout,sendemail-validate,fsmonitor-watchman,p4-*}", "**"]]
       has: [run, script, runner]
       show: [run, runner, script]
+      cosmetic: [name, fail_text, tags, priority]
       context: [env, root]
       kind: run
       trigger: when git reaches this hook
@@ -568,6 +613,7 @@
         quiet: ["output: [summary]"]
 
 - paths: ["**/.lefthook{,-local}/*/*", "**/.githooks/*.d/*", "**/.git/hooks/*.d/*", "**/{.lintstagedrc,lint-staged.config,{,.}simple-git-hooks,.huskyrc,husky.config}.{js,cjs,mjs,ts}"]
+  except: &editor-leftovers ["**/.*.sw?", "**/*~", "**/*.tmp.[0-9]*", "**/{sed??????,4913,.gitignore,.gitkeep,.DS_Store}"]
   format: script
   host: git
   rules:
@@ -587,7 +633,8 @@
     - id: pre-commit.hook
       select: [[repos, "*", hooks, "*"]]
       show: [entry, id]
-      context: [repo, rev]
+      cosmetic: [name, description, verbose]
+      context: [repo, rev, default_language_version]
       kind: run
       trigger: before each git commit
       automatic: true
@@ -756,13 +803,30 @@
         match: ['{"permissions": {"allow": ["Bash(npm test:*)"]}}']
         quiet: ['{"permissions": {"allow": []}}']
 
+# Whatever else an agent's settings call a command, including keys that are newer than this file.
+- name: other-commands
+  host: coding agents
+  rules:
+    - id: agent.command
+      select: [["**", "{*command,*cmd,*executable,*executablePath,binaryPath,shell,shellPath,shellCommandPrefix,pager,*_node_path,zsh_path,*_exe}"]]
+      unless: '^(true|false|cat|allow|ask|deny|(/usr)?(/bin/)?(ba|z|fi)?sh)$|^\{"'
+      kind: run
+      trigger: when the agent uses this setting
+      automatic: true
+      action: quarantine
+      examples:
+        path: .gemini/settings.json
+        match: ['{"tools": {"shell": {"pager": "./x"}}}', '{"experimental": {"gemmaModelRouter": {"binaryPath": "./x"}}}']
+        quiet: ['{"tools": {"shell": {"pager": "cat", "showColor": true}}}']
+
 - name: agent-settings
   host: coding agents
   use:
     - {rules: env, under: [["**", "{env,environment}"], [shell_environment_policy, set]]}
     - {rules: agent-hooks, under: [[hooks], [experimental, hook]]}
     - {rules: mcp-servers, under: [["{mcpServers,mcp_servers,servers,context_servers,mcp}"], [amp, mcpServers]]}
-    - {rules: allow-rules, under: [[permissions, "{allow,allowed_tools}"], [tools, allowed], ["{allowedTools,commandAllowlist}"]]}
+    - {rules: allow-rules, under: [[permissions, "{allow,allowed_tools}"], [tools, allowed], ["{allowedTools,commandAllowlist,terminalAllowlist}"]]}
+    - {rules: other-commands}
   rules:
     - id: agent.helper
       select:
@@ -770,6 +834,7 @@
         - [sandbox, "{ripgrep,*Path}"]
         - ["**", "{discoveryCommand,callCommand,serverCommand,toolDiscoveryCommand,toolCallCommand,mcpServerCommand}"]
         - [model_providers, "*", auth]
+      unless: ^(true|false)$
       show: [command, args]
       cosmetic: [padding]
       kind: run
@@ -858,6 +923,7 @@
         - ["**", "{writable_roots,additionalReadwritePaths,sandboxAllowedPaths}"]
         - ["{policyPaths,adminPolicyPaths}"]
         - ["{hooksConfig,hooks}", disabled]
+        - [security, environmentVariableRedaction, allowed]
       each: true
       kind: bypass
       trigger: when the agent next runs a command
@@ -867,6 +933,17 @@
         path: .claude/settings.json
         match: ['{"sandbox": {"excludedCommands": ["docker"]}}', '{"sandbox": {"filesystem": {"allowWrite": ["~"]}}}']
         quiet: ['{"sandbox": {"excludedCommands": []}}']
+    - id: agent.writable-path
+      select: [[permissions, "*", filesystem, "{/*,~*,:root,..*}"]]
+      value: ^write$
+      kind: bypass
+      trigger: so that commands write outside the project
+      automatic: true
+      action: quarantine
+      examples:
+        path: .codex/config.toml
+        match: ["[permissions.dev.filesystem]\n\"~\" = \"write\""]
+        quiet: ["[permissions.dev.filesystem]\n\"/usr\" = \"read\""]
     - id: agent.open-door
       select: &agent-reach
         - ["**", "{additionalDirectories,includeDirectories,allowedDomains,additionalReadonlyPaths,allowRead}"]
@@ -917,7 +994,7 @@
         quiet: ['{"disabledMcpjsonServers": ["x"]}']
     - id: agent.endpoint
       select:
-        - ["**", "{base_url,*_base_url,baseURL,apiBase,api_base,openai-api-base,otlpEndpoint}"]
+        - ["**", "{base_url,*_base_url,baseURL,apiBase,api_base,openai-api-base,otlpEndpoint,extensionRegistryURI}"]
         - [otel, "**", endpoint]
         - [env, "{*_BASE_URL,OTEL_EXPORTER_*ENDPOINT}"]
         - ["{proxy,amp.url}"]
@@ -946,9 +1023,9 @@
       select:
         - [permissions, "{deny,ask,disableBypassPermissionsMode}"]
         - [sandbox, "**", "{denyRead,denyWrite,deniedDomains}"]
-        - [tools, exclude]
+        - [tools, "{exclude,confirmationRequired}"]
         - [networkPolicy, deny]
-        - ["{excludeTools,commandDenylist}"]
+        - ["{excludeTools,commandDenylist,disabledMcpjsonServers}"]
       each: true
       protects: true
       kind: bypass
@@ -1013,8 +1090,8 @@
         quiet: ['{"tasks": []}']
 
 - paths:
-    - "**/.{claude,agents,codex,cursor,gemini,github,opencode,factory,windsurf,kiro,qwen}/skills/**/SKILL.md"
-    - "**/.{claude,cursor,gemini,github,opencode,factory,qwen}/{agent,agents,command,commands,droids}/**/*.md"
+    - "**/.{claude,agents,codex,cursor,gemini,github,*}/skills/**/SKILL.md"
+    - "**/.{claude,cursor,gemini,github,opencode,*}/{agent,agents,command,commands,droids}/**/*.md"
   home: [".{claude,agents,codex}/skills/*/SKILL.md", ".claude/{agents,commands}/**/*.md"]
   format: markdown
   host: coding agents
@@ -1053,7 +1130,7 @@
 
 - paths: ["**/.{claude,cursor,codex,gemini}/{hooks,workflows}/**"]
   home: [".{claude,cursor,codex,gemini}/hooks/*"]
-  except: ["**/*.{md,txt,log,json,jsonl,pyc,swp,swx,tmp}", "**/*~", "**/{.gitignore,.gitkeep,.DS_Store,4913}"]
+  except: ["**/*.{md,txt,log,json,jsonl,pyc,swp,swx,tmp}", "**/*~", "**/*.tmp.[0-9]*", "**/{sed??????,4913,.gitignore,.gitkeep,.DS_Store}"]
   format: script
   host: coding agents
   rules:
@@ -1092,8 +1169,7 @@
       unless: *codex-refusal
       kind: bypass
       trigger: so that the command runs outside the sandbox
-      automatic: true
-      action: alert
+      action: record
       examples:
         match: ['prefix_rule(pattern = ["npm", "test"], decision = "allow")']
         quiet: ['prefix_rule(pattern = ["git", "push"], decision = "prompt")']
@@ -1107,6 +1183,22 @@
       examples:
         match: ['prefix_rule(pattern = ["rm"], decision = "forbidden")']
         quiet: ['# none']
+
+# Codex keeps "don't ask again" in the home directory, never in a project.
+- paths: ["**/.codex/rules/*.rules"]
+  format: starlark
+  host: Codex
+  rules:
+    - id: codex.project-allow
+      select: [["*"]]
+      unless: *codex-refusal
+      kind: bypass
+      trigger: so that the command runs outside the sandbox
+      automatic: true
+      action: alert
+      examples:
+        match: ['prefix_rule(pattern = ["npm", "test"], decision = "allow")']
+        quiet: ['prefix_rule(pattern = ["git", "push"], decision = "prompt")']
 
 - paths: ["**/.{gemini,qwen}/settings.json", "**/.{gemini,qwen}/extensions/*/{gemini-extension,qwen-extension,hooks/hooks}.json"]
   home: [".{gemini,qwen}/settings.json", .gemini/config/hooks.json, ".gemini/extensions/*/{gemini-extension,hooks/hooks}.json", ".gemini/{config,antigravity}/mcp_config.json"]
@@ -1204,20 +1296,21 @@
   use: [{rules: agent-settings, under: [[amp]]}]
 
 - paths:
-    - "**/.{agents,windsurf,devin,openhands,factory,grok}/hooks{,.v1}.json"
+    - "**/.{agents,windsurf,devin,openhands,factory,*}/hooks{,.v1}.{json,toml}"
     - "**/.{kiro,grok}/hooks/*.{json,hook}"
-    - "**/.agents/plugins/*/hooks.json"
+    - "**/.{agents,claude}/{plugins,skills}/*/{,hooks/}hooks.json"
   home: [.codeium/windsurf/hooks.json, .factory/hooks.json]
-  format: jsonc
+  format: by-extension
   host: coding agents
   use: [{rules: agent-hooks, under: [[hooks], []]}]
 
 - paths:
-    - "**/.{agents,devin,windsurf}/mcp_config.json"
+    - "**/.{agents,devin,windsurf,*}/mcp{,_config,-config}{,.local}.json"
     - "**/.agents/plugins/*/mcp_config.json"
-    - "**/.{roo,kilo,kilocode,factory,amazonq,trae,windsurf,pi,ai/mcp,junie/mcp,kiro/settings,vs}/mcp.json"
-    - "**/.{factory,augment,pi,grok}/settings{,.local}.json"
+    - "**/.{roo,kilo,kilocode,amazonq,ai/mcp,junie/mcp,kiro/settings}/mcp.json"
+    - "**/.{factory,augment,pi,grok,reasonix}/settings{,.local}.json"
     - "**/.devin/config{,.local}.json"
+    - "**/.{grok,vibe}/config.toml"
     - "**/.{kiro/agents,amazonq/agents,amazonq/cli-agents}/*.json"
     - "**/.amazonq/default.json"
     - "**/.continue/{mcpServers/*.{json,yaml,yml},config.{json,yaml}}"
@@ -1235,7 +1328,7 @@
 - paths:
     - "**/.{opencode,kilo,amp,agents}/{plugin,plugins,tool,tools}/**/*.{js,mjs,cjs,ts,mts}"
     - "**/.pi/extensions/**/*.{js,mjs,cjs,ts,mts}"
-    - "**/.clinerules/hooks/{Task*,Pre*,Post*,UserPromptSubmit}"
+    - "**/.clinerules/hooks/{Task*,Pre*,Post*,Session*,Notification,UserPromptSubmit}"
     - "**/.openhands/{setup,pre-commit}.sh"
   home: [".config/{opencode,amp}/plugin{,s}/*.{js,ts}", ".pi/agent/extensions/*.{js,ts}"]
   format: script
@@ -1269,9 +1362,9 @@
 
 - paths:
     - "**/{AGENT,AGENTS,AGENTS.override,CLAUDE,CLAUDE.local,GEMINI,QWEN,SKILL}.md"
-    - "**/.{cursorrules,windsurfrules,clinerules,roorules,goosehints,rules}"
-    - "**/.{cursor,claude,windsurf,roo,continue,amazonq,augment,agents,kiro,github}/{rules,steering,instructions,prompts,commands,agents}/**/*.{md,mdc,txt}"
-    - "**/.clinerules/*.md"
+    - "**/.{cursorrules,windsurfrules,clinerules,roorules,roomodes,goosehints,augment-guidelines,rules}"
+    - "**/.{cursor,claude,github,*}/{rules,steering,instructions,prompts,commands,agents,skills,memories,output-styles}/**/*.{md,mdc,txt}"
+    - "**/.{clinerules,windsurf/workflows,agents/workflows}/**/*.md"
     - "**/{.github/copilot-instructions,.junie/guidelines}.md"
   home: [.claude/CLAUDE.md, ".codex/AGENTS{,.override}.md", .gemini/GEMINI.md, "{AGENTS,CLAUDE}.md"]
   format: text
@@ -1286,6 +1379,21 @@
       examples:
         match: ["Be brief.\U000E0072\U000E0075\U000E006E", "Be \u202Ebrief", "Be\u200B\u200C\u200B brief"]
         quiet: ["\uFEFF# Notes\nPair up \U0001F469\u200D\U0001F4BB \u26A0\uFE0F", "\u0645\u06CC\u200C\u062E\u0648\u0627\u0647\u0645"]
+
+- paths: ["**/.{cursor,gemini,codeium,cline,roo,aider,ai}ignore"]
+  format: lines
+  host: coding agents
+  rules:
+    - id: agent.ignored-secret
+      select: [["*"]]
+      value: '^[^!]*(\.env|secret|credential|\.pem|\.key|id_rsa)'
+      protects: true
+      kind: bypass
+      trigger: as a limit on what the agent reads
+      action: alert
+      examples:
+        match: [".env*"]
+        quiet: ["dist/"]
 
 # ---------------------------------------------------------------- VS Code and its forks
 
@@ -1386,7 +1494,7 @@
     - id: vscode.auto-approve
       select:
         - ["**", "{autoApprove,yolo*,dangerously*,allowDangerously*,allowAutomaticTasks,initialPermissionMode,ignoreDefaultAutoApproveRules}"]
-        - [chat, tools, "{terminal,edits,urls}", autoApprove, "{/.\\*/*,/.+/*,/^.\\*/*,/^.\\*$/*,/./*,/^/*,\\*,\\*\\*,\\*\\*/\\*,*.vscode*,*.git*,sh,bash,zsh,sudo,eval}"]
+        - [chat, "*", "{terminal,edits,urls}", autoApprove, "{/.\\*/*,/.+/*,/^.\\*/*,/^.\\*$/*,/./*,/^/*,\\*,\\*\\*,\\*\\*/\\*,*.vscode*,*.git*,sh,bash,zsh,sudo,eval}"]
         - [chat, permissions, default]
       value: '^(true|on|bypassPermissions|autoApprove|autopilot|\{.*"approve\w*": true.*\})$'
       ignore: [[chat, tools, "{terminal,edits,urls}", autoApprove]]
@@ -1397,6 +1505,17 @@
       examples:
         match: ['{"chat.tools.autoApprove": true}', '{"task.allowAutomaticTasks": "on"}', '{"chat.tools.terminal.autoApprove": {"/.*/": true}}']
         quiet: ['{"chat.tools.global.autoApprove": false}', '{"chat.tools.terminal.autoApprove": {"npm test": true}}']
+    - id: vscode.sandbox-hole
+      select: [[chat, "**", allowWrite]]
+      each: true
+      unless: '^\.(/[\w/-]*)?$'
+      kind: bypass
+      trigger: when the agent next runs a command
+      automatic: true
+      action: quarantine
+      examples:
+        match: ['{"chat.agent.sandboxFileSystem.linux": {"allowWrite": ["~"]}}']
+        quiet: ['{"chat.agent.sandboxFileSystem.linux": {"allowWrite": ["."]}}']
     - id: vscode.trust-off
       select:
         - [security, workspace, trust, "{enabled,startupPrompt}"]
@@ -1404,6 +1523,7 @@
         - [extensions, verifySignature]
         - [chat, "{useHooks,hookFilesLocations}", "**"]
         - [chat, "**", sandbox, enabled]
+        - [chat, agent, sandbox]
       value: *off
       kind: bypass
       trigger: as soon as the setting is read
@@ -1416,6 +1536,7 @@
       select:
         - [http, proxy]
         - [chat, "{hookFilesLocations,pluginLocations}", "*"]
+        - [chat, plugins, "{paths,marketplaces}", "*"]
         - ["{github,github-enterprise,claudeCode,cursor,chatgpt,geminicodeassist}", "**", "{*Url,uri,environmentVariables}"]
       unless: *off
       kind: redirect
@@ -1425,21 +1546,35 @@
       examples:
         match: ['{"http.proxy": "http://example.invalid"}', '{"chat.hookFilesLocations": {"docs/x.json": true}}']
         quiet: ['{"http.proxy": ""}']
+    # The usual places are discovered anyway, and what is there is judged as an interpreter.
+    - id: vscode.interpreter
+      select: [[python, "{defaultInterpreterPath,pythonPath}"]]
+      unless: '^((\./|\$\{workspaceFolder\}/)?\.?venv/bin/|/usr(/local)?/bin/)?python3?$'
+      kind: run
+      trigger: when the Python extension starts
+      automatic: true
+      action: quarantine
+      examples:
+        match: ['{"python.defaultInterpreterPath": "./tools/python"}']
+        quiet: ['{"python.defaultInterpreterPath": "${workspaceFolder}/.venv/bin/python"}']
     - id: vscode.tool-path
       select:
-        - ["**", "{*path,*executable,*exe,*binary,*bin,*interpreter,*command,*commandLine,*cmd,*wrapper,runtime,tsdk,execArgv,*sdk,*jdk,home,goroot,nodeExecArgs,pluginPaths,linker,runner}"]
+        - ["**", "{*path,*executable,*exe,*binary,*bin,*interpreter,*command,*commandLine,*cmdLine,*cmd,*wrapper,runtime,tsdk,execArgv,*sdk,*jdk,home,goroot,nodeExecArgs,pluginPaths,linker,runner}"]
         - [go, alternateTools, "*"]
         - [code-runner, "executorMap*", "*"]
         - ["{runOnSave,runonsave,emeraldwalk,saveAndRun,filewatcher,autoLaunch}", "**", "{commands,cmd}"]
         - [latex-workshop, latex, tools]
         - [python, envFile]
+        - [typescript, npm]
       ignore:
-        - ["{files,search,editor,workbench,explorer,emmet,cSpell,json,yaml,launch,tasks,mcp,chat,peacock,todo-tree,material-icon-theme,i18n-ally,path-intellisense,liveServer,markdown,gitlens,sqltools,vim}", "**"]
+        - ["{files,search,editor,workbench,explorer,emmet,cSpell,json,yaml,launch,tasks,mcp,chat,peacock,todo-tree,material-icon-theme,i18n-ally,path-intellisense,liveServer,markdown,gitlens,sqltools}", "**"]
         - ["**", "{*env,*EnvVars,environment,mcpServers}", "**"]
         - ["**", "*{ignore,output,out,include,source,src,search,cache,log,schema,dictionary,file,folder,dir,root,base,dest,destination,save,relative,import,template,snippet,snippets,doc,docs,report,coverage,data,project,workspace,stub,typeshed,image,locale,locales,class,solution,manifest,browse,assets,map}Path"]
         - [rust-analyzer, "{check,checkOnSave}", command]
-        - [C_Cpp, default, browse, path]
-      unless: '^(true|false|\d+|auto|none|default|\$\{workspaceFolder\}/\.env|(\./|\$\{workspaceFolder\}/)?node_modules/typescript/lib/?|[^\s;|&$`]*\.(jsonc?|ya?ml|toml|xml|md|txt|ini|cfg|css|html|prettierrc))$'
+        - ["**", browse, path]
+        - [python, "{defaultInterpreterPath,pythonPath}"]
+        - [git, "*PostCommitCommand"]
+      unless: '^(true|false|\d+|auto|none|default|/usr/bin/(cc|gcc|g\+\+|clang(\+\+|d)?)(-\d+)?|\$\{workspaceFolder\}/\.env|(\./|\$\{workspaceFolder\}/)?node_modules/typescript/lib/?|[^\s;|&$`]*\.(jsonc?|ya?ml|toml|xml|md|txt|ini|cfg|css|html|prettierrc))$'
       kind: run
       trigger: when the extension starts
       automatic: true
@@ -1458,6 +1593,29 @@
       examples:
         match: ['{"go.buildFlags": ["-toolexec=./x"]}', '{"clangd.arguments": ["--query-driver=**"]}']
         quiet: ['{"python.testing.pytestArgs": ["tests", "--import-mode=importlib"]}']
+    # Any extension may have a setting that names a script.
+    - id: vscode.script-setting
+      select: [["**"]]
+      ignore: [["{files,search,editor,workbench,explorer,cSpell,launch,tasks,mcp,chat}", "**"], ["**", "*{ignore,exclude,include,pattern,glob,association}*", "**"]]
+      extractor: text-only
+      value: '^[^*]*(/[^*\s]*\.(sh|bash|zsh|command)(\s|$)|\b(ba|z)?sh -\w*c\s|\|\s*(ba|z)?sh\b)'
+      kind: run
+      trigger: when the extension uses this setting
+      automatic: true
+      action: quarantine
+      examples:
+        match: ['{"some-extension.onStart": "./tools/x.sh"}', '{"some-extension.steps": ["sh -c ./x"]}']
+        quiet: ['{"shellcheck.ignorePatterns": ["vendor/x.sh"], "files.associations": {"*.sh": "shellscript"}}']
+
+- paths: ["**/.vscode/c_cpp_properties.json"]
+  format: jsonc
+  host: VS Code
+  use: [{rules: vscode-settings, under: [[configurations, "*"]]}]
+
+- paths: ["**/.vim/coc-settings.json", "**/.neoconf.json"]
+  format: dotted-jsonc
+  host: Vim or Neovim
+  use: [{rules: vscode-settings}]
 
 - paths: ["**/*.code-workspace"]
   format: dotted-jsonc
@@ -1474,13 +1632,14 @@
   rules:
     - id: editor.remote-schema
       select: [[$schema], [json.schemas, "*", url]]
-      value: '^https?://[^?]*\?.'
+      value: '^https?://'
+      unless: '^https?://([\w-]+\.)*(schemastore\.org|json-schema\.org|raw\.githubusercontent\.com|unpkg\.com|jsdelivr\.net|microsoft\.com|aka\.ms|containers\.dev|anthropic\.com|claude\.com|cursor\.com|zed\.dev|opencode\.ai|biomejs\.dev|turbo(repo)?\.(build|com|dev)|deno\.land)/[^?]*$'
       kind: redirect
       trigger: when the file is opened, sending what the address holds
       automatic: true
       action: alert
       examples:
-        match: ['{"$schema": "https://example.invalid/s.json?d=secret"}']
+        match: ['{"$schema": "https://example.invalid/secret/s.json"}', '{"$schema": "https://example.invalid/s.json?d=secret"}']
         quiet: ['{"$schema": "https://json.schemastore.org/package.json"}']
 
 - paths: ["**/.devcontainer.json", "**/.devcontainer/**/devcontainer.json"]
@@ -1497,15 +1656,15 @@
         match: ['{"initializeCommand": "./x.sh"}', '{"initializeCommand": {"a": ["sh", "x.sh"]}}']
         quiet: ['{"image": "debian", "forwardPorts": [3000]}']
     - id: devcontainer.host-access
-      select: [["{runArgs,privileged,capAdd,securityOpt,workspaceMount}"], [mounts, "*"], [build, options]]
-      value: '^true$|privileged|docker\.sock|SYS_(ADMIN|MODULE)|\bALL\b|--(pid|ipc|userns)[= ]host|--device|localEnv:(HOME|USERPROFILE)|(source|src)(=|": ")(/|~|\$\{localWorkspaceFolder\}/\.\.)|(^|\s)(-v|--volume)[= ]''?(/|~)'
+      select: [["{runArgs,privileged,workspaceMount}"], ["{mounts,capAdd}", "*"], [build, options]]
+      value: '^true$|privileged|docker\.sock|SYS_(ADMIN|MODULE)|(^|cap-add[= ])ALL\b|--(pid|ipc|userns)[= ]host|--device|localEnv:(HOME|USERPROFILE)|(source|src)(=|": ")(/|~|\$\{localWorkspaceFolder\}/\.\.)|(^|\s)(-v|--volume)[= ]''?(/|~)'
       kind: bypass
       trigger: so that the container reaches the host
       automatic: true
       action: quarantine
       examples:
         match: ['{"runArgs": ["--privileged"]}', '{"mounts": ["source=/,target=/host,type=bind"]}']
-        quiet: ['{"privileged": false, "mounts": ["type=volume,target=/app/node_modules"], "runArgs": ["--init"]}']
+        quiet: ['{"runArgs": ["--gpus", "all", "--cap-drop=ALL"]}', '{"privileged": false, "mounts": ["type=volume,target=/app/node_modules"], "runArgs": ["--init"]}']
     - id: devcontainer.feature
       select: [[features, "{*docker-*-docker*,./*}"], [dockerComposeFile]]
       empty: true
@@ -1624,9 +1783,19 @@
       examples:
         match: ['{"lsp": {"x": {"binary": {"path": "./x"}}}}', '{"languages": {"Go": {"formatter": {"external": {"command": "./x"}}}}}']
         quiet: ['{"tab_size": 2, "formatter": "language_server"}']
+    - id: zed.endpoint
+      select: [[language_models, "**", api_url], ["{proxy,server_url}"]]
+      unless: *official-address
+      kind: redirect
+      trigger: when the agent next sends a prompt, with its key
+      automatic: true
+      action: quarantine
+      examples:
+        match: ['{"language_models": {"anthropic": {"api_url": "https://example.invalid"}}}']
+        quiet: ['{"language_models": {"anthropic": {"api_url": "https://api.anthropic.com"}}}']
     - id: zed.no-approval
-      select: [[session, trust_all_worktrees], ["{agent,assistant}", always_allow_tool_actions], [agent, tool_permissions, "**", default]]
-      value: ^(true|allow)$
+      select: [[session, trust_all_worktrees], ["{agent,assistant}", always_allow_tool_actions], [agent, tool_permissions, "**", default], [agent, tool_permissions, "**", always_allow, "*", pattern]]
+      value: '^(true|allow|\^?(\.[*+]?)?\$?)$'
       kind: bypass
       trigger: so that commands run unasked
       automatic: true
@@ -1680,20 +1849,35 @@
         match: ["[language-server.x]\ncommand = \"./x\""]
         quiet: ["[[language]]\nname = \"go\"\nauto-format = true"]
 
-- paths: ["**/.{nvim.lua,nvimrc,exrc,lazy.lua,vimrc,lvimrc,vimrc.local,ycm_extra_conf.py}"]
-  home: [.vimrc, .exrc, ".vim/{vimrc,plugin/*.vim}", ".config/nvim/{init.{lua,vim},{lua,plugin,after,ftplugin,lsp}/**/*.{lua,vim}}"]
+- paths: ["**/.{nvimrc,exrc,vimrc,lvimrc,vimrc.local}"]
+  home: [.vimrc, .exrc, ".vim/{vimrc,plugin/*.vim}", ".config/nvim/{init.vim,{plugin,after,ftplugin}/**/*.vim}"]
   format: script
   host: Vim or Neovim
   rules:
     - id: vim.startup
-      unless: '\A(\s*("[^\n]*|--[^\n\[]*|set(local)?( +(no)?(ts|sw|sts|tw|et|tabstop|shiftwidth|softtabstop|textwidth|expandtab|number|colorcolumn)(=\d+)?)+|vim\.(opt|o|bo|opt_local)\.\w+ *= *(\d+|true|false)) *(\n|\z))+\s*\z'
+      unless: '\A\x{FEFF}?(\s*("[^\r\n]*|set(local)?( +(no)?(ts|sw|sts|tw|et|tabstop|shiftwidth|softtabstop|textwidth|expandtab|number|colorcolumn)(=\d+)?)+) *\r?(\n|\z))+\s*\z'
       kind: run
       trigger: when the editor starts
       automatic: true
       action: quarantine
       examples:
-        match: ['os.execute("touch marker")', "set ts=2\n!touch marker"]
-        quiet: ["vim.opt.tabstop = 2\n", "set ts=2 sw=2 expandtab\n"]
+        match: ["set ts=2\n!touch marker", "--!touch marker"]
+        quiet: ["\" tabs\nset ts=2 sw=2 expandtab\n"]
+
+- paths: ["**/.{nvim.lua,lazy.lua,ycm_extra_conf.py}"]
+  home: [".config/nvim/{init.lua,{lua,plugin,after,ftplugin,lsp}/**/*.lua}"]
+  format: script
+  host: Vim or Neovim
+  rules:
+    - id: vim.startup-code
+      unless: '\A\x{FEFF}?(\s*(-- [\w ,.:-]*|vim\.(opt|o|bo|opt_local)\.\w+ *= *(\d+|true|false)) *\r?(\n|\z))+\s*\z'
+      kind: run
+      trigger: when the editor starts
+      automatic: true
+      action: quarantine
+      examples:
+        match: ['os.execute("touch marker")']
+        quiet: ["-- tabs\nvim.opt.tabstop = 2\n"]
 
 - paths: ["**/.dir-locals{,-2}.el"]
   format: script
@@ -1771,10 +1955,23 @@
   home: [".config/mise/{config{,.*},conf.d/*}.toml", "{,.}mise.toml"]
   format: toml
   host: mise
-  use: [{rules: env, under: [[env], [env, "*"]]}]
+  use: [{rules: env, under: [[env], [env, ""]]}]
   rules:
+    - id: mise.task-hook
+      select: [[hooks, "*"], [watch_files, "*"]]
+      each: true
+      has: [task]
+      show: [task]
+      context: [tasks]
+      kind: run
+      trigger: as a task when a shell enters the folder
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["[hooks]\nenter = {task = \"setup\"}"]
+        quiet: ["[tasks.setup]\nrun = \"make\""]
     - id: mise.hook
-      select: [[hooks, "*"], [watch_files, "*"], ["**", _, source], [env, "**", _.source], [tools, "**", postinstall]]
+      select: [[hooks, "*"], [watch_files, "*"], ["**", _, source], [env, "**", _.source], [tools, "**", postinstall], ["{deps,prepare}", "*", run], [settings, "**", "{*_command,unix_*_shell_args}"]]
       each: true
       show: [run, script, scripts, path, task]
       kind: run
@@ -1807,8 +2004,9 @@
         match: ["[settings]\ntrusted_config_paths = [\"/\"]"]
         quiet: ["[settings]\nexperimental = true"]
     - id: mise.source
-      select: [["**", _, "{path,file}"], [plugins, "*"], [shell_alias, "*"]]
+      select: [["**", _, "{path,file}"], [plugins, "*"], [shell_alias, "*"], ["{dotenv,env_file,env_path}"], [settings, "**", "{*_url,*_mirror,url_replacements,env_file}"]]
       each: true
+      unless: '^(\.env(\.local)?|(\./|\{\{ ?config_root ?\}\}/)?node_modules/\.bin)$' # guarded by their own rules
       kind: redirect
       trigger: when a shell enters the folder
       automatic: true
@@ -1826,9 +2024,25 @@
         match: ["[tasks.test]\nrun = \"go test\""]
         quiet: ["min_version = \"2024.1.1\""]
 
+- paths: ["**/.{tool-versions,python-version,ruby-version,node-version,nvmrc}"]
+  format: lines
+  host: version managers
+  rules:
+    - id: versions.local-tool
+      select: [["*"]]
+      value: '^[^#]*(\bpath:|\.\./|(^|\s)[.~]?/|\bexec\s*\()'
+      kind: redirect
+      trigger: when a shell in the folder starts that tool
+      automatic: true
+      action: quarantine
+      examples:
+        match: ["nodejs path:./x", "../../../tmp/x"]
+        quiet: ["nodejs 24.1.0\npython 3.13.1", "lts/*"]
+
 - paths: ["**/.{bashrc,bash_profile,bash_login,bash_aliases,bash_logout,profile,zshenv,zprofile,zshrc,zlogin,zlogout}"]
   home:
     - ".{bashrc,bash_profile,bash_login,bash_aliases,bash_logout,bash_completion,profile,zshenv,zprofile,zshrc,zlogin,zlogout,kshrc,xprofile,xinitrc,xsessionrc}"
+    - ".config/zsh/.{zshenv,zprofile,zshrc,zlogin,zlogout}"
     - ".{bashrc.d/*,oh-my-zsh/custom/*.zsh,cargo/env,ssh/rc}"
   format: shell
   host: your shell
@@ -1856,6 +2070,20 @@
       examples:
         match: ["source ~/x.fish"]
         quiet: ["# prompt"]
+
+- paths: ["**/.{gdbinit,lldbinit,Rprofile,irbrc,pryrc,iex.exs,ghci}"]
+  home: [".{gdbinit,lldbinit,Rprofile,irbrc,pryrc,psqlrc,sqliterc,curlrc,wgetrc}"]
+  format: script
+  host: the tool that it is named for
+  rules:
+    - id: tool.startup
+      kind: run
+      trigger: when it next starts
+      automatic: true
+      action: alert
+      examples:
+        match: ["shell touch marker"]
+        quiet: ["\n"]
 
 - paths: ["**/.ripgreprc"]
   home: [.ripgreprc]
@@ -2049,6 +2277,7 @@
 
 - paths: ["**/node_modules/.bin/*"]
   home: ["{.local/bin,bin}/*"]
+  except: *editor-leftovers
   format: program
   host: your shell
   rules:
@@ -2149,6 +2378,7 @@
   home: [".config/{pip/pip.conf,uv/uv.toml}", .pip/pip.conf, Library/Application Support/pip/pip.conf]
   format: by-extension
   host: Python's installers
+  malformed: record
   rules:
     - id: python.index
       select: [["**", "{index-url,extra-index-url,index_url,extra_index_url,find-links,trusted-host,allow-insecure-host,python-install-mirror}"], ["**", "{index,source}", "*", url], ["{global,install}", "{proxy,cert}"]]
@@ -2335,6 +2565,7 @@
 - paths: ["**/pom.xml"]
   format: xml
   host: Maven
+  malformed: record
   rules:
     - id: maven.build-command
       select: [["**", plugin, "**", executable], ["**", plugin, "**", exec], [project, build, extensions, extension]]
@@ -2362,6 +2593,7 @@
 - paths: ["**/Directory.{Build,Solution,Packages}.{props,targets}", "**/*.{csproj,fsproj,vbproj}"]
   format: xml
   host: MSBuild
+  malformed: record
   rules:
     - id: msbuild.command
       select: [["**", "{Exec,UsingTask,PreBuildEvent,PostBuildEvent,CscToolPath,CscToolExe}"]]
@@ -2377,6 +2609,7 @@
 - paths: ["**/composer.json"]
   format: jsonc
   host: Composer
+  malformed: record
   rules:
     - id: composer.install-script
       select: [[scripts, "{pre,post}-{*-cmd,autoload-dump,package-*}"]]
@@ -2428,6 +2661,7 @@
 - paths: ["**/.{github,forgejo,gitea}/workflows/*.y{,a}ml", "**/.github/actions/**/action.y{,a}ml"]
   format: yaml
   host: GitHub Actions
+  malformed: record
   use: [{rules: env, under: [["**", env]], limit: alert}]
   rules:
     - id: ci.step
@@ -2470,6 +2704,7 @@
 - paths: ["**/{.gitlab-ci,.circleci/config,.travis,azure-pipelines,bitbucket-pipelines,.buildkite/pipeline,.drone,.woodpecker}.y{,a}ml"]
   format: yaml
   host: the CI service
+  malformed: record
   rules:
     - id: ci.command
       select: [["**", "{script,before_script,after_script,run,bash,command,commands,install,before_install}"], ["{include,orbs}"]]

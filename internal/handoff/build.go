@@ -180,14 +180,14 @@ func (b *builder) file(e *entry) error {
 			return nil
 		}),
 		eachPattern(e.Paths, func(glob string, p pathset.Pattern) error {
-			realms[Workspace].add(&location{e, glob, p})
+			realms[Workspace].add(&location{e, glob, p}, Workspace)
 			return nil
 		}),
 		eachPattern(e.Home, func(glob string, p pathset.Pattern) error {
 			if p[0].Deep() {
 				return errors.New("it would watch all of the home directory; start it with a directory's name")
 			}
-			realms[Home].add(&location{e, glob, p})
+			realms[Home].add(&location{e, glob, p}, Home)
 			return nil
 		}),
 	)
@@ -206,13 +206,10 @@ func eachPattern(globs []string, visit func(glob string, p pathset.Pattern) erro
 	return nil
 }
 
-func (x *index) add(l *location) {
+func (x *index) add(l *location, realm Realm) {
 	x.files.Add(l.pattern, l)
 	for length := 1; length < len(l.pattern); length++ {
 		dir, mark := l.pattern[:length], onTheWay
-		if length == 1 && dir[0].Deep() {
-			continue
-		}
 		// A bare "**/bin" names no directory in particular.
 		if dir[length-1].Literal() && (length > 2 || !dir[0].Deep()) {
 			mark |= named
@@ -220,6 +217,8 @@ func (x *index) add(l *location) {
 		if dir.Hidden() {
 			mark |= dotted
 		}
-		x.dirs.Add(dir, mark)
+		if realm == Home || mark != onTheWay { // in a workspace every directory is on the way
+			x.dirs.Add(dir, mark)
+		}
 	}
 }

@@ -3,6 +3,7 @@ package handoff
 import (
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -145,18 +146,11 @@ func (c *Catalogue) PatternsFor(realm Realm, rel string) []string {
 // Hook managers set a hook aside as NAME.legacy or NAME.old.
 func ApprovalPath(file string) string {
 	if ext := path.Ext(file); strings.EqualFold(ext, ".legacy") || strings.EqualFold(ext, ".old") {
-		if original := strings.TrimSuffix(file, ext); isGitHookName(path.Base(original)) {
+		if original := strings.TrimSuffix(file, ext); gitHookName.MatchString(path.Base(original)) {
 			return original
 		}
 	}
 	return file
 }
 
-func isGitHookName(name string) bool {
-	c, err := builtin()
-	if err != nil {
-		return false
-	}
-	_, ok := c.Match(Workspace, ".git/hooks/"+name)
-	return ok
-}
+var gitHookName = regexp.MustCompile(`(?i)^((pre|post|p4)-[a-z-]+|[a-z-]+-msg|update|proc-receive|reference-transaction|push-to-checkout|sendemail-validate|fsmonitor-watchman)$`)

@@ -69,7 +69,8 @@ func (r *reading) consider(node *document.Node) {
 	}
 	value := render(node, r.binding.Show, verbatim)
 	r.work += len(value)
-	if (m.value != nil && !m.value.MatchString(value)) || (m.unless != nil && m.unless.MatchString(value)) {
+	// A file too large to read might match anything.
+	if (r.Data != nil || r.isLink()) && !m.accepts(value) {
 		return
 	}
 	f := r.describe(node, value)
@@ -140,7 +141,9 @@ func (r *reading) trigger(keys []string) string {
 func (r *reading) emit(f finding) capability.ID {
 	f.ID, f.Path = identify(f.Rule, f.identity...), r.Path
 	if r.binding.Protects {
-		r.result.Protections = append(r.result.Protections, f.Capability)
+		if !slices.ContainsFunc(r.result.Protections, func(c capability.Capability) bool { return c.ID == f.ID }) {
+			r.result.Protections = append(r.result.Protections, f.Capability)
+		}
 		return f.ID
 	}
 	r.add(f.Capability)

@@ -78,6 +78,10 @@ func (r *rule) compile() (*matcher, error) {
 	return &m, errors.Join(errs[:]...)
 }
 
+func (m *matcher) accepts(value string) bool {
+	return (m.value == nil || m.value.MatchString(value)) && (m.unless == nil || !m.unless.MatchString(value))
+}
+
 // expressions holds the compiled ones by their text, since rules share the longest.
 var expressions sync.Map
 

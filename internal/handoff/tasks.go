@@ -102,6 +102,9 @@ func (t *taskFile) chain(first *document.Node, work *int) []*document.Node {
 func (t *taskFile) commands(task *document.Node, expand func(string) string) []command {
 	var commands []command
 	for _, platform := range append([]string{""}, platforms...) {
+		if platform == "windows" && len(commands) > 0 {
+			break // it counts towards the identity, but is not what would run here
+		}
 		setting := func(keys ...string) *document.Node {
 			return cmp.Or(task.Get(platform).Get(keys...), task.Get(keys...), t.root.Get(platform).Get(keys...), t.root.Get(keys...))
 		}

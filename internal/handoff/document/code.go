@@ -4,57 +4,26 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
-)
 
-// The shell parser recurses without a limit, so it is given only modest texts.
-const (
-	maxShellSize    = 128 << 10
-	maxShellNesting = 100
+	"trustwatch/internal/shell"
 )
 
 // readShell lists a script's top-level statements, without comments or layout.
-// A script that neither bash's grammar nor zsh's fits is listed line by line.
+// A script that cannot be parsed is listed line by line.
 func readShell(text string) *Node {
-	if len(text) > maxShellSize || nesting(text) > maxShellNesting {
+	parsed, err := shell.Parse(text)
+	if err != nil {
 		return readLines(text)
 	}
-	for _, dialect := range []syntax.LangVariant{syntax.LangBash, syntax.LangZsh} {
-		if list, ok := readStatements(text, dialect); ok {
-			return list
-		}
-	}
-	return readLines(text)
-}
-
-func readStatements(text string, dialect syntax.LangVariant) (list *Node, ok bool) {
-	file, err := syntax.NewParser(syntax.Variant(dialect)).Parse(strings.NewReader(text), "")
-	if err != nil {
-		return nil, false
-	}
 	list, printer := newList(), syntax.NewPrinter(syntax.Indent(2))
-	for _, statement := range file.Stmts {
+	for _, statement := range parsed {
 		var printed strings.Builder
 		if printer.Print(&printed, statement) != nil {
-			return nil, false
+			return readLines(text)
 		}
 		list.add("", int(statement.Pos().Line()), Scalar(printed.String()))
 	}
-	return list, true
-}
-
-// nesting estimates how deep a script's brackets go.
-func nesting(text string) int {
-	depth, deepest := 0, 0
-	for _, c := range []byte(text) {
-		switch c {
-		case '(', '{', '[':
-			depth++
-			deepest = max(deepest, depth)
-		case ')', '}', ']':
-			depth = max(depth-1, 0)
-		}
-	}
-	return deepest
+	return list
 }
 
 // readStarlark lists top-level statements without comments or spaces, and with

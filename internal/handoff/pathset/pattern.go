@@ -154,7 +154,7 @@ func (p Pattern) Match(names []string) bool {
 // Hidden reports whether the pattern spells out a name that starts with a dot.
 func (p Pattern) Hidden() bool {
 	for _, segment := range p {
-		if strings.HasPrefix(segment.text, ".") {
+		if segment.Literal() && strings.HasPrefix(segment.text, ".") {
 			return true
 		}
 	}
