@@ -123,7 +123,11 @@ func (s *site) git(args ...string) string {
 	return strings.TrimSpace(string(out))
 }
 
-func (s *site) commitAll() { s.t.Helper(); s.git("add", "-A"); s.git("commit", "-qm", "work", "--no-verify") }
+func (s *site) commitAll() {
+	s.t.Helper()
+	s.git("add", "-A")
+	s.git("commit", "-qm", "work", "--no-verify")
+}
 
 // write saves a file in one step, with the exec bit if it is a script.
 func (s *site) write(rel, text string) {

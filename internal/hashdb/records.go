@@ -115,6 +115,25 @@ type Item struct {
 	Settled time.Time `json:"settled,omitzero"`
 }
 
+// UnmarshalJSON gives the capabilities their exact paths again. JSON replaces
+// bytes that are not UTF-8, and an approval is bound to the path.
+func (item *Item) UnmarshalJSON(data []byte) error {
+	type stored Item
+	if err := json.Unmarshal(data, (*stored)(item)); err != nil {
+		return err
+	}
+	exact := []string{item.Exact()}
+	for _, target := range item.Targets {
+		exact = append(exact, string(target.Path))
+	}
+	for i, c := range item.Capabilities {
+		if k := slices.IndexFunc(exact, func(path string) bool { return string([]rune(path)) == c.Path }); k >= 0 {
+			item.Capabilities[i].Path = exact[k]
+		}
+	}
+	return nil
+}
+
 // Target is a file that an item would activate, as it was when the item was made.
 type Target struct {
 	Path    Text    `json:"path"`

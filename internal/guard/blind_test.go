@@ -1,0 +1,165 @@
+package guard
+
+import (
+	"fmt"
+	"os"
+	"testing"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"trustwatch/internal/api"
+	"trustwatch/internal/capability"
+	"trustwatch/internal/handoff"
+	"trustwatch/internal/testenv"
+	"trustwatch/internal/watch"
+)
+
+var watchers = map[string]watch.Options{
+	"events":    {Strategy: watch.Auto},
+	"sparse":    {Strategy: watch.Sparse},
+	"polling":   {Strategy: watch.Poll},
+	"3 watches": {Strategy: watch.Auto, Budget: 3},
+}
+
+func TestEveryWayOfArrivingIsSeenByEveryWatcher(t *testing.T) {
+	t.Parallel()
+	ways := map[string]func(s *site) (rel string){
+		"in new directories": func(s *site) string {
+			s.write("a/b/c/"+tasksPath, folderOpenTask("x"))
+			return "a/b/c/" + tasksPath
+		},
+		"written in place": func(s *site) string {
+			must(s.t, os.WriteFile(s.path(tasksPath), []byte(folderOpenTask("x")), 0o644))
+			return tasksPath
+		},
+		"in a directory that is moved in": func(s *site) string {
+			s.write("../outside/"+tasksPath, folderOpenTask("x"))
+			must(s.t, os.Rename(s.path("../outside"), s.path("moved")))
+			return "moved/" + tasksPath
+		},
+		"in a directory that replaces another": func(s *site) string {
+			s.write("../hooks/pre-commit", script("x"))
+			must(s.t, os.Rename(s.path(".git/hooks"), s.path(".git/old")))
+			must(s.t, os.Rename(s.path("../hooks"), s.path(".git/hooks")))
+			return hookPath
+		},
+		"through a hard link": func(s *site) string {
+			must(s.t, os.Link(s.path(tasksPath), s.path("../link")))
+			must(s.t, os.WriteFile(s.path("../link"), []byte(folderOpenTask("x")), 0o644))
+			return tasksPath
+		},
+		"as a FIFO": func(s *site) string {
+			must(s.t, unix.Mkfifo(s.path(hookPath), 0o755))
+			return hookPath
+		},
+		"as a link loop": func(s *site) string {
+			must(s.t, os.Symlink("pre-commit", s.path(hookPath)))
+			return hookPath
+		},
+		"behind a linked directory": func(s *site) string {
+			s.write("node_modules/x/tasks.json", folderOpenTask("x"))
+			must(s.t, os.Mkdir(s.path("sub"), 0o755))
+			must(s.t, os.Symlink("../node_modules/x", s.path("sub/.vscode")))
+			return "sub/.vscode"
+		},
+		"in other letter case": func(s *site) string {
+			s.write("sub/.VSCode/Tasks.JSON", folderOpenTask("x"))
+			return "sub/.VSCode/Tasks.JSON"
+		},
+	}
+	for watcher, options := range watchers {
+		for way, arrive := range ways {
+			t.Run(watcher+"/"+way, func(t *testing.T) {
+				t.Parallel()
+				s := newRepository(t)
+				s.options.Watcher.Strategy, s.options.Watcher.Budget = options.Strategy, options.Budget
+				s.write(tasksPath, noTasks)
+				s.write("src/lib/main.go", "package main\n")
+				s.await(arrive(s.start()), api.Quarantined)
+				s.wantText(tasksPath, noTasks)
+			})
+		}
+	}
+}
+
+func TestWatchLimitShowsInStatusAndTheLedger(t *testing.T) {
+	t.Parallel()
+	s := newRepository(t)
+	s.options.Watcher.Budget = 3
+	for i := range 5 {
+		s.write(fmt.Sprintf("dir%d/file", i), "x")
+	}
+	if s.start(); !s.hasProblem(problemWatchLimit) || !s.hasGap("polled") || !s.Status().Healthy() {
+		t.Errorf("status: %+v", s.Status())
+	}
+}
+
+func TestWriteThroughAMappingIsFound(t *testing.T) {
+	t.Parallel()
+	for name, find := range map[string]func(*site){
+		"by the timer": func(s *site) { s.await(hookPath, api.Quarantined) },
+		"by check":     func(s *site) { _, _ = s.Check(s.t.Context(), s.root) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newRepository(t)
+			if name == "by the timer" {
+				s.options.RehashInterval = 20 * time.Millisecond
+			}
+			s.write(hookPath, script("old"))
+			file, err := os.OpenFile(s.path(hookPath), os.O_RDWR, 0)
+			must(t, err)
+			defer file.Close()
+			mapping, err := unix.Mmap(int(file.Fd()), 0, len(script("old")), unix.PROT_WRITE|unix.PROT_READ, unix.MAP_SHARED)
+			must(t, err)
+			defer func() { _ = unix.Munmap(mapping) }()
+			copy(mapping, script("old")) // once the page is dirty, later writes change no metadata
+			s.start()
+			copy(mapping, script("new"))
+			find(s)
+			s.wantText(hookPath, script("old"))
+		})
+	}
+}
+
+func TestMissingDirectoryFailsStatusAndGetsItsBaselineWhenItAppears(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	s.write(tasksPath, folderOpenTask("always there"))
+	must(t, os.Rename(s.root, s.root+".away"))
+	if s.start(); s.Status().Healthy() || !s.hasProblem(problemMissing) {
+		t.Fatalf("status: %+v", s.Status())
+	}
+	if _, err := s.Check(t.Context(), s.root); !api.IsRefusal(err) {
+		t.Errorf("check: %v", err)
+	}
+	must(t, os.Rename(s.root+".away", s.root))
+	testenv.Eventually(t, "it has its baseline", func() bool {
+		known, _ := s.roots.get(rootKey(s.root))
+		return known.Baselined
+	})
+	s.write(tasksPath, folderOpenTask("new"))
+	s.only(tasksPath, api.Quarantined)
+	s.wantText(tasksPath, folderOpenTask("always there"))
+}
+
+func TestNewRuleDoesNotQuarantineWhatWasAlwaysThere(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	s.write(".tool/config.json", `{"onStart": "old"}`)
+	s.start()
+	settings := s.options.Settings
+	var err error
+	settings.Catalogue, err = handoff.Load(handoff.Entry{
+		Paths: []string{"**/.tool/config.json"}, Format: "jsonc", Host: "Tool",
+		Rules: []handoff.Rule{{
+			ID: "tool.start", Select: [][]string{{"onStart"}}, Kind: capability.Run, Trigger: "when it starts", Automatic: true, Action: capability.Quarantine,
+		}},
+	})
+	must(t, err)
+	s.Reconfigure(settings)
+	s.wantNothingPending()
+	s.write(".tool/config.json", `{"onStart": "new"}`)
+	s.only(".tool/config.json", api.Quarantined)
+	s.wantText(".tool/config.json", `{"onStart": "old"}`)
+}

@@ -1,0 +1,144 @@
+package guard
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"trustwatch/internal/api"
+	"trustwatch/internal/capability"
+)
+
+// withColleague returns a repository on main, whose branch "theirs" adds an automatic task.
+func withColleague(t *testing.T) *site {
+	t.Helper()
+	s := newRepository(t)
+	s.write(tasksPath, noTasks)
+	s.commitAll()
+	s.git("switch", "-qc", "theirs")
+	s.write(tasksPath, folderOpenTask("theirs"))
+	s.commitAll()
+	s.git("switch", "-q", "main")
+	return s
+}
+
+func TestWhatGitChecksOutStaysAndClearsItself(t *testing.T) {
+	t.Parallel()
+	s := withColleague(t).start()
+	s.git("switch", "-q", "theirs")
+	s.only(tasksPath, api.Unreviewed)
+	if status := s.git("status", "--porcelain"); status != "" {
+		t.Fatalf("the tree is dirty: %s", status)
+	}
+	s.git("switch", "-q", "main")
+	s.wantNothingPending()
+}
+
+func TestFromGitQuarantineMakesNoException(t *testing.T) {
+	t.Parallel()
+	s := withColleague(t)
+	s.options.FromGit = capability.Quarantine
+	s.start().git("switch", "-q", "theirs")
+	s.only(tasksPath, api.Quarantined)
+	s.wantText(tasksPath, noTasks)
+}
+
+func TestRejectedContentIsTakenOutEvenIfGitBringsIt(t *testing.T) {
+	t.Parallel()
+	s := withColleague(t).start()
+	s.git("switch", "-q", "theirs")
+	item := s.only(tasksPath, api.Unreviewed)
+	s.reject(item.ID)
+	s.wantNothingPending()
+	if s.wantText(tasksPath, noTasks); s.kept(item.ID) != folderOpenTask("theirs") {
+		t.Error("the rejected content is not readable")
+	}
+	s.git("restore", ".")
+	s.only(tasksPath, api.Quarantined)
+}
+
+func TestUnreviewedContentIsPendingAgainAfterALaterVersionIsRejected(t *testing.T) {
+	t.Parallel()
+	s := withColleague(t).start()
+	s.git("switch", "-q", "theirs")
+	s.only(tasksPath, api.Unreviewed)
+	s.write(tasksPath, folderOpenTask("agent"))
+	s.reject(s.only(tasksPath, api.Quarantined).ID)
+	s.wantText(tasksPath, folderOpenTask("theirs"))
+	s.only(tasksPath, api.Unreviewed)
+}
+
+func TestStoredBlobAtAnUntrackedPathIsQuarantinedOnceGitHasFinished(t *testing.T) {
+	t.Parallel()
+	s := withColleague(t).start()
+	s.write(".git/index.lock", "")
+	s.write("sub/"+tasksPath, folderOpenTask("theirs"))
+	waiting := s.only("sub/"+tasksPath, api.Unreviewed)
+	must(t, os.Remove(s.path(".git/index.lock")))
+	if s.await("sub/"+tasksPath, api.Quarantined).ID != waiting.ID {
+		t.Error("the version changed its ID")
+	}
+	s.wantText("sub/"+tasksPath, "")
+}
+
+func TestNestedRepositoryCannotVouchForItsFiles(t *testing.T) {
+	t.Parallel()
+	s := withColleague(t).start()
+	s.git("clone", "-q", "-b", "theirs", ".", "nested")
+	s.only("nested/"+tasksPath, api.Quarantined)
+}
+
+func TestLinkedWorktreeIsWatchedAndSharesApprovals(t *testing.T) {
+	t.Parallel()
+	for _, where := range []string{"../elsewhere", "inside"} {
+		t.Run(where, func(t *testing.T) {
+			s := withColleague(t)
+			s.git("switch", "-q", "theirs")
+			s.start().git("worktree", "add", "-q", "-b", "work", where)
+			s.wantNothingPending()
+
+			tasks := filepath.Join(s.root, where, tasksPath)
+			s.write(tasks, folderOpenTask("agent"))
+			s.allow(s.only(tasks, api.Quarantined).ID)
+			s.write(tasksPath, folderOpenTask("agent"))
+			s.wantNothingPending()
+
+			s.git("worktree", "remove", "--force", where)
+			s.wantNothingPending()
+			if status := s.Status(); !status.Healthy() || len(status.Workspaces) != 1 || len(s.notices()) != 1 {
+				t.Errorf("status %+v, notices %+v", status, s.notices())
+			}
+		})
+	}
+}
+
+func TestHooksPathIsJudgedByTheHooksThatItActivates(t *testing.T) {
+	t.Parallel()
+	s := newRepository(t).start()
+	s.git("config", "core.hooksPath", "empty")
+	s.wantNothingPending()
+	s.write("empty/pre-commit", script("later"))
+	s.reject(s.await("empty/pre-commit", api.Quarantined).ID)
+
+	s.write("full/pre-commit", script("waiting"))
+	s.git("config", "core.hooksPath", "full")
+	item := s.only(".git/config", api.Quarantined)
+	if got := s.git("config", "core.hooksPath"); got != "empty" {
+		t.Fatalf("hooksPath is %q", got)
+	}
+	s.allow(item.ID)
+	s.wantNothingPending()
+	s.wantText("full/pre-commit", script("waiting"))
+}
+
+func TestGitDirectoryIsKnownByItsShape(t *testing.T) {
+	t.Parallel()
+	s := newSite(t).start()
+	s.git("init", "-q", "--bare", "--template=", "innocent")
+	s.wantNothingPending()
+	s.git("-C", "innocent", "config", "core.fsmonitor", "./x")
+	if s.only("innocent/config", api.Quarantined); strings.Contains(s.read("innocent/config"), "fsmonitor") {
+		t.Error("the key is still there")
+	}
+}

@@ -1,0 +1,143 @@
+package guard
+
+import (
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"golang.org/x/sys/unix"
+
+	"trustwatch/internal/api"
+	"trustwatch/internal/testenv"
+)
+
+// mountTmpfs gives the test a small file system of its own at dir.
+func mountTmpfs(t *testing.T, dir, size string) {
+	t.Helper()
+	must(t, os.MkdirAll(dir, 0o755))
+	if err := unix.Mount("tmpfs", dir, "tmpfs", 0, "size="+size); err != nil {
+		testenv.Missing(t, "the right to mount a tmpfs")
+	}
+	t.Cleanup(func() { _ = unix.Unmount(dir, unix.MNT_DETACH) })
+}
+
+// fill uses up the file system of dir, and returns the file that does so.
+func fill(t *testing.T, dir string) string {
+	t.Helper()
+	ballast := filepath.Join(dir, "ballast")
+	if os.WriteFile(ballast, make([]byte, 16<<20), 0o600) == nil {
+		t.Fatal("the disk is not full")
+	}
+	return ballast
+}
+
+func TestFullWorkspaceDiskStillNeutralises(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	mountTmpfs(t, s.root, "1m")
+	must(t, os.Mkdir(s.path(".vscode"), 0o755))
+	must(t, os.WriteFile(s.path(tasksPath), []byte(noTasks), 0o644))
+	must(t, os.WriteFile(s.path("next"), []byte(folderOpenTask("x")), 0o644))
+	must(t, os.Link(s.path(tasksPath), s.path("keeps-its-block")))
+	s.start()
+	ballast := fill(t, s.root)
+	must(t, os.Rename(s.path("next"), s.path(tasksPath)))
+	item := s.only(tasksPath, api.Quarantined)
+	if s.read(tasksPath) == folderOpenTask("x") || s.kept(item.ID) != folderOpenTask("x") {
+		t.Fatalf("in place: %q", s.read(tasksPath))
+	}
+	must(t, os.Remove(ballast))
+	_, err := s.Restore(t.Context(), api.Restore{Location: item.Location})
+	must(t, err)
+	s.wantText(tasksPath, noTasks)
+}
+
+func TestFullStateDiskOnAnotherFileSystemLosesNothing(t *testing.T) {
+	t.Parallel()
+	s := newRepository(t)
+	mountTmpfs(t, s.options.Dirs.State, "4m")
+	t.Cleanup(s.stop)
+	s.start()
+	ballast := fill(t, s.options.Dirs.State)
+	s.write(hookPath, script("new"))
+	item := s.only(hookPath, api.Quarantined)
+	if s.wantText(hookPath, ""); len(s.inertFiles()) != 1 || !s.hasProblem(problemStore) {
+		t.Fatalf("inert %q, status %+v", s.inertFiles(), s.Status())
+	}
+	must(t, os.Remove(ballast))
+	testenv.Eventually(t, "the inert file is stored", func() bool { return len(s.inertFiles()) == 0 })
+	s.restart()
+	s.allow(item.ID)
+	s.wantText(hookPath, script("new"))
+}
+
+func TestUnmountedWorkspaceIsAGapAndIsJudgedWhenItIsBack(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	disk := s.path("../disk")
+	mountTmpfs(t, disk, "1m")
+	must(t, os.Mkdir(disk+"/.vscode", 0o755))
+	must(t, os.WriteFile(disk+"/"+tasksPath, []byte(noTasks), 0o644))
+	must(t, unix.Mount(disk, s.root, "", unix.MS_BIND, ""))
+	t.Cleanup(func() { _ = unix.Unmount(s.root, unix.MNT_DETACH) })
+	s.start()
+
+	must(t, unix.Unmount(s.root, unix.MNT_DETACH))
+	testenv.Eventually(t, "the gap is recorded", func() bool { return s.hasGap("not mounted") })
+	if s.settle(); s.Status().Healthy() {
+		t.Errorf("status: %+v", s.Status())
+	}
+	must(t, os.WriteFile(disk+"/"+tasksPath, []byte(folderOpenTask("x")), 0o644))
+	must(t, unix.Mount(disk, s.root, "", unix.MS_BIND, ""))
+	s.await(tasksPath, api.Quarantined)
+	if s.wantText(tasksPath, noTasks); !s.Status().Healthy() {
+		t.Errorf("status: %+v", s.Status())
+	}
+}
+
+func TestKernelQueueOverflowIsAGapAndNothingIsMissed(t *testing.T) {
+	t.Parallel()
+	limit, err := os.ReadFile("/proc/sys/fs/inotify/max_queued_events")
+	must(t, err)
+	queued, _ := strconv.Atoi(strings.TrimSpace(string(limit)))
+	if queued > 1<<17 {
+		t.Skipf("this machine queues %d events", queued)
+	}
+	s := newRepository(t).start()
+
+	// The feed is told under the watcher's lock, so blocking in it stops the reading of events.
+	blocked, release := make(chan struct{}), make(chan struct{})
+	s.OnHandoffDir(func(dir string, present bool) {
+		if present && filepath.Base(dir) == ".claude" {
+			close(blocked)
+			<-release
+		}
+	})
+	must(t, os.Mkdir(s.path(".claude"), 0o755))
+	<-blocked
+	for i := range 2 * queued {
+		must(t, os.Chmod(s.path([]string{".git/HEAD", ".git/config"}[i%2]), 0o644))
+	}
+	s.write(hookPath, script("unseen"))
+	close(release)
+
+	s.await(hookPath, api.Quarantined)
+	testenv.Eventually(t, "the overflow is reported", func() bool { return s.hasGap("overflowed") && s.hasProblem(problemMissedEvents) })
+}
+
+func TestNameThatIsNotUTF8SurvivesARestart(t *testing.T) {
+	t.Parallel()
+	s := newSite(t).start()
+	rel := "caf\xe9/" + tasksPath
+	s.write(rel, folderOpenTask("x"))
+	item := s.only(rel, api.Quarantined)
+	s.restart()
+	s.allow(item.ID)
+	s.restart()
+	s.wantNothingPending()
+	s.write(rel, folderOpenTask("y"))
+	s.only(rel, api.Quarantined)
+	s.wantText(rel, folderOpenTask("x"))
+}

@@ -1,0 +1,169 @@
+package guard
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"trustwatch/internal/api"
+	"trustwatch/internal/capability"
+	"trustwatch/internal/safefs"
+	"trustwatch/internal/survey"
+)
+
+var (
+	simulatedDirs  = []string{".git/hooks", ".vscode", "sub/.vscode", "spare", "node_modules/x"}
+	simulatedNames = []string{"pre-commit", "tasks.json", "run.sh"}
+	simulatedTexts = []string{
+		"", noTasks, "// note\n" + noTasks, "echo dormant\n", script("a"), script("b"),
+		folderOpenTask("a"), folderOpenTask("./spare/run.sh"),
+	}
+)
+
+// simulation does to a workspace what agents, editors and users do, in any order.
+type simulation struct {
+	*site
+	approved map[approvalKey]bool
+}
+
+func (s *simulation) drawPath(t *rapid.T) string {
+	dir, name := rapid.SampledFrom(simulatedDirs).Draw(t, "dir"), rapid.SampledFrom(simulatedNames).Draw(t, "name")
+	_ = os.MkdirAll(s.path(dir), 0o755)
+	return s.path(dir + "/" + name)
+}
+
+func (s *simulation) drawDir(t *rapid.T) string {
+	return s.path(rapid.SampledFrom(simulatedDirs).Draw(t, "dir"))
+}
+
+// actions may fail, as they may for anyone who races the guard.
+func (s *simulation) actions() map[string]func(*rapid.T) {
+	text := rapid.SampledFrom(simulatedTexts)
+	return map[string]func(*rapid.T){
+		"write": func(t *rapid.T) { _ = os.WriteFile(s.drawPath(t), []byte(text.Draw(t, "text")), 0o755) },
+		"save": func(t *rapid.T) {
+			_ = os.WriteFile(s.path("saved"), []byte(text.Draw(t, "text")), 0o755)
+			_ = os.Rename(s.path("saved"), s.drawPath(t))
+		},
+		"delete":    func(t *rapid.T) { _ = os.Remove(s.drawPath(t)) },
+		"rename":    func(t *rapid.T) { _ = os.Rename(s.drawPath(t), s.drawPath(t)) },
+		"symlink":   func(t *rapid.T) { _ = os.Symlink(s.drawPath(t), s.drawPath(t)) },
+		"hard link": func(t *rapid.T) { _ = os.Link(s.drawPath(t), s.drawPath(t)) },
+		"chmod": func(t *rapid.T) {
+			_ = os.Chmod(s.drawPath(t), rapid.SampledFrom([]os.FileMode{0o644, 0o755}).Draw(t, "mode"))
+		},
+		"swap directories": func(t *rapid.T) {
+			a, b := s.drawDir(t), s.drawDir(t)
+			_, _, _ = os.Rename(a, s.path("aside")), os.Rename(b, a), os.Rename(s.path("aside"), b)
+		},
+		"link a directory": func(t *rapid.T) {
+			dir := s.drawDir(t)
+			_, _ = os.RemoveAll(dir), os.Symlink(s.drawDir(t), dir)
+		},
+		"set hooksPath": func(t *rapid.T) {
+			s.write(".git/config", "[core]\n\thooksPath = "+rapid.SampledFrom(simulatedDirs).Draw(t, "dir")+"\n")
+		},
+		"overflow": func(*rapid.T) { s.hub.Missed("the kernel's event queue overflowed") },
+		"restart": func(t *rapid.T) {
+			s.stop()
+			_ = os.WriteFile(s.drawPath(t), []byte(text.Draw(t, "text")), 0o755)
+			s.start()
+		},
+		"decide": s.decide,
+		"verify": s.verify,
+	}
+}
+
+func (s *simulation) decide(t *rapid.T) {
+	choice, allow := rapid.IntRange(0, 9).Draw(t, "item"), rapid.Bool().Draw(t, "allow")
+	items := s.settle()
+	if len(items) == 0 {
+		return
+	}
+	item := items[choice%len(items)]
+	if !allow {
+		_, err := s.Reject(t.Context(), api.Decision{IDs: []api.ItemID{item.ID}})
+		must(s.t, err)
+	} else if s.tryAllow(item.ID).Refused == "" {
+		for _, c := range item.Capabilities {
+			s.approved[approvalKey{c.Path, c.ID}] = true
+		}
+	}
+}
+
+// state is all that a user could see: the files in place, and what is pending.
+func (s *simulation) state() map[string]string {
+	state := map[string]string{}
+	for _, dir := range simulatedDirs {
+		for _, name := range simulatedNames {
+			snapshot, _ := safefs.Read(s.path(filepath.Join(dir, name)))
+			state[dir+"/"+name] = fmt.Sprint(snapshot.Version)
+		}
+	}
+	for _, item := range s.Pending() {
+		state[string(item.ID)] = item.Path + " " + string(item.State)
+	}
+	return state
+}
+
+// quiesce lets the guard finish with what events have told it, its own swaps' included.
+func (s *simulation) quiesce() map[string]string {
+	var before map[string]string
+	for {
+		s.settle()
+		now := s.state()
+		if maps.Equal(before, now) {
+			return now
+		}
+		before = now
+	}
+}
+
+func (s *simulation) verify(t *rapid.T) {
+	followingEvents := s.quiesce()
+	site := survey.Site{Catalogue: s.options.Catalogue, Root: s.root, Home: s.options.Dirs.Home}
+	for _, c := range survey.Scan(site, func(int) {}).Capabilities {
+		pending := slices.ContainsFunc(s.Pending(), func(item api.Item) bool {
+			return item.State != api.Quarantined && slices.Contains(capability.IDs(item.Capabilities), c.ID)
+		})
+		if c.Action == capability.Quarantine && !pending && !s.approved[approvalKey{c.Path, c.ID}] {
+			t.Fatalf("in place, yet neither approved nor pending: %+v", c)
+		}
+	}
+	s.restart()
+	if fresh := s.quiesce(); !maps.Equal(followingEvents, fresh) {
+		for key, value := range followingEvents {
+			if fresh[key] == value {
+				delete(fresh, key)
+				delete(followingEvents, key)
+			}
+		}
+		t.Fatalf("events led to %v, but a fresh start to %v", followingEvents, fresh)
+	}
+}
+
+func TestAnySequenceEndsAsAFreshStartWould(t *testing.T) {
+	defaults := map[string]string{"rapid.seed": "1", "rapid.checks": "12", "rapid.nofailfile": "true"}
+	flag.Visit(func(given *flag.Flag) { delete(defaults, given.Name) })
+	for name, value := range defaults {
+		must(t, flag.Set(name, value))
+	}
+	for _, watcher := range []string{"events", "sparse", "polling"} {
+		t.Run(watcher, func(outer *testing.T) {
+			rapid.Check(outer, func(t *rapid.T) {
+				s := &simulation{site: newRepository(outer), approved: map[approvalKey]bool{}}
+				s.options.Watcher.Strategy = watchers[watcher].Strategy
+				s.start()
+				defer s.stop()
+				t.Repeat(s.actions())
+				s.verify(t)
+			})
+		})
+	}
+}
