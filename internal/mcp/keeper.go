@@ -125,7 +125,7 @@ func (k *keeper) withhold(kind pin.Kind, definition pin.Definition, standing pin
 	case k.withholding <- struct{}{}:
 	default:
 	}
-	change := pin.Change{Server: k.server, Kind: kind, Name: definition.Name, Canonical: definition.Canonical, Fault: definition.Fault}
+	change := pin.Change{Server: k.server, Kind: kind, Definition: definition}
 	if k.store.Reported(change) || !known.reports.Allow() {
 		return
 	}

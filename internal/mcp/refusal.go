@@ -17,7 +17,7 @@ func whyWithheld(standing pin.Standing, definition pin.Definition) error {
 	case pin.Added:
 		return errors.New("it is new since the server was pinned. " + advice)
 	case pin.Rejected:
-		return errors.New("its definition has changed, and the user rejected the change")
+		return errors.New("the user rejected its present definition")
 	case pin.Malformed:
 		return errors.New("its definition was refused: " + definition.Fault)
 	}

@@ -201,7 +201,7 @@ func (s *session) decide(decision func(*pin.Pin, pin.Definition)) {
 	if err != nil {
 		s.t.Fatal(err)
 	}
-	decision(current, changes[0].Definition())
+	decision(current, changes[0].Definition)
 	if s.pins.Replace(current) != nil || s.pins.Settle(changes[0]) != nil {
 		s.t.Fatal("the decision was not stored")
 	}

@@ -1,6 +1,7 @@
 package pin
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,7 +10,6 @@ import (
 	"unicode/utf8"
 
 	"trustwatch/internal/jsonc"
-	"trustwatch/internal/safefs"
 )
 
 // Kind is a sort of thing that a server describes to the model.
@@ -38,14 +38,14 @@ const MaxDefinition = 1 << 20
 
 // Definition is a tool, a prompt or a server's instructions.
 type Definition struct {
-	Name string // empty for instructions
+	Name string `json:"name"` // empty for instructions
 
 	// Canonical is the whole value, unknown fields included, as canonical JSON.
 	// It is nil if there is a Fault.
-	Canonical json.RawMessage
+	Canonical json.RawMessage `json:"definition,omitempty"`
 
 	// Fault says why the definition can never be approved.
-	Fault string
+	Fault string `json:"fault,omitempty"`
 }
 
 // Define reads a definition as a server sent it.
@@ -57,9 +57,9 @@ func Define(name string, raw json.RawMessage) Definition {
 	return Definition{Name: name, Canonical: canonical}
 }
 
-// Digest identifies the definition's content.
-func (d Definition) Digest() string {
-	return safefs.Digest(slices.Concat(d.Canonical, []byte(d.Fault)))
+// Equal reports whether two definitions are one version of one name.
+func (d Definition) Equal(other Definition) bool {
+	return d.Name == other.Name && d.Fault == other.Fault && bytes.Equal(d.Canonical, other.Canonical)
 }
 
 // canonicalize refuses whatever would let two different texts share a canonical form.

@@ -7,7 +7,6 @@
 package pin
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -54,8 +53,8 @@ const keptVersions = 8
 
 // Versions is what has been decided about one name, oldest first.
 type Versions struct {
-	Approved []json.RawMessage `json:"approved,omitempty"` // canonical
-	Rejected []string          `json:"rejected,omitempty"` // digests
+	Approved []Definition `json:"approved,omitempty"`
+	Rejected []Definition `json:"rejected,omitempty"`
 }
 
 // Pin holds the decisions on one kind of definition of one server.
@@ -93,12 +92,12 @@ const (
 func (p *Pin) Judge(definition Definition) Standing {
 	versions := p.Names[definition.Name]
 	switch {
+	case slices.ContainsFunc(versions.Rejected, definition.Equal):
+		return Rejected
 	case definition.Fault != "":
 		return Malformed
-	case slices.ContainsFunc(versions.Approved, func(approved json.RawMessage) bool { return bytes.Equal(approved, definition.Canonical) }):
+	case slices.ContainsFunc(versions.Approved, definition.Equal):
 		return Approved
-	case slices.Contains(versions.Rejected, definition.Digest()):
-		return Rejected
 	case len(versions.Approved) == 0:
 		return Added
 	}
@@ -111,7 +110,7 @@ func (p *Pin) Latest(name string) json.RawMessage {
 	if len(approved) == 0 {
 		return nil
 	}
-	return approved[len(approved)-1]
+	return approved[len(approved)-1].Canonical
 }
 
 // ApprovedNames returns the names that have an approved version, sorted.
@@ -126,35 +125,36 @@ func (p *Pin) ApprovedNames() []string {
 	return names
 }
 
-// Approve adds a version of a name.
+// Approve lets a version through.
 func (p *Pin) Approve(definition Definition) {
-	if p.Judge(definition) == Approved {
-		return
-	}
-	versions := p.Names[definition.Name]
-	versions.Approved = newest(append(versions.Approved, definition.Canonical))
+	versions := p.without(definition)
+	versions.Approved = newest(append(versions.Approved, definition))
 	p.Names[definition.Name] = versions
 }
 
-// Reject remembers a version, so that it is withheld without asking again.
+// Reject has a version withheld without asking again.
 func (p *Pin) Reject(definition Definition) {
-	versions := p.Names[definition.Name]
-	versions.Rejected = newest(append(versions.Rejected, definition.Digest()))
+	versions := p.without(definition)
+	versions.Rejected = newest(append(versions.Rejected, definition))
 	p.Names[definition.Name] = versions
 }
 
-func newest[T any](versions []T) []T { return versions[max(len(versions)-keptVersions, 0):] }
+func (p *Pin) without(definition Definition) Versions {
+	versions := p.Names[definition.Name]
+	return Versions{slices.DeleteFunc(versions.Approved, definition.Equal), slices.DeleteFunc(versions.Rejected, definition.Equal)}
+}
+
+func newest(versions []Definition) []Definition { return versions[max(len(versions)-keptVersions, 0):] }
+
+// Digest identifies all that the pin holds.
+func (p *Pin) Digest() string {
+	data, _ := seal(p) // a pin too large for this cannot be stored either
+	return safefs.Digest(data)
+}
 
 // Change is a definition that a proxy withheld. The latest one of each name is kept.
 type Change struct {
-	Server    Server          `json:"server"`
-	Kind      Kind            `json:"kind"`
-	Name      string          `json:"name"`
-	Canonical json.RawMessage `json:"definition,omitempty"`
-	Fault     string          `json:"fault,omitempty"`
-}
-
-// Definition returns what was withheld.
-func (c Change) Definition() Definition {
-	return Definition{Name: c.Name, Canonical: c.Canonical, Fault: c.Fault}
+	Server Server `json:"server"`
+	Kind   Kind   `json:"kind"`
+	Definition
 }

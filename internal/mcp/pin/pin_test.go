@@ -75,7 +75,7 @@ func TestIdentityBindsNameAndLaunch(t *testing.T) {
 	}
 }
 
-// The pin in testdata was written by the first release, and must always be read.
+// The pin in testdata is in the first format, which must always be read.
 func TestFormatOne(t *testing.T) {
 	pinned, err := In("testdata").Load(server.ID, Tools)
 	if err != nil || pinned == nil || pinned.Judge(tool(search)) != Approved {
@@ -129,7 +129,7 @@ func TestDamagedPinIsNeverMissing(t *testing.T) {
 func TestChanges(t *testing.T) {
 	store := In(t.TempDir())
 	change := func(name, text string) Change {
-		return Change{Server: server, Kind: Tools, Name: name, Canonical: []byte(text)}
+		return Change{Server: server, Kind: Tools, Definition: Define(name, []byte(text))}
 	}
 	older, newer := change("../a", `1`), change("../a", `"<2>"`)
 	if err := errors.Join(store.Report(older), store.Report(newer), store.Settle(older)); err != nil {

@@ -1,7 +1,6 @@
 package pin
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -131,7 +130,7 @@ func (s Store) changePath(change Change) string {
 // Reported reports whether this very change is on file.
 func (s Store) Reported(change Change) bool {
 	kept, err := load[Change](s.changePath(change))
-	return err == nil && bytes.Equal(kept.Canonical, change.Canonical) && kept.Fault == change.Fault
+	return err == nil && kept.Equal(change.Definition)
 }
 
 // Report files a change in place of any earlier one of the same name.

@@ -1,0 +1,27 @@
+package daemon
+
+import (
+	"context"
+	"sync"
+
+	"trustwatch/internal/api"
+	"trustwatch/internal/mcp/pin"
+	"trustwatch/internal/mcp/registry"
+	"trustwatch/internal/server"
+)
+
+func (d *daemon) startMCP() (hooks, error) {
+	pins := registry.New(d.guard, pin.In(d.dirs.State))
+	server.Handle(d.server, api.MCPForgetRoute, func(ctx context.Context, named api.MCPServer) (api.None, error) {
+		return api.None{}, pins.Forget(ctx, pin.ServerID(named.ID))
+	})
+	ctx, cancel := context.WithCancel(context.Background())
+	var running sync.WaitGroup
+	return hooks{
+		serving: func() { running.Go(func() { pins.Run(ctx) }) },
+		stop: func() {
+			cancel()
+			running.Wait()
+		},
+	}, nil
+}

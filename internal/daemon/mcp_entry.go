@@ -1,3 +1,0 @@
-package daemon
-
-func (d *daemon) startMCP() (hooks, error) { return hooks{}, nil }

@@ -1,0 +1,105 @@
+package registry
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"trustwatch/internal/api"
+	"trustwatch/internal/capability"
+	"trustwatch/internal/mcp/pin"
+	"trustwatch/internal/safefs"
+)
+
+// decide changes a pin by exactly the version that the user was shown.
+func (r *Registry) decide(item api.Item, state api.State) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	ctx := context.Background()
+	pinned, change, err := r.find(item)
+	if err != nil {
+		return err
+	}
+	key, before := valueKey(pinned.Server.ID, pinned.Kind), pinned.Digest()
+	switch {
+	case !strings.Contains(string(r.known[key]), before):
+		return api.Refuse("the server's pin has just changed; look at `trustwatch log`, then try again")
+	case state == api.Rejected:
+		pinned.Reject(change.Definition)
+	case change.Fault != "":
+		return api.Refuse("it can never be allowed, since %s; have the server fixed, and reject this to stop being asked", change.Fault)
+	default:
+		pinned.Approve(change.Definition)
+	}
+	if err := r.remember(ctx, key, before, pinned.Digest()); err != nil {
+		return err
+	}
+	if err := r.store.Replace(pinned); err != nil {
+		return fmt.Errorf("cannot store the pin: %w", err)
+	}
+	return errors.Join(r.remember(ctx, key, pinned.Digest()), r.store.Settle(change))
+}
+
+// find also looks among earlier decisions, so that one can be taken back.
+func (r *Registry) find(item api.Item) (*pin.Pin, pin.Change, error) {
+	ids, err := r.store.Servers()
+	if err != nil {
+		return nil, pin.Change{}, err
+	}
+	for _, id := range ids {
+		for _, kind := range pin.Kinds {
+			if !strings.Contains(item.Exact(), fmt.Sprintf("@%s/%s", id.Short(), kind)) {
+				continue
+			}
+			pinned, err := r.store.Load(id, kind)
+			if unusable, ok := errors.AsType[*pin.UnusableError](err); ok {
+				return nil, pin.Change{}, api.Refuse("%v; %s", err, unusable.Fix())
+			}
+			for _, change := range r.candidates(pinned) {
+				if change.Kind == kind && pathOf(change) == item.Exact() && safefs.Digest(shown(change)) == item.SHA256 {
+					return pinned, change, nil
+				}
+			}
+		}
+	}
+	return nil, pin.Change{}, api.Refuse("the server has changed it again, or was forgotten; `trustwatch pending` shows what waits now")
+}
+
+func (r *Registry) candidates(pinned *pin.Pin) []pin.Change {
+	if pinned == nil {
+		return nil
+	}
+	changes := r.store.Changes(pinned.Server.ID)
+	for _, versions := range pinned.Names {
+		for _, definition := range slices.Concat(versions.Approved, versions.Rejected) {
+			changes = append(changes, pin.Change{Server: pinned.Server, Kind: pinned.Kind, Definition: definition})
+		}
+	}
+	return changes
+}
+
+// Forget drops a server's pins and what of it is pending.
+func (r *Registry) Forget(ctx context.Context, id pin.ServerID) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	servers, err := r.store.Summaries()
+	i := slices.IndexFunc(servers, func(server pin.Summary) bool { return server.ID == id })
+	if i < 0 {
+		return errors.Join(err, api.Refuse("no server is pinned under that ID; `trustwatch mcp list` shows them"))
+	}
+	for _, kind := range pin.Kinds {
+		if err := r.remember(ctx, valueKey(id, kind)); err != nil {
+			return err
+		}
+	}
+	if err := r.store.Forget(id); err != nil {
+		return err
+	}
+	r.guard.Record(api.Entry{
+		Event: api.EventAdmin, Action: capability.Record, Location: api.At(serverPath(servers[i].Server)),
+		Note: "forgot its pins; it is pinned anew at its next use",
+	})
+	return errors.Join(r.sync(ctx), r.guard.SetValues(ctx)) // the latter waits for the commit
+}

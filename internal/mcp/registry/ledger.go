@@ -1,0 +1,120 @@
+package registry
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"trustwatch/internal/api"
+	"trustwatch/internal/capability"
+	"trustwatch/internal/display"
+	"trustwatch/internal/hashdb"
+	"trustwatch/internal/hidden"
+	"trustwatch/internal/mcp/pin"
+	"trustwatch/internal/redact"
+)
+
+// valueSpace holds, for each pin that is in the ledger, the digest that its file
+// should have. A decision stores the digests from before and after it, so that
+// a crash between the two writes raises no alarm.
+const valueSpace = "mcp-pins-v1"
+
+func valueKey(id pin.ServerID, kind pin.Kind) string { return string(id) + "/" + string(kind) }
+
+// remember stores the digests of a pin, or with none, drops it.
+func (r *Registry) remember(ctx context.Context, key string, digests ...string) error {
+	value := hashdb.Value{Space: valueSpace, Key: key}
+	delete(r.known, key)
+	if len(digests) > 0 {
+		value.Data = []byte(strings.Join(digests, " "))
+		r.known[key] = value.Data
+	}
+	return r.guard.SetValues(ctx, value)
+}
+
+// enterPins records each pin that is new, and raises an alert for one that was
+// replaced or removed behind the daemon's back.
+func (r *Registry) enterPins(ctx context.Context, found survey) error {
+	for _, key := range slices.Sorted(maps.Keys(found.pins)) {
+		pinned, digest := found.pins[key], found.pins[key].Digest()
+		expected, known := r.known[key]
+		if bytes.Contains(expected, []byte(digest)) {
+			continue
+		}
+		if entry, worthTelling := firstUse(pinned, known); worthTelling {
+			r.guard.Record(entry)
+		}
+		if err := r.remember(ctx, key, digest); err != nil {
+			return err
+		}
+	}
+	told := map[pin.ServerID]bool{}
+	for key := range r.known {
+		if found.pins[key] != nil || found.unusable[key] != nil {
+			continue
+		}
+		if id := pin.ServerID(key[:strings.IndexByte(key, '/')]); !told[id] {
+			told[id] = true
+			r.guard.Record(api.Entry{
+				Event: api.EventPin, Action: capability.Alert, Location: api.At(r.store.Dir(id)),
+				Note: "an MCP server's pin was removed without `trustwatch mcp forget`, so what it lists next is trusted unseen",
+			})
+		}
+		if err := r.remember(ctx, key); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func firstUse(pinned *pin.Pin, replaced bool) (entry api.Entry, worthTelling bool) {
+	names := pinned.ApprovedNames()
+	what := display.Count(len(names), pinned.Kind.Noun())
+	if pinned.Kind == pin.Instructions {
+		what = "the instructions"
+	}
+	entry = api.Entry{
+		Event: api.EventPin, Action: capability.Record, SHA256: pinned.Digest(),
+		Location: api.At(serverPath(pinned.Server) + "/" + string(pinned.Kind)),
+		Note:     fmt.Sprintf("pinned %s of `%s` at first use", what, pinned.Server.Launch),
+	}
+	if replaced {
+		entry.Action = capability.Alert
+		entry.Note = fmt.Sprintf("the pin was replaced without a decision, and now trusts %s of `%s`", what, pinned.Server.Launch)
+	}
+	if warning := hiddenIn(pinned, names); warning != "" {
+		entry.Action, entry.Note = capability.Alert, warning+"; "+entry.Note
+	}
+	return entry, replaced || len(names) > 0
+}
+
+func hiddenIn(pinned *pin.Pin, names []string) string {
+	var first string
+	count := 0
+	for _, name := range names {
+		if text := hiddenText(pinned.Latest(name)); text != "" {
+			if count++; count == 1 {
+				first = text + " in " + subject(pinned.Kind, name)
+			}
+		}
+	}
+	if count > 1 {
+		return fmt.Sprintf("%s (and in %d more)", first, count-1)
+	}
+	return first
+}
+
+// hiddenText describes the first run of characters that a model reads and a person does not see.
+func hiddenText(canonical []byte) string {
+	runs := hidden.Find(string(canonical))
+	switch {
+	case len(runs) == 0:
+		return ""
+	case runs[0].Decoded == "":
+		return fmt.Sprintf("hidden Unicode (%s)", runs[0].Kind)
+	}
+	return fmt.Sprintf("hidden Unicode (%s that spell %q)", runs[0].Kind, display.Clip(redact.Text(runs[0].Decoded), 80))
+}

@@ -1,0 +1,192 @@
+// Package registry is the daemon's side of the MCP proxy. It enters pins in the
+// ledger, turns reported changes into pending items, and carries out decisions.
+package registry
+
+import (
+	"context"
+	"errors"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/fsnotify/fsnotify"
+
+	"trustwatch/internal/api"
+	"trustwatch/internal/guard"
+	"trustwatch/internal/hashdb"
+	"trustwatch/internal/mcp/pin"
+)
+
+const (
+	itemKind hashdb.ItemKind = "mcp"
+
+	problemPin   api.ProblemCode = "mcp-pin"
+	problemStore api.ProblemCode = "mcp-store"
+
+	// retryEvery paces the looks at a store that cannot be watched or kept up with.
+	retryEvery = 2 * time.Second
+
+	// restFor lets a burst of reports be read in one go.
+	restFor = 50 * time.Millisecond
+)
+
+// Registry joins a store of pins to a guard.
+type Registry struct {
+	guard *guard.Guard
+	store pin.Store
+
+	mu       sync.Mutex
+	known    map[string][]byte // see valueSpace
+	unusable map[string]bool   // the paths of the pins that status shows
+}
+
+// New returns a registry, which from now on carries out decisions on MCP items.
+func New(g *guard.Guard, store pin.Store) *Registry {
+	r := &Registry{guard: g, store: store}
+	g.SetDecider(itemKind, r.decide)
+	return r
+}
+
+// Run follows the store until ctx ends.
+func (r *Registry) Run(ctx context.Context) {
+	var events <-chan fsnotify.Event
+	var failures <-chan error
+	watcher, unwatchable := fsnotify.NewWatcher()
+	if unwatchable == nil {
+		defer watcher.Close()
+		events, failures = watcher.Events, watcher.Errors
+	}
+	for ctx.Err() == nil {
+		// Watched afresh each time, since the folder may have been removed.
+		watched := os.MkdirAll(r.store.Root(), 0o700) == nil && unwatchable == nil && watcher.Add(r.store.Root()) == nil
+		var retry <-chan time.Time
+		if synced := r.look(ctx); !synced || !watched {
+			retry = time.After(retryEvery)
+		}
+		select {
+		case <-ctx.Done():
+		case <-retry:
+		case <-failures:
+		case <-events:
+			discard(events, time.After(restFor))
+		}
+	}
+}
+
+func discard(events <-chan fsnotify.Event, until <-chan time.Time) {
+	for {
+		select {
+		case <-events:
+		case <-until:
+			return
+		}
+	}
+}
+
+// look brings the ledger, the pending list and the status up to date with the
+// store. It reports whether it got through; if not, the status says why.
+func (r *Registry) look(ctx context.Context) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	err := r.sync(ctx)
+	if err == nil {
+		r.guard.ClearProblem(problemStore, r.store.Root())
+		return true
+	}
+	r.guard.SetProblem(api.Problem{
+		Code: problemStore, Path: r.store.Root(),
+		Message: "changes to MCP servers are withheld, but cannot be offered for review: " + err.Error(),
+	})
+	return false
+}
+
+func (r *Registry) sync(ctx context.Context) error {
+	ids, err := r.store.Servers()
+	if err == nil && r.known == nil {
+		r.known, err = r.guard.Values(valueSpace)
+	}
+	if err != nil {
+		return err
+	}
+	found := survey{pins: map[string]*pin.Pin{}, unusable: map[string]*pin.UnusableError{}}
+	for _, id := range ids {
+		found.add(r.store, id)
+	}
+	r.showUnusable(found)
+	return errors.Join(r.enterPins(ctx, found), r.offerChanges(ctx, ids, found), found.leased())
+}
+
+// survey is the pins as they are on disk, by valueKey.
+type survey struct {
+	pins     map[string]*pin.Pin
+	unusable map[string]*pin.UnusableError
+}
+
+func (s survey) add(store pin.Store, id pin.ServerID) {
+	for _, kind := range pin.Kinds {
+		pinned, err := store.Load(id, kind)
+		if unusable, ok := errors.AsType[*pin.UnusableError](err); ok {
+			s.unusable[valueKey(id, kind)] = unusable
+		} else if pinned != nil {
+			s.pins[valueKey(id, kind)] = pinned
+		}
+	}
+}
+
+func (s survey) leased() error {
+	for _, unusable := range s.unusable {
+		if unusable.Passing() {
+			return unusable
+		}
+	}
+	return nil
+}
+
+func (r *Registry) showUnusable(found survey) {
+	before := r.unusable
+	r.unusable = map[string]bool{}
+	for _, unusable := range found.unusable {
+		if !unusable.Passing() {
+			r.unusable[unusable.Path] = true
+			r.guard.SetProblem(api.Problem{
+				Code: problemPin, Path: unusable.Path, Fix: unusable.Fix(),
+				Message: "an MCP server is blocked, since " + unusable.Error(),
+			})
+		}
+	}
+	for path := range before {
+		if !r.unusable[path] {
+			r.guard.ClearProblem(problemPin, path)
+		}
+	}
+}
+
+func (r *Registry) offerChanges(ctx context.Context, ids []pin.ServerID, found survey) error {
+	waiting := map[string]bool{}
+	for _, id := range ids {
+		for _, change := range r.store.Changes(id) {
+			pinned := found.pins[valueKey(id, change.Kind)]
+			if pinned == nil {
+				waiting[pathOf(change)] = found.unusable[valueKey(id, change.Kind)] != nil
+				continue
+			}
+			var err error
+			if standing := pinned.Judge(change.Definition); standing == pin.Approved || standing == pin.Rejected {
+				err = r.store.Settle(change) // reported while it was being decided
+			} else {
+				waiting[pathOf(change)] = true
+				_, err = r.guard.Offer(ctx, offerOf(pinned, change))
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	for _, item := range r.guard.Pending() {
+		if strings.HasPrefix(item.Exact(), pathPrefix) && !waiting[item.Exact()] {
+			r.guard.Withdraw(itemKind, item.Exact())
+		}
+	}
+	return nil
+}
