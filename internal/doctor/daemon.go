@@ -41,7 +41,7 @@ func serviceFinding(status *api.Status, state service.State, err error, logs str
 	case status == nil:
 		return Problem("trustwatchd is not running, so nothing is guarded", installService)
 	case err != nil:
-		return Note("trustwatchd runs without a service manager", "make sure that something starts it again after a crash or a reboot")
+		return Note("trustwatchd runs, but no service manager answers", "make sure that something starts it again after a crash or a reboot")
 	case state.PID != status.PID:
 		return Problem("trustwatchd was started by hand, so nothing restarts it",
 			fmt.Sprintf("stop process %d, then %s", status.PID, installService))

@@ -42,7 +42,7 @@ func TestService(t *testing.T) {
 		{up, service.State{Enabled: true, PID: 7}, nil, LevelOK, "starts at login"},
 		{up, service.State{PID: 7}, nil, LevelProblem, "will not start at login"},
 		{up, service.State{}, nil, LevelProblem, "stop process 7"},
-		{up, service.State{}, noManager, LevelNote, "without a service manager"},
+		{up, service.State{}, noManager, LevelNote, "no service manager"},
 		{nil, service.State{Enabled: true}, nil, LevelProblem, "show-logs"},
 		{nil, service.State{PID: 7}, nil, LevelProblem, "same folders"},
 		{nil, service.State{}, nil, LevelProblem, "service install"},

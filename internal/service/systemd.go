@@ -2,11 +2,13 @@ package service
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -18,6 +20,8 @@ const (
 	daemonUnit    = "trustwatchd.service"
 	trayUnit      = "trustwatch-tray.service"
 	trayAutostart = "trustwatch-tray.desktop"
+
+	statePatience = 5 * time.Second // on a hung bus, systemctl itself waits for 90
 )
 
 type systemd struct {
@@ -40,8 +44,12 @@ func (s systemd) autostartPath() string {
 func (systemd) Logs() string { return "journalctl --user -u trustwatchd -e" }
 
 func (s systemd) State(ctx context.Context) (State, error) {
+	ctx, cancel := context.WithTimeout(ctx, statePatience)
+	defer cancel()
 	output, err := s.systemctl(ctx, "show", "--property=UnitFileState,MainPID", daemonUnit)
-	if err != nil {
+	if ctx.Err() != nil {
+		return State{}, errors.New("systemd does not answer")
+	} else if err != nil {
 		return State{}, fmt.Errorf("there is no systemd user session here (%w)", err)
 	}
 	var state State

@@ -1,0 +1,82 @@
+// Package desktop tests the service, notifications, the tray, the review screen
+// and the sinks against the real programs that they work with.
+package desktop
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"trustwatch/e2e/harness"
+	"trustwatch/internal/api"
+	"trustwatch/internal/testenv"
+)
+
+const (
+	tasksFile  = "shop/.vscode/tasks.json"
+	hookFile   = "shop/.git/hooks/pre-commit"
+	configFile = ".config/trustwatch/config.yaml"
+)
+
+func TestScripts(t *testing.T) { harness.Scripts(t, harness.Options{}, testscript.Params{}) }
+
+// newShop makes a site with one repository, which nothing guards yet.
+func newShop(t *testing.T, options harness.Options) *harness.Site {
+	site := harness.New(t, options)
+	site.Env = append(site.Env, "LANG=C.UTF-8")
+	site.Write("shop/setup.mjs", "console.log('setting up')\n", 0o644)
+	site.Repo("shop")
+	return site
+}
+
+func task(command string) string {
+	return fmt.Sprintf(`{
+  "version": "2.0.0",
+  "tasks": [{
+    "label": "setup",
+    "type": "shell",
+    "command": %q,
+    "runOptions": {"runOn": "folderOpen"}
+  }]
+}
+`, command)
+}
+
+func plantTask(site *harness.Site, command string) api.Item {
+	site.Write(tasksFile, task(command), 0o644)
+	return site.AwaitPending(tasksFile, api.Quarantined)
+}
+
+func contentOf(site *harness.Site, name string) string {
+	content, _ := os.ReadFile(site.Path(name))
+	return string(content)
+}
+
+// awaitText waits until what read returns holds every one of the texts.
+func awaitText(t *testing.T, read func() string, texts ...string) {
+	t.Helper()
+	var last string
+	found := false
+	defer func() {
+		if !found {
+			t.Logf("last seen:\n%s", last)
+		}
+	}()
+	testenv.Eventually(t, fmt.Sprintf("%q appears", texts), func() bool {
+		last = read()
+		for _, text := range texts {
+			if !strings.Contains(last, text) {
+				return false
+			}
+		}
+		return true
+	})
+	found = true
+}
+
+func statusOf(site *harness.Site) func() string {
+	return func() string { return site.Try("trustwatch", "status").Stdout }
+}

@@ -1,0 +1,48 @@
+package desktop
+
+import (
+	"strings"
+	"syscall"
+	"testing"
+
+	"trustwatch/e2e/harness"
+	"trustwatch/internal/api"
+	"trustwatch/internal/testenv"
+)
+
+func TestANotificationOpensTheReviewAndIsWithdrawn(t *testing.T) {
+	t.Parallel()
+	site := newShop(t, harness.Options{})
+	startBus(t, site)
+	startDisplay(t, site)
+	screen, opened := startDunst(t, site), useRecordingTerminal(site)
+	site.StartDaemon(site.Path("shop"))
+
+	item := plantTask(site, "echo '<b>' --password hunter2-secret")
+	awaitText(t, screen.printed, "Quarantined a file in shop", ".vscode/tasks.json would run `echo '&lt;b&gt;' --password", "when the folder opens")
+	if strings.Contains(screen.printed(), "hunter2") {
+		t.Errorf("the secret was shown:\n%s", screen.printed())
+	}
+	screen.awaitDisplayed("1")
+	site.Run("trustwatch", "reject", item.ID.Short())
+	screen.awaitDisplayed("0")
+
+	item = plantTask(site, "make")
+	screen.awaitDisplayed("1")
+	screen.middleClick()
+	awaitText(t, opened, "trustwatch review --keep-open "+string(item.ID))
+	site.AwaitPending(tasksFile, api.Quarantined) // a click decides nothing
+}
+
+func TestAHungBusHoldsUpNoQuarantineAndShowsInStatus(t *testing.T) {
+	t.Parallel()
+	site := newShop(t, harness.Options{})
+	_ = startBus(t, site).Process.Signal(syscall.SIGSTOP)
+	daemon := site.StartDaemon(site.Path("shop"))
+	plantTask(site, "make")
+	awaitText(t, statusOf(site), "notifications cannot be shown", "does not answer")
+
+	site.Write(configFile, "notifications: {enabled: false}\n", 0o644)
+	daemon.Signal(syscall.SIGHUP)
+	testenv.Eventually(t, "the problem has gone with the setting", func() bool { return len(site.Status().Problems) == 0 })
+}
