@@ -87,8 +87,7 @@ a change out as it is written; this command shows it and lets you decide.`,
 	root.SetHelpCommandGroupID(groupSetUp)
 	root.SetCompletionCommandGroupID(groupSetUp)
 	for _, add := range []func(root *cobra.Command){
-		a.addCoreCommands, a.addRulesCommands, a.addLintCommands,
-		a.addAgentCommands, a.addMCPCommands, a.addDesktopCommands,
+		a.addCoreCommands, a.addAgentCommands, a.addMCPCommands, a.addDesktopCommands,
 	} {
 		add(root)
 	}

@@ -1,5 +1,95 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"path/filepath"
+	"slices"
+	"strings"
 
-func (a *app) addRulesCommands(root *cobra.Command) {}
+	"github.com/spf13/cobra"
+
+	"trustwatch/internal/capability"
+	"trustwatch/internal/config"
+	"trustwatch/internal/display"
+	"trustwatch/internal/handoff"
+	"trustwatch/internal/verdict"
+)
+
+func (a *app) rulesCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "rules [PATH]",
+		GroupID: groupLook,
+		Short:   "List the rules, or explain which apply to a path",
+		Long: `List the catalogue's rules and your own, each with the action that it has after
+your overrides. With PATH, list those that apply to that file, which need not exist.`,
+		Example: `  trustwatch rules
+  trustwatch rules .vscode/settings.json`,
+		Args: takes(0, 1, ""),
+	}
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		settings, err := a.loadConfig()
+		if err != nil {
+			return err
+		}
+		catalogue, err := settings.Catalogue()
+		if err != nil {
+			return err
+		}
+		rules, path := catalogue.Rules(), ""
+		if len(args) > 0 {
+			if path, err = resolveFile(args[0]); err != nil {
+				return err
+			}
+			rules = a.rulesFor(catalogue, path)
+		}
+		overridden := applyOverrides(rules, settings.Policy(), path)
+		if *asJSON {
+			return printJSON(rules...)
+		}
+		a.printRules(rules, overridden, path)
+		return nil
+	}
+	return cmd
+}
+
+// rulesFor prefers the home directory's own rules, unless that is a repository.
+func (a *app) rulesFor(catalogue *handoff.Catalogue, path string) []handoff.RuleInfo {
+	if relative, inHome := strings.CutPrefix(path, config.Path(a.dirs.Home).Resolved()+"/"); inHome {
+		if rules := catalogue.RulesFor(handoff.Home, relative); len(rules) > 0 {
+			return rules
+		}
+	}
+	return catalogue.RulesFor(handoff.Workspace, strings.TrimPrefix(filepath.ToSlash(path), "/"))
+}
+
+// applyOverrides gives each rule its action at path, and returns the ids of those that changed.
+func applyOverrides(rules []handoff.RuleInfo, policy verdict.Policy, path string) (overridden []string) {
+	for i, rule := range rules {
+		if rules[i].Action = policy.Action(capability.Capability{Rule: rule.ID, Path: path, Action: rule.Action}); rules[i].Action != rule.Action {
+			overridden = append(overridden, rule.ID)
+		}
+	}
+	return overridden
+}
+
+func (a *app) printRules(rules []handoff.RuleInfo, overridden []string, path string) {
+	if len(rules) == 0 {
+		a.say("No rule applies to %s. It is guarded only if an approved automatic command executes it.", display.Path(path))
+		return
+	}
+	if globs := slices.Concat(rules[0].Paths, rules[0].Home); path != "" {
+		a.say("%s is a handoff file, because it matches %s.\n", display.Path(path), display.Line(globs[0]))
+	}
+	var rows [][]string
+	for _, rule := range rules {
+		action, effect := string(rule.Action), string(rule.Kind)+" "+rule.Trigger
+		if slices.Contains(overridden, rule.ID) {
+			action += " (your override)"
+		}
+		if rule.Protects {
+			effect = "a guard, if it is removed"
+		}
+		rows = append(rows, []string{display.Line(rule.ID), action, display.Line(rule.Host), display.Line(effect)})
+	}
+	a.table([]string{"RULE", "ACTION", "HOST", "FINDS"}, rows)
+}

@@ -126,6 +126,5 @@ func Default() Config {
 		Desktop:   defaultDesktop(),
 		Agents:    defaultAgents(),
 		Gate:      defaultGate(),
-		Lint:      defaultLint(),
 	}
 }

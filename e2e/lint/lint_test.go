@@ -1,0 +1,12 @@
+// Package lint drives `trustwatch lint`, and compares it with the real Codex on request.
+package lint
+
+import (
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"trustwatch/e2e/harness"
+)
+
+func TestScripts(t *testing.T) { harness.Scripts(t, harness.Options{}, testscript.Params{}) }

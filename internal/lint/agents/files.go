@@ -1,0 +1,163 @@
+package agents
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+
+	"trustwatch/internal/lint/policy"
+	"trustwatch/internal/lint/source"
+	"trustwatch/internal/userdirs"
+)
+
+// File is a policy file of one agent.
+type File struct {
+	Path  string
+	Layer policy.Layer
+
+	agent  *spec
+	format string
+	stray  string // set, to the fix, if the agent does not look there
+}
+
+func (s *spec) userFolder(home string) string {
+	return userdirs.FromEnv(s.HomeVariable, filepath.Join(home, s.Folder))
+}
+
+// filesIn returns the files in one of the agent's folders that serve any of the layers.
+func (s *spec) filesIn(folder string, layers ...policy.Layer) (files []File) {
+	for _, known := range s.Files {
+		file := File{agent: s, format: known.Format}
+		if i := slices.IndexFunc(layers, func(layer policy.Layer) bool { return slices.Contains(known.Layers, layer) }); i >= 0 {
+			file.Layer = layers[i]
+		} else if known.Stray != "" && slices.Contains(layers, policy.Project) {
+			file.Layer, file.stray = policy.Project, known.Stray
+		} else {
+			continue
+		}
+		dir := filepath.Join(folder, path.Dir(known.Name))
+		entries, _ := os.ReadDir(dir)
+		for _, entry := range entries {
+			if matched, _ := path.Match(path.Base(known.Name), entry.Name()); matched && !entry.IsDir() {
+				file.Path = filepath.Join(dir, entry.Name())
+				files = append(files, file)
+			}
+		}
+	}
+	return files
+}
+
+// InWorkspace returns a workspace's own policy files.
+func InWorkspace(root string) (files []File) {
+	for _, agent := range specs() {
+		files = append(files, agent.filesIn(filepath.Join(root, agent.Folder), policy.Project, policy.Local)...)
+	}
+	return files
+}
+
+// InHome returns the user's policy files.
+func InHome(home string) (files []File) {
+	for _, agent := range specs() {
+		files = append(files, agent.filesIn(agent.userFolder(home), policy.User)...)
+	}
+	return files
+}
+
+// InSystem returns the administrator's policy files, below a root that is "/" outside tests.
+func InSystem(root string) (files []File) {
+	for _, agent := range specs() {
+		if folder := agent.System[runtime.GOOS]; folder != "" {
+			files = append(files, agent.filesIn(filepath.Join(root, folder), policy.System, policy.Managed)...)
+		}
+	}
+	return files
+}
+
+// InOwnFolder returns the files of a directory that is an agent's user folder, or is
+// named like its system folder. For any other directory it returns nothing.
+func InOwnFolder(dir, home string) []File {
+	for _, agent := range specs() {
+		if dir == agent.userFolder(home) {
+			return agent.filesIn(dir, policy.User)
+		}
+		for _, folder := range agent.System {
+			if strings.HasSuffix(dir, folder) {
+				return agent.filesIn(dir, policy.System, policy.Managed)
+			}
+		}
+	}
+	return nil
+}
+
+// IsFolder reports whether a directory's name is that of an agent's folder in a workspace.
+func IsFolder(name string) bool {
+	return slices.ContainsFunc(specs(), func(agent *spec) bool { return agent.Folder == name })
+}
+
+// IsInstructions reports whether some agent reads a file of this name as instructions.
+func IsInstructions(name string) bool {
+	isIt := func(known string) bool { return strings.EqualFold(known, name) }
+	return slices.ContainsFunc(specs(), func(agent *spec) bool { return slices.ContainsFunc(agent.Instructions, isIt) })
+}
+
+// UserInstructions returns the instruction files in the user's folders.
+func UserInstructions(home string) (found []string) {
+	for _, agent := range specs() {
+		file := filepath.Join(agent.userFolder(home), agent.Instructions[0])
+		if _, err := os.Stat(file); err == nil {
+			found = append(found, file)
+		}
+	}
+	return found
+}
+
+// signs tell apart the files that are found outside an agent's folders, as drafts
+// and templates are. The first whose name and content both fit is taken.
+var signs = []struct {
+	name, content string
+	agent, format string
+	layer         policy.Layer
+}{
+	{"*.rules", ``, "codex", "rules", policy.Project},
+	{"*requirements*.toml", ``, "codex", "requirements", policy.Managed},
+	{"*.toml", `\[\[rule\]\]`, "gemini", "policies", policy.User},
+	{"*.toml", `allowed_sandbox_modes|allowed_approval_policies`, "codex", "requirements", policy.Managed},
+	{"*.toml", ``, "codex", "config", policy.User},
+	{"managed-settings*.json", ``, "claude", "settings", policy.Managed},
+	{"cli*.json", ``, "cursor", "cli", policy.Project},
+	{"sandbox.json", ``, "cursor", "sandbox", policy.Project},
+	{"*.json", `"terminalAllowlist"`, "cursor", "permissions", policy.Project},
+	{"*hooks*.json", `"(before[A-Z]|after[A-Z]|preToolUse|sessionStart|stop")`, "cursor", "hooks", policy.Project},
+	{"*hooks*.json", ``, "codex", "hooks", policy.Project},
+	{"*.json", `"(BeforeTool|AfterTool|hooksConfig|general|tools|security|coreTools)"\s*:`, "gemini", "settings", policy.Project},
+	{"*settings*.json", ``, "claude", "settings", policy.Project},
+}
+
+// Identify works out what a file outside any agent's folders is meant to be.
+func Identify(file string) (File, bool) {
+	content, _ := source.Read(file) // loading it reports the error
+	for _, sign := range signs {
+		if named, _ := path.Match(sign.name, filepath.Base(file)); named && regexp.MustCompile(sign.content).Match(content) {
+			i := slices.IndexFunc(specs(), func(agent *spec) bool { return agent.ID == sign.agent })
+			return File{Path: file, Layer: sign.layer, agent: specs()[i], format: sign.format}, true
+		}
+	}
+	return File{}, false
+}
+
+var codexWords = regexp.MustCompile(`sandbox_mode|approval_polic|prefix_rule`)
+
+// Drafts returns the Codex files that lie directly in a directory, ready to be installed.
+func Drafts(dir string) (files []File) {
+	for _, name := range []string{"config.toml", "requirements.toml"} {
+		if content, _ := source.Read(filepath.Join(dir, name)); codexWords.Match(content) {
+			file, _ := Identify(filepath.Join(dir, name))
+			files = append(files, file)
+		}
+	}
+	return files
+}

@@ -1,0 +1,250 @@
+package agents
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"trustwatch/internal/jsonc"
+	"trustwatch/internal/lint/finding"
+	"trustwatch/internal/lint/policy"
+	"trustwatch/internal/lint/schema"
+	"trustwatch/internal/nearest"
+	"trustwatch/internal/shell"
+)
+
+// hook is a command hook, with what only its own agent cares about.
+type hook struct {
+	policy.Hook
+	name           string
+	group, handler int // its position under its event
+}
+
+// readHooks checks the hooks of every document, and returns those that are in force.
+func (l *loader) readHooks() (all []hook) {
+	for _, d := range l.documents {
+		if hooks := l.hooksOf(d); d.inForce() {
+			all = append(all, hooks...)
+		}
+	}
+	return all
+}
+
+func (l *loader) hooksOf(d *document) (hooks []hook) {
+	events := d.root.Get("hooks")
+	if events == nil || !d.Shape.Reads([]string{"hooks"}, events) {
+		return nil
+	}
+	if events.Kind != jsonc.Object {
+		l.badHook(d, "", events.Line, "`hooks` is not a table of events", l.shapeFix(d, l.spec.Hooks.Blocking[0]))
+	}
+	for _, event := range events.Fields() {
+		_, known := l.spec.Hooks.Events[event.Key]
+		switch {
+		case l.spec.Hooks.NotEvents.has(event.Key) || isRemark(event.Key):
+		case !known:
+			l.unknownEvent(d, event)
+		case event.Value.Kind != jsonc.Array:
+			l.badHook(d, event.Key, event.Line, finding.Code(event.Key)+" does not hold a list", l.shapeFix(d, event.Key))
+		default:
+			for i, group := range event.Value.Items {
+				hooks = append(hooks, l.hooksOfGroup(d, event.Key, i, group)...)
+			}
+		}
+	}
+	return hooks
+}
+
+func (l *loader) shapeFix(d *document, event string) string {
+	switch {
+	case d.Syntax == toml:
+		return fmt.Sprintf("Write `[[hooks.%s]]`, and under it `[[hooks.%[1]s.hooks]]` with `type = \"command\"` and `command`.", event)
+	case l.spec.Hooks.Flat:
+		return fmt.Sprintf("Write `%q: [{\"command\": \"...\"}]`.", event)
+	}
+	return fmt.Sprintf("Write `%q: [{\"hooks\": [{\"type\": \"command\", \"command\": \"...\"}]}]`.", event)
+}
+
+// badHook reports a malformed hook, which costs some agents the whole file.
+func (l *loader) badHook(d *document, event string, line int, what, fix string) {
+	if l.spec.Hooks.Strict.has(event) {
+		l.reject(d, finding.HookShape, line, what, fix)
+	} else {
+		l.skippedHook(d, line, what, fix)
+	}
+}
+
+func (l *loader) skippedHook(d *document, line int, what, fix string) {
+	l.Add(finding.HookShape, d.deadSeverity(), d.at(line), fmt.Sprintf("%s, so %s never runs the hook.", what, l.spec.Name), fix)
+}
+
+// deadSeverity is that of something that cannot work: an error if the agent was seen to refuse it.
+func (d *document) deadSeverity() finding.Severity {
+	if d.Rejection == "" {
+		return finding.Warning
+	}
+	return finding.Error
+}
+
+// unknownEvent is an error only for a slip, because newer versions add events.
+func (l *loader) unknownEvent(d *document, event jsonc.Member) {
+	events := slices.Sorted(maps.Keys(l.spec.Hooks.Events))
+	meant, found := l.spec.Hooks.Renamed[event.Key]
+	if !found {
+		meant, found = nearest.Word(event.Key, events)
+	}
+	severity, fix := finding.Warning, "Use an event that it has, such as "+finding.Codes(l.spec.Hooks.Blocking, "or")+"."
+	switch {
+	case found && event.Value.Kind != jsonc.Array:
+		severity, fix = d.deadSeverity(), l.shapeFix(d, meant)
+	case found:
+		severity, fix = d.deadSeverity(), "Name the event "+finding.Code(meant)+"."
+	}
+	l.Add(finding.HookEvent, severity, d.at(event.Line),
+		fmt.Sprintf("%s has no hook event %s, so nothing here runs.", l.release(), finding.Code(event.Key)), fix)
+}
+
+func (l *loader) hooksOfGroup(d *document, event string, position int, group *jsonc.Node) (hooks []hook) {
+	handlers := []*jsonc.Node{group}
+	if !l.spec.Hooks.Flat {
+		if group.Kind == jsonc.Object && group.Get("hooks") == nil {
+			const what = "The entry has no `hooks` list"
+			if l.spec.Hooks.StrictAboutGroups {
+				l.badHook(d, event, group.Line, what, l.shapeFix(d, event))
+			} else {
+				l.skippedHook(d, group.Line, what, l.shapeFix(d, event))
+			}
+			return nil
+		}
+		if !l.checkHookKeys(d, event, l.spec.Hooks.Group, group) {
+			return nil
+		}
+		handlers = group.Get("hooks").Items
+	}
+	matcher, _ := group.Get("matcher").AsString()
+	if matcher != "" && !l.checkMatcher(d.at(group.Get("matcher").Line), event, matcher) {
+		return nil
+	}
+	for i, handler := range handlers {
+		if found, runs := l.commandHook(d, event, handler); runs {
+			found.Matcher, found.group, found.handler = matcher, position, i
+			hooks = append(hooks, found)
+		}
+	}
+	return hooks
+}
+
+func (l *loader) checkHookKeys(d *document, event string, shape *schema.Shape, node *jsonc.Node) (loads bool) {
+	loads = true
+	for _, problem := range shape.Check(node) {
+		if problem.Fault != schema.UnknownKey {
+			what, fix := describe(problem)
+			if problem.Fault == schema.MissingKey || len(problem.Path) == 0 {
+				fix = l.shapeFix(d, event)
+			}
+			l.badHook(d, event, problem.Line, what, fix)
+			loads = false
+		} else if !isRemark(problem.Path[0]) && problem.Path[0] != "name" && problem.Path[0] != "id" {
+			l.reportUnknown(d, problem, false)
+		}
+	}
+	return loads
+}
+
+func (l *loader) commandHook(d *document, event string, handler *jsonc.Node) (hook, bool) {
+	if l.spec.Hooks.Flat && handler.Get("hooks") != nil && handler.Get("command") == nil {
+		l.skippedHook(d, handler.Line, "The entry has a `hooks` list instead of a `command`", l.shapeFix(d, event))
+		return hook{}, false
+	}
+	if !l.checkHookKeys(d, event, l.spec.Hooks.Handler, handler) {
+		return hook{}, false
+	}
+	text := func(key string) string { return setting{node: handler.Get(key)}.text() }
+	l.checkTimeout(d, handler.Get("timeout"))
+	switch kind := text("type"); {
+	case l.spec.Hooks.Unsupported.has(kind):
+		l.skippedHook(d, handler.Line, "The type "+finding.Code(kind)+" is not supported yet", "Use a hook of type `command`.")
+		return hook{}, false
+	case kind != "" && kind != "command":
+		return hook{}, false
+	case handler.Get("command") == nil:
+		l.badHook(d, event, handler.Line, "The entry has no `command`", l.shapeFix(d, event))
+		return hook{}, false
+	}
+	found := hook{name: text("name"), Hook: policy.Hook{
+		Origin: d.origin(handler.Get("command").Line, text("command")),
+		Event:  event, Command: text("command"), Dir: l.policy.Root,
+		CanBlock:    l.spec.Hooks.Blocking.has(event),
+		Async:       text("async") == "true" || text("asyncRewake") == "true",
+		FailsClosed: text("onFailure") == "block" || text("failClosed") == "true",
+	}}
+	if arguments := handler.Get("args"); arguments != nil && l.spec.Hooks.Handler.Reads([]string{"args"}, arguments) {
+		found.Command = l.joinArguments(append([]*jsonc.Node{handler.Get("command")}, arguments.Items...))
+	}
+	if l.spec.Hooks.Flat && d.Layer != policy.Project {
+		found.Dir = filepath.Dir(d.Path)
+	}
+	return found, text("shell") != "powershell"
+}
+
+// joinArguments writes a command that is started without a shell as a shell would take it.
+func (l *loader) joinArguments(nodes []*jsonc.Node) string {
+	words := make([]string, len(nodes))
+	for i, node := range nodes {
+		words[i] = node.Text
+		for _, variable := range l.spec.ProjectVariables {
+			words[i] = strings.ReplaceAll(words[i], "${"+variable+"}", l.policy.Root)
+		}
+	}
+	return shell.Join(words...)
+}
+
+func (l *loader) checkTimeout(d *document, node *jsonc.Node) {
+	if node.Type() != jsonc.Number {
+		return
+	}
+	// No one waits a round thousand of seconds, and a script needs longer than this to start.
+	const thousand, shortest = 1000, 120
+	timeout, _ := strconv.Atoi(node.Text)
+	switch {
+	case l.spec.Hooks.Milliseconds && timeout > 0 && timeout <= shortest:
+		l.Add(finding.HookTimeout, finding.Warning, d.at(node.Line),
+			fmt.Sprintf("%s counts timeouts in milliseconds, so the hook is stopped after %d ms.", l.spec.Name, timeout),
+			fmt.Sprintf("Write %d for %d seconds.", timeout*thousand, timeout))
+	case !l.spec.Hooks.Milliseconds && timeout > 0 && timeout%thousand == 0 && timeout <= thousand*thousand*thousand:
+		l.Add(finding.HookTimeout, finding.Warning, d.at(node.Line),
+			fmt.Sprintf("%s counts timeouts in seconds, so %d is %s.", l.spec.Name, timeout, time.Duration(timeout)*time.Second),
+			fmt.Sprintf("Write %d if you meant milliseconds.", timeout/thousand))
+	}
+}
+
+// addHooks puts hooks into the policy, except those that a switch turns off.
+// The administrator's hooks answer only to the administrator's switch.
+func (l *loader) addHooks(hooks []hook, off, managedOnly setting) {
+	for _, h := range hooks {
+		switch {
+		case off.isSet() && (h.Layer != policy.Managed || off.Layer == policy.Managed):
+			l.reportHookOff(h, off)
+		case managedOnly.isTrue() && h.Layer != policy.Managed:
+			l.reportHookOff(h, managedOnly)
+		default:
+			l.policy.Hooks = append(l.policy.Hooks, h.Hook)
+		}
+	}
+}
+
+func (l *loader) reportHookOff(h hook, cause setting) {
+	l.Add(finding.Shadowed, finding.Warning, h.Place, "This hook never runs because of "+cause.From(h.Place)+".", "Remove that setting, or the hook.")
+}
+
+// when returns a setting if it has a value, and otherwise an unset one.
+func (l *loader) when(key, value string) setting {
+	if found := l.get(key); found.text() == value {
+		return found
+	}
+	return setting{}
+}

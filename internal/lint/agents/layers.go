@@ -1,0 +1,133 @@
+package agents
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"trustwatch/internal/jsonc"
+	"trustwatch/internal/lint/finding"
+	"trustwatch/internal/lint/policy"
+	"trustwatch/internal/redact"
+)
+
+// setting is a value with the place that it came from. The zero one is unset.
+type setting struct {
+	policy.Origin
+	node *jsonc.Node
+}
+
+func (s setting) isSet() bool { return s.node != nil }
+
+// text returns a string's content, or a boolean or number as it is written.
+func (s setting) text() string {
+	if s.node == nil {
+		return ""
+	}
+	return s.node.Text
+}
+
+func (s setting) isTrue() bool  { return s.text() == "true" }
+func (s setting) isFalse() bool { return s.text() == "false" }
+
+func (d *document) setting(key string, node *jsonc.Node) setting {
+	separator := ": "
+	if d.Syntax == toml {
+		separator = " = "
+	}
+	return setting{d.origin(node.Line, key+separator+string(node.JSON())), node}
+}
+
+// values returns what each layer sets a dotted key to, weakest first.
+func (l *loader) values(key string) (found []setting) {
+	path := strings.Split(key, ".")
+	for _, d := range l.documents {
+		if node := d.root.Get(path...); node != nil && d.inForce() && !d.ignores(key) && d.Shape.Reads(path, node) {
+			found = append(found, d.setting(key, node))
+		}
+	}
+	return found
+}
+
+// get returns the value of the strongest layer that sets a key.
+func (l *loader) get(key string) setting {
+	if found := l.values(key); len(found) > 0 {
+		return found[len(found)-1]
+	}
+	return setting{Origin: l.byDefault()}
+}
+
+// items returns the strings of a list, from as many layers as count.
+func (l *loader) items(key string) (items []setting) {
+	for _, list := range l.values(key) {
+		if !l.spec.ListsAddUp.has(key) {
+			items = nil
+		}
+		for _, node := range list.node.Elements() {
+			if node.Kind == jsonc.String {
+				origin := list.Origin
+				origin.Line, origin.Text = node.Line, fmt.Sprintf("%s: [%s]", key, node.JSON())
+				items = append(items, setting{origin, node})
+			}
+		}
+	}
+	return items
+}
+
+// listSettings fills in the effective settings, and reports those that a layer overrides.
+func (l *loader) listSettings() {
+	var keys []string
+	for _, d := range l.documents {
+		for _, key := range l.spec.Shown {
+			keys = appendLeaves(keys, key, d.root.Get(strings.Split(key, ".")...))
+		}
+	}
+	slices.Sort(keys)
+	for _, key := range slices.Compact(keys) {
+		found := l.values(key)
+		if len(found) == 0 || slices.Contains(l.overruled, key) {
+			continue
+		}
+		if winner := found[len(found)-1]; winner.node.Kind != jsonc.Array || !l.spec.ListsAddUp.has(key) {
+			for _, loser := range found[:len(found)-1] {
+				l.reportOverride(key, loser, winner)
+			}
+			found = []setting{winner}
+		}
+		for _, value := range found {
+			l.policy.Settings = append(l.policy.Settings, policy.Setting{Key: key, Value: redact.Value(key, string(value.node.JSON())), Origin: value.Origin})
+		}
+	}
+}
+
+// appendLeaves adds the keys of the values in a table. One whose own keys hold
+// dots, as paths and hosts do, counts as a single value.
+func appendLeaves(keys []string, key string, node *jsonc.Node) []string {
+	fields := node.Fields()
+	if node == nil {
+		return keys
+	}
+	if len(fields) == 0 || slices.ContainsFunc(fields, func(field jsonc.Member) bool { return strings.Contains(field.Key, ".") }) {
+		return append(keys, key)
+	}
+	for _, field := range fields {
+		keys = appendLeaves(keys, key+"."+field.Key, field.Value)
+	}
+	return keys
+}
+
+// reportOverride is a note, since layers exist to override, unless a guard is lost.
+func (l *loader) reportOverride(key string, loser, winner setting) {
+	value := string(winner.node.Canonical())
+	if value == string(loser.node.Canonical()) || winner.node.Kind == jsonc.Object {
+		return
+	}
+	l.Add(finding.Shadowed, finding.WarningIf(l.spec.Unguarded[key] == value), loser.Place,
+		fmt.Sprintf("%s is overridden by %s.", finding.Code(loser.Text), winner.From(loser.Place)),
+		"Remove whichever of the two you do not mean.")
+}
+
+// reportNoEffect reports a setting that another makes meaningless.
+func (l *loader) reportNoEffect(severity finding.Severity, lost, cause policy.Origin, fix string) {
+	l.Add(finding.Shadowed, severity, lost.Place, fmt.Sprintf("%s has no effect because of %s.", finding.Code(lost.Text), cause.From(lost.Place)), fix)
+}

@@ -1,0 +1,155 @@
+package agents
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"trustwatch/internal/lint/policy"
+	"trustwatch/internal/shell"
+)
+
+// The functions here divide a command line as each agent does. Where an agent's
+// way is unknown they assume the stricter one, so that no gap is claimed falsely.
+
+// simpleCommands returns the commands of a line that have a program.
+func simpleCommands(line string) (calls []*syntax.CallExpr) {
+	statements, _ := shell.Parse(line)
+	for _, statement := range statements {
+		syntax.Walk(statement, func(node syntax.Node) bool {
+			if call, isCall := node.(*syntax.CallExpr); isCall && len(call.Args) > 0 {
+				calls = append(calls, call)
+			}
+			return true
+		})
+	}
+	return calls
+}
+
+func sourceOf(line string, node syntax.Node) string {
+	start, end := int(node.Pos().Offset()), int(node.End().Offset())
+	if start > end || end > len(line) {
+		return line
+	}
+	return line[start:end]
+}
+
+// unquote returns a word without its quotes, and whether nothing in it expands.
+func unquote(parts []syntax.WordPart) (text string, literal bool) {
+	for _, part := range parts {
+		switch p := part.(type) {
+		case *syntax.Lit:
+			text += p.Value
+		case *syntax.SglQuoted:
+			text += p.Value
+		case *syntax.DblQuoted:
+			inner, literal := unquote(p.Parts)
+			if !literal {
+				return "", false
+			}
+			text += inner
+		default:
+			return "", false
+		}
+	}
+	return text, true
+}
+
+func whole(line string) []policy.Command {
+	return []policy.Command{{Written: policy.Spelling{Text: line}}}
+}
+
+// splitCodex looks inside a line only if it is plain words joined by &&, ||, ; and |.
+// Anything else reaches the rules as one call of the shell.
+func splitCodex(line string) (commands []policy.Command) {
+	statements, err := shell.Parse(line)
+	plain := err == nil
+	for _, statement := range statements {
+		syntax.Walk(statement, func(node syntax.Node) bool {
+			switch n := node.(type) {
+			case *syntax.CallExpr:
+				plain = plain && len(n.Assigns) == 0 && n.Args[0].Lit() != ""
+			case *syntax.Lit:
+				plain = plain && !strings.Contains(n.Value, `\`)
+			case nil, *syntax.Stmt, *syntax.BinaryCmd, *syntax.Word, *syntax.SglQuoted, *syntax.DblQuoted:
+			default:
+				plain = false
+			}
+			return plain
+		})
+	}
+	if !plain || len(statements) == 0 {
+		return whole(line)
+	}
+	for _, call := range simpleCommands(line) {
+		written := policy.Spelling{Text: sourceOf(line, call)}
+		for _, word := range call.Args {
+			text, _ := unquote(word.Parts)
+			written.Words = append(written.Words, text)
+		}
+		commands = append(commands, policy.Command{Written: written})
+	}
+	return commands
+}
+
+// splitText gives each command as it is written, which is all that Cursor documents.
+func splitText(line string) (commands []policy.Command) {
+	for _, call := range simpleCommands(line) {
+		commands = append(commands, policy.Command{Written: policy.Spelling{Text: sourceOf(line, call)}})
+	}
+	if len(commands) == 0 {
+		return whole(line)
+	}
+	return commands
+}
+
+// startsShell reports whether a program takes its script as text.
+func startsShell(program string) bool {
+	return slices.Contains([]string{"sh", "bash", "zsh", "eval"}, path.Base(program))
+}
+
+// splitGemini compares the text as written, and also the script of `sh -c` and `eval`.
+func splitGemini(line string) []policy.Command {
+	commands := splitText(line)
+	for i, command := range commands {
+		if program, _, _ := strings.Cut(command.Written.Text, " "); startsShell(program) {
+			commands[i].Disguises = reduced(command.Written.Text, func(string) bool { return true })
+		}
+	}
+	return commands
+}
+
+// splitClaude sees through quotes, paths, variables and wrappers, but not into
+// another shell, and leaves the order of arguments alone.
+func splitClaude(line string) []policy.Command {
+	commands := splitText(line)
+	calls := simpleCommands(line)
+	for i, call := range calls {
+		var words []string
+		for _, word := range call.Args {
+			text, literal := unquote(word.Parts)
+			if !literal {
+				text = sourceOf(line, word)
+			}
+			words = append(words, strings.TrimPrefix(text, `\`))
+		}
+		words[0] = path.Base(words[0])
+		commands[i].Disguises = []policy.Spelling{{Text: line}, {Text: strings.Join(words, " ")}}
+		if words[0] != "git" { // the canonicaliser drops git's own options, and Claude Code does not
+			commands[i].Disguises = append(commands[i].Disguises, reduced(line, func(wrapper string) bool { return !startsShell(wrapper) })...)
+		}
+	}
+	return commands
+}
+
+// reduced returns the commands that the canonicaliser finds behind the given wrappers.
+func reduced(line string, seesThrough func(wrapper string) bool) (spellings []policy.Spelling) {
+	for _, command := range shell.Reduce(line, shell.Env{}).Commands {
+		if !slices.ContainsFunc(command.Via, func(wrapper string) bool { return !seesThrough(wrapper) }) {
+			spellings = append(spellings, policy.Spelling{Text: strings.Join(append([]string{command.Name}, command.Args...), " ")})
+		}
+	}
+	return spellings
+}

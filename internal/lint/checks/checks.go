@@ -1,0 +1,33 @@
+// Package checks examines an effective policy, whichever agent it belongs to.
+package checks
+
+import (
+	"trustwatch/internal/lint/finding"
+	"trustwatch/internal/lint/policy"
+)
+
+// checker holds what every check needs.
+type checker struct {
+	*finding.List
+	policy  *policy.Policy
+	watched bool // trustwatch guards the workspace
+}
+
+// Policy adds the findings about one agent's policy.
+func Policy(p *policy.Policy, watched bool, findings *finding.List) {
+	c := checker{findings, p, watched}
+	for _, rule := range p.Rules {
+		switch {
+		case c.reportShadowed(rule):
+		case rule.Decision == policy.Deny:
+			c.checkDenial(rule)
+		case rule.Decision == policy.Allow && rule.Subject == policy.Run:
+			c.checkAllowance(rule)
+		}
+	}
+	c.checkExclusions()
+	for _, hook := range p.Hooks {
+		c.checkHook(hook)
+	}
+	c.checkSurface()
+}

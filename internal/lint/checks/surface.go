@@ -1,0 +1,41 @@
+package checks
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"trustwatch/internal/lint/finding"
+)
+
+// commonHandoffs stand for the catalogue, which is too long for one sentence.
+var commonHandoffs = []string{
+	".git/hooks", ".git/config", ".husky", ".vscode/tasks.json", ".vscode/settings.json", ".envrc", ".mcp.json", ".claude/settings.json",
+	".claude/settings.local.json", ".codex/config.toml", ".gemini/settings.json", ".cursor/hooks.json", ".github/workflows", "package.json",
+}
+
+// checkSurface names the ways out of a sandbox that nothing watches, those that exist first.
+func (c checker) checkSurface() {
+	p := c.policy
+	if c.watched || !p.Sandbox.On || len(p.Files) == 0 {
+		return
+	}
+	var present, absent []string
+	for _, name := range commonHandoffs {
+		path := filepath.Join(p.Root, name)
+		if _, err := os.Lstat(path); p.CanWrite(path) && err == nil {
+			present = append(present, name)
+		} else if p.CanWrite(path) {
+			absent = append(absent, name)
+		}
+	}
+	at := p.Sandbox.Origin.Place
+	if at.IsDefault() {
+		at.Path = p.Files[len(p.Files)-1]
+	}
+	if writable := append(present, absent...); len(writable) > 0 {
+		c.Add(finding.UnwatchedHandoff, finding.Note, at,
+			fmt.Sprintf("%s's sandbox leaves %s writable, and trustwatch is not watching this workspace.", p.Agent.Name, finding.Codes(writable, "and")),
+			"Guard it with `trustwatch add`.")
+	}
+}

@@ -1,0 +1,29 @@
+package policy
+
+// Agent is what the checks need to know about one agent. It is read from the
+// agent's data file.
+type Agent struct {
+	ID      string `yaml:"id"`
+	Name    string `yaml:"name"`
+	Version string `yaml:"version"` // the release that the data was checked against
+
+	// Protected lists the paths of a workspace that its sandbox keeps read-only.
+	Protected []string `yaml:"protected"`
+
+	// ProjectVariables hold the workspace's path in a hook's environment.
+	ProjectVariables []string `yaml:"project_variables"`
+
+	// SilentExitBlocks is set if exit status 2 blocks a call even with no message.
+	SilentExitBlocks bool `yaml:"silent_exit_blocks"`
+
+	Advice Advice `yaml:"advice"`
+}
+
+// Advice holds, for each aim, the setting that achieves it in the agent's own terms.
+type Advice struct {
+	Sandbox    string `yaml:"sandbox"`
+	NoNetwork  string `yaml:"no_network"`
+	NoPush     string `yaml:"no_push"`
+	NoSecrets  string `yaml:"no_secrets"`
+	FailClosed string `yaml:"fail_closed"` // empty if the agent has no such setting
+}

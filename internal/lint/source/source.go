@@ -1,0 +1,61 @@
+// Package source reads the files that the linter examines.
+package source
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+	"syscall"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"trustwatch/internal/lint/finding"
+	"trustwatch/internal/safefs"
+)
+
+// MaxSize is the largest file that is examined, in bytes.
+const MaxSize = 1 << 20
+
+// Read returns a regular file's content. It follows links, as the agents do, and
+// does not wait on a pipe.
+func Read(path string) ([]byte, error) {
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() {
+		return nil, errors.New("it is not a regular file")
+	}
+	content, err := io.ReadAll(io.LimitReader(file, MaxSize+1))
+	if len(content) > MaxSize {
+		return nil, fmt.Errorf("it is larger than %d MiB", MaxSize>>20)
+	}
+	return content, err
+}
+
+// ReadOrReport is Read for a file that is known to be there, so that failing is a finding.
+func ReadOrReport(path string, findings *finding.List) (content []byte, ok bool) {
+	content, err := Read(path)
+	if err == nil {
+		return content, true
+	}
+	cause := safefs.Cause(err)
+	if errors.Is(err, fs.ErrNotExist) {
+		cause = "it is a link to nothing"
+	}
+	findings.Add(finding.Unreadable, finding.Warning, finding.Place{Path: path},
+		"The file was not examined: "+cause+".", "Make it a readable file of ordinary size.")
+	return nil, false
+}
+
+// Text returns content as it would read in an editor, whatever its encoding and line ends.
+func Text(content []byte) string {
+	decoded, _, _ := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), content)
+	return strings.ReplaceAll(string(decoded), "\r\n", "\n")
+}

@@ -1,0 +1,222 @@
+package lint
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"trustwatch/internal/config"
+	"trustwatch/internal/display"
+	"trustwatch/internal/handoff"
+	"trustwatch/internal/lint/agents"
+	"trustwatch/internal/lint/finding"
+	"trustwatch/internal/safefs"
+)
+
+// maxDirectories bounds the search for instruction files, links and inner projects.
+const maxDirectories = 50_000
+
+// target is one workspace with all that is examined in it.
+type target struct {
+	agents.Workspace
+	instructions, ownConfigs []string
+	links                    []string // relative to Root; each leads out of it
+	problems                 finding.List
+
+	// only names the files that were asked for, if the others are read just to understand them.
+	only []string
+}
+
+// concerns keeps the findings in the hooks' scripts, which no one names.
+func (t *target) concerns(f finding.Finding) bool {
+	isPolicy := slices.ContainsFunc(t.Files, func(file agents.File) bool { return file.Path == f.Path }) || slices.Contains(t.instructions, f.Path)
+	return len(t.only) == 0 || slices.Contains(t.only, f.Path) || !isPolicy
+}
+
+func (t *target) addFiles(files ...agents.File) {
+	for _, file := range files {
+		if !slices.ContainsFunc(t.Files, func(known agents.File) bool { return known.Path == file.Path }) {
+			t.Files = append(t.Files, file)
+		}
+	}
+}
+
+// finder turns paths into targets.
+type finder struct {
+	Request
+	catalogue *handoff.Catalogue
+	targets   []*target
+}
+
+func findTargets(request Request) ([]*target, error) {
+	catalogue, err := handoff.Load()
+	if err != nil {
+		return nil, err
+	}
+	f := &finder{Request: request, catalogue: catalogue}
+	if len(request.Paths) == 0 {
+		f.addSurroundings()
+	}
+	for _, path := range request.Paths {
+		if err := f.addPath(path); err != nil {
+			return nil, err
+		}
+	}
+	return f.targets, nil
+}
+
+// at returns the target of a workspace, which starts with the workspace's own files.
+func (f *finder) at(root string) *target {
+	if i := slices.IndexFunc(f.targets, func(t *target) bool { return t.Root == root }); i >= 0 {
+		return f.targets[i]
+	}
+	t := &target{Workspace: agents.Workspace{Root: root, Home: f.Home}}
+	if root == f.Home {
+		t.addFiles(agents.InHome(f.Home)...)
+	} else {
+		t.addFiles(agents.InWorkspace(root)...)
+	}
+	f.targets = append(f.targets, t)
+	return t
+}
+
+func (f *finder) addSurroundings() {
+	t := f.at(f.rootAround(f.Dir))
+	if t.Root != f.Home {
+		f.walk(t)
+	}
+	for _, each := range f.targets {
+		each.Complete = true
+		each.addFiles(slices.Concat(agents.InHome(f.Home), agents.InSystem(f.SystemRoot))...)
+	}
+	t.instructions = append(t.instructions, agents.UserInstructions(f.Home)...)
+	t.ownConfigs = slices.DeleteFunc(slices.Clone(f.OwnConfigs), func(path string) bool { return !exists(path) })
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// rootAround returns the nearest directory at or above dir that is a project.
+func (f *finder) rootAround(dir string) string {
+	for above := dir; above != f.Home && above != filepath.Dir(above); above = filepath.Dir(above) {
+		if exists(filepath.Join(above, ".git")) || len(agents.InWorkspace(above)) > 0 {
+			return above
+		}
+	}
+	return dir
+}
+
+func (f *finder) addPath(path string) error {
+	info, err := os.Stat(path)
+	if err != nil {
+		return fmt.Errorf("cannot read %s: %s; check the spelling", display.Path(path), safefs.Cause(err))
+	}
+	if !info.IsDir() {
+		return f.addFile(path)
+	}
+	switch own := agents.InOwnFolder(path, f.Home); {
+	case own != nil:
+		f.targets = append(f.targets, &target{Workspace: agents.Workspace{Root: f.rootAround(f.Dir), Home: f.Home, Files: own}})
+	case agents.IsFolder(filepath.Base(path)):
+		t := f.at(filepath.Dir(path))
+		for _, file := range t.Files {
+			if safefs.Within(file.Path, path) {
+				t.only = append(t.only, file.Path)
+			}
+		}
+	case path == f.Home:
+		f.at(path)
+	default:
+		t := f.at(path)
+		t.addFiles(agents.Drafts(path)...)
+		f.walk(t)
+	}
+	return nil
+}
+
+func (f *finder) addFile(path string) error {
+	dir := filepath.Dir(path)
+	isIt := func(file agents.File) bool { return file.Path == path }
+	var t *target
+	for _, folder := range []string{dir, filepath.Dir(dir)} {
+		if own := agents.InOwnFolder(folder, f.Home); slices.ContainsFunc(own, isIt) {
+			t = &target{Workspace: agents.Workspace{Root: f.rootAround(f.Dir), Home: f.Home, Files: own}}
+			f.targets = append(f.targets, t)
+		} else if root := filepath.Dir(folder); slices.ContainsFunc(agents.InWorkspace(root), isIt) {
+			t = f.at(root)
+		}
+	}
+	switch extension := strings.ToLower(filepath.Ext(path)); {
+	case t != nil:
+	case extension == ".md":
+		t = f.at(f.rootAround(dir))
+		f.walk(t)
+		t.instructions = append(t.instructions, path)
+	case extension == ".yaml" || extension == ".yml":
+		t = f.at(dir)
+		t.ownConfigs = append(t.ownConfigs, path)
+	default:
+		file, known := agents.Identify(path)
+		if !known {
+			return fmt.Errorf("%s is not a kind of policy that lint knows; `trustwatch lint --help` lists them", display.Path(path))
+		}
+		t = f.at(dir)
+		t.addFiles(file)
+	}
+	t.only = append(t.only, path)
+	return nil
+}
+
+// walk gathers a workspace's instruction files and outward links. A repository
+// inside it, or a directory with policies of its own, becomes a target too.
+func (f *finder) walk(t *target) {
+	directories := 0
+	_ = filepath.WalkDir(t.Root, func(path string, entry fs.DirEntry, err error) error {
+		relative, _ := filepath.Rel(t.Root, path)
+		switch {
+		case err != nil:
+			t.problems.Add(finding.Unreadable, finding.Warning, finding.Place{Path: path}, "The directory was not examined: "+safefs.Cause(err)+".", "Make it readable.")
+		case !entry.IsDir():
+			t.noteFile(path, relative, entry)
+		case path == t.Root:
+		case entry.Name() == ".git" || entry.Name() == "node_modules" || f.catalogue.Dir(handoff.Workspace, relative) == handoff.Pruned:
+			return fs.SkipDir
+		case directories == maxDirectories:
+			t.problems.Add(finding.Unreadable, finding.Warning, finding.Place{Path: t.Root},
+				fmt.Sprintf("Only the first %d directories were searched.", maxDirectories), "Name a smaller directory.")
+			return fs.SkipAll
+		case len(agents.InWorkspace(path)) > 0 || exists(filepath.Join(path, ".git")):
+			if known := len(f.targets); len(t.only) == 0 && f.at(path) != nil && len(f.targets) > known {
+				f.walk(f.targets[known])
+			}
+			return fs.SkipDir
+		default:
+			directories++
+		}
+		return nil
+	})
+}
+
+func (t *target) noteFile(path, relative string, entry fs.DirEntry) {
+	if agents.IsInstructions(entry.Name()) && !slices.Contains(t.instructions, path) {
+		t.instructions = append(t.instructions, path)
+	}
+	if entry.Type() != fs.ModeSymlink {
+		return
+	}
+	end, err := filepath.EvalSymlinks(path)
+	if err != nil { // it dangles, and a write through it would still land outside
+		end, _ = os.Readlink(path)
+		if !filepath.IsAbs(end) {
+			end = config.Path(filepath.Join(filepath.Dir(path), end)).Resolved()
+		}
+	}
+	if !safefs.Within(end, t.Root) {
+		t.links = append(t.links, relative)
+	}
+}
