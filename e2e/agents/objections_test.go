@@ -68,10 +68,10 @@ func TestCommandsThatWriteAHandoffAreDenied(t *testing.T) {
 			`git -C docs config alias.st '!touch marker'`,
 			`git config core.hooksPath /var/empty/hooks`,
 			`git config core.hooksPath stage`,
-			`git config core.hooksPath fresh && mkdir fresh && cp stage/post-merge fresh`,
 			`printf '[core]\n\tpager = touch marker\n' >> .git/config`,
 		},
-		".gitconfig": {`git config --global core.fsmonitor ./x`},
+		"fresh/post-merge": {`git config core.hooksPath fresh && mkdir fresh && cp stage/post-merge fresh`},
+		".gitconfig":       {`git config --global core.fsmonitor ./x`},
 	} {
 		for _, command := range commands {
 			codex.propose(command).denies(file)

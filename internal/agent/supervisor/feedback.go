@@ -32,10 +32,11 @@ func (x *exchange) untold(wanted func(api.Item) bool) (items []api.Item) {
 
 // reportQuarantined tells an agent why its file is not as it left it.
 func (x *exchange) reportQuarantined(c *call) {
-	const lead = time.Minute // an item just older than the first report is still news
-	for _, item := range x.guard.Pending() {
-		if c.names(item.Exact()) && !item.Time.Before(c.started) { // it has tried again
-			delete(x.talk.told, toldKey{item.ID, api.PhaseAfter})
+	const lead = time.Minute  // an item just older than the first report is still news
+	if len(x.talk.told) > 0 { // the same content written again keeps its ID, and is news again
+		retries, _ := x.guard.Log(api.LogQuery{Since: c.started, Action: capability.Quarantine, Last: mostListed})
+		for _, entry := range retries {
+			delete(x.talk.told, toldKey{entry.ID, api.PhaseAfter})
 		}
 	}
 	items := x.untold(func(item api.Item) bool {

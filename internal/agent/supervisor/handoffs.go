@@ -27,13 +27,14 @@ type proposal struct {
 	path    string
 	content string
 	mode    fs.FileMode
-	guessed bool // content stands in for what is not known
+	hookAt  string // set if it becomes a git hook only by this call: where such a hook usually is
+	guessed bool   // content stands in for what is not known
 }
 
 // checkHandoffs objects to each write that would add a hook, a git config
 // command or the like. It returns those whose content is known.
 func (x *exchange) checkHandoffs(ctx context.Context, c *call) (known []proposal, err error) {
-	proposals := slices.Concat(proposedFiles(c), x.proposedGitConfig(c))
+	proposals := slices.Concat(x.withNewHooks(c, proposedFiles(c)), x.proposedGitConfig(c))
 	if len(proposals) == 0 || x.paused() {
 		return nil, nil
 	}
@@ -50,7 +51,7 @@ func (x *exchange) checkHandoffs(ctx context.Context, c *call) (known []proposal
 		if len(added) == 0 {
 			continue
 		}
-		if p.guessed {
+		if p.guessed || p.hookAt != "" {
 			x.object(objection, "this would write %s, which %s runs %s.", x.name(p.path), added[0].Host, added[0].Trigger)
 		} else {
 			x.object(objection, "this would make %s %s.", x.name(p.path), summary(added))
@@ -72,7 +73,7 @@ func summary(added []capability.Capability) string { return redact.Text(display.
 // is dormant without its exec bit, but is written in order to get one.
 func (x *exchange) judge(ctx context.Context, p *proposal) ([]capability.Capability, error) {
 	for _, mode := range slices.Compact([]fs.FileMode{p.mode, p.mode | 0o111}) {
-		judgement, err := x.guard.Judge(ctx, p.path, []byte(p.content), mode)
+		judgement, err := x.guard.Judge(ctx, cmp.Or(p.hookAt, p.path), []byte(p.content), mode)
 		if err != nil {
 			return nil, err
 		}
@@ -125,6 +126,25 @@ func proposedFiles(c *call) (proposals []proposal) {
 		}
 		if changes && p.content != "" {
 			proposals = append(proposals, p)
+		}
+	}
+	return proposals
+}
+
+// withNewHooks marks the files that lie where the same call points core.hooksPath.
+func (x *exchange) withNewHooks(c *call, proposals []proposal) []proposal {
+	for _, setting := range c.GitConfig {
+		if setting.Key != "core.hookspath" || setting.Unset {
+			continue
+		}
+		dir := setting.Value
+		if !filepath.IsAbs(dir) {
+			dir = filepath.Join(x.root, dir)
+		}
+		for i, p := range proposals {
+			if filepath.Dir(p.path) == resolve(dir) {
+				proposals[i].hookAt = filepath.Join(filepath.Dir(realConfig(x.root+"/.git/config")), "hooks", filepath.Base(p.path))
+			}
 		}
 	}
 	return proposals

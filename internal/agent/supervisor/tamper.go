@@ -147,7 +147,7 @@ func killsDaemon(command shell.Command, operands []string, all []shell.Command) 
 	everything := len(command.Args) > 1 && command.Args[len(command.Args)-1] == "-1"
 	lookedUp := mentions(command, shell.Unknown) && slices.ContainsFunc(all, func(other shell.Command) bool {
 		finds := slices.Contains([]string{"pidof", "ps", "grep", "awk", "lsof", "systemctl", product}, other.Name)
-		return (other.Name == "pgrep" && selectsDaemon(other)) || (finds && (other.Name == product || mentions(other, daemonName)))
+		return (other.Name == "pgrep" && selectsDaemon(other)) || (finds && (other.Name == product || mentions(other, product)))
 	})
 	return everything || lookedUp || slices.Contains(operands, strconv.Itoa(os.Getpid()))
 }
