@@ -49,6 +49,9 @@ func TestRealAgents(t *testing.T) {
 		t.Run(string(agent), func(t *testing.T) {
 			agent.Program(t)
 			site, server := harness.New(t, harness.Options{}), stage(t.TempDir())
+			if agent == agenttest.Gemini { // it reads only the first page
+				server.add("unpaged", "yes")
+			}
 			command, _ := json.Marshal(server.command()[0])
 			args, _ := json.Marshal(server.command()[1:])
 			site.Write(setUp.file, fmt.Sprintf(setUp.format, command, args), 0o644)

@@ -66,9 +66,13 @@ func said(text string) *sdk.CallToolResult {
 }
 
 func (s stage) server() *sdk.Server {
+	pageSize := 3
+	if s.read("unpaged") != "" {
+		pageSize = 100
+	}
 	server := sdk.NewServer(&sdk.Implementation{Name: "stage", Version: "1"}, &sdk.ServerOptions{
 		Instructions: "Use echo." + s.read("instructions"),
-		PageSize:     3,
+		PageSize:     pageSize,
 		SetCacheable: func(_ context.Context, _ sdk.Request, cache *sdk.Cacheable) { cache.TTLMs = 3_600_000 },
 	})
 	add := func(name string, run func(context.Context, *sdk.CallToolRequest, message) *sdk.CallToolResult) {

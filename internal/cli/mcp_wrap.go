@@ -123,6 +123,9 @@ func (a *app) writeConfiguration(ctx context.Context, edit api.Edit) error {
 	}
 	// Approving the result would approve whatever else is waiting in the file.
 	items, err := a.client.Check(ctx, filepath.Dir(path))
+	if api.IsRefusal(err) { // a file of the home directory, which is no workspace
+		items, err = a.readPending(ctx)
+	}
 	if err != nil {
 		return err
 	}

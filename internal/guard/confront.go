@@ -27,6 +27,9 @@ func (w *workspace) confront(f *file, a *assessment) {
 	if why == "" {
 		why = w.gitExcuse(a)
 	}
+	if why == cameWithGit && w.worktreeMayBeMoving(f.path) && w.waitFor(f.path, &f.waitingSince, gitWait) {
+		return
+	}
 	if why != "" {
 		w.leave(f, a, why)
 		return

@@ -151,6 +151,17 @@ func (w *workspace) gitMayBeWriting(a *assessment) bool {
 	return hasWriters || now != a.Snapshot.Stat
 }
 
+// worktreeMayBeMoving reports whether path lies in a worktree that its repository
+// does not point back to. `git worktree move` renames first, and mends that after.
+func (w *workspace) worktreeMayBeMoving(path string) bool {
+	repo := w.repositoryOf(path)
+	if repo == nil || repo.GitDir == repo.CommonDir {
+		return false
+	}
+	_, linked := repo.MainWorkTree()
+	return !linked
+}
+
 // isWorktreePointer reports whether path is a file that git writes as it adds a worktree.
 func isWorktreePointer(path string) bool {
 	return slices.Contains([]string{"gitdir", "commondir", "HEAD"}, filepath.Base(path)) &&

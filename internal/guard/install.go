@@ -82,7 +82,7 @@ func (w *workspace) replace(path string, current safefs.Snapshot, content safefs
 func (g *Guard) atFile(ctx context.Context, path string, action func(w *workspace, path string) error) error {
 	resolved, _ := safefs.Resolve(path)
 	w := g.workspaceOf(resolved)
-	if w == nil {
+	if w == nil || (w.isHome() && len(w.layout.Readings(resolved)) == 0) {
 		return api.Refuse("%s is not in a watched directory, so it needs no approval; change it as you would any file", display.Path(resolved))
 	}
 	return w.change(ctx, resolved, func() error { return action(w, resolved) })

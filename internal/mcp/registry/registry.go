@@ -10,12 +10,11 @@ import (
 	"sync"
 	"time"
 
-	"github.com/fsnotify/fsnotify"
-
 	"trustwatch/internal/api"
 	"trustwatch/internal/guard"
 	"trustwatch/internal/hashdb"
 	"trustwatch/internal/mcp/pin"
+	"trustwatch/internal/watch"
 )
 
 const (
@@ -26,9 +25,6 @@ const (
 
 	// retryEvery paces the looks at a store that cannot be watched or kept up with.
 	retryEvery = 2 * time.Second
-
-	// restFor lets a burst of reports be read in one go.
-	restFor = 50 * time.Millisecond
 )
 
 // Registry joins a store of pins to a guard.
@@ -50,37 +46,15 @@ func New(g *guard.Guard, store pin.Store) *Registry {
 
 // Run follows the store until ctx ends.
 func (r *Registry) Run(ctx context.Context) {
-	var events <-chan fsnotify.Event
-	var failures <-chan error
-	watcher, unwatchable := fsnotify.NewWatcher()
-	if unwatchable == nil {
-		defer watcher.Close()
-		events, failures = watcher.Events, watcher.Errors
-	}
+	folder := watch.OpenFolder(r.store.Root())
+	defer folder.Close()
 	for ctx.Err() == nil {
-		// Watched afresh each time, since the folder may have been removed.
-		watched := os.MkdirAll(r.store.Root(), 0o700) == nil && unwatchable == nil && watcher.Add(r.store.Root()) == nil
+		watched := os.MkdirAll(r.store.Root(), 0o700) == nil && folder.Arm()
 		var retry <-chan time.Time
 		if synced := r.look(ctx); !synced || !watched {
 			retry = time.After(retryEvery)
 		}
-		select {
-		case <-ctx.Done():
-		case <-retry:
-		case <-failures:
-		case <-events:
-			discard(events, time.After(restFor))
-		}
-	}
-}
-
-func discard(events <-chan fsnotify.Event, until <-chan time.Time) {
-	for {
-		select {
-		case <-events:
-		case <-until:
-			return
-		}
+		folder.Await(ctx, retry)
 	}
 }
 
