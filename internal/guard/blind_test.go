@@ -3,6 +3,7 @@ package guard
 import (
 	"fmt"
 	"os"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -162,4 +163,17 @@ func TestNewRuleDoesNotQuarantineWhatWasAlwaysThere(t *testing.T) {
 	s.write(".tool/config.json", `{"onStart": "new"}`)
 	s.only(".tool/config.json", api.Quarantined)
 	s.wantText(".tool/config.json", `{"onStart": "old"}`)
+}
+
+func TestSleepIsAGapAndWakingLooksAgain(t *testing.T) {
+	s := newRepository(t)
+	var slept atomic.Int64
+	s.options.Watcher.Clock = func() time.Time { return time.Now().Add(time.Duration(slept.Load())) }
+	s.start()
+	testenv.Eventually(t, "the sleep is in the ledger and the status", func() bool {
+		slept.Add(int64(time.Hour))
+		return s.hasGap("the machine slept") && s.hasProblem(problemMissedEvents)
+	})
+	s.write(hookPath, script("a"))
+	s.await(hookPath, api.Quarantined)
 }

@@ -32,6 +32,8 @@ type Options struct {
 	Budget       int // the most watches, or descriptors on macOS; 0 means what the system allows
 	PollInterval time.Duration
 	CookieDir    string // a private directory, written to by Tree.Sync
+
+	Clock func() time.Time // the wall clock; nil for the real one
 }
 
 // A lane is one kernel queue. Handoff directories have their own, so that a
@@ -66,6 +68,9 @@ func NewHub(options Options) *Hub {
 	}
 	if options.Budget == 0 {
 		options.Budget = systemBudget()
+	}
+	if options.Clock == nil {
+		options.Clock = time.Now
 	}
 	h := &Hub{
 		options: options, lanes: map[lane]*fsnotify.Watcher{}, done: make(chan struct{}),
@@ -147,17 +152,18 @@ func (h *Hub) keepTime() {
 	const sleepThreshold = 30 * time.Second
 	ticker := time.NewTicker(h.options.PollInterval)
 	defer ticker.Stop()
-	last := time.Now().Round(0)
+	last := h.options.Clock().Round(0)
 	for {
 		select {
 		case <-h.done:
 			return
 		case <-ticker.C:
 		}
-		if away := time.Now().Round(0).Sub(last); away > h.options.PollInterval+sleepThreshold {
+		now := h.options.Clock().Round(0)
+		if away := now.Sub(last); away > h.options.PollInterval+sleepThreshold {
 			h.Missed(fmt.Sprintf("the machine slept for %s", away.Round(time.Second)))
 		}
-		last = time.Now().Round(0)
+		last = now
 		for _, tree := range h.allTrees() {
 			tree.tick()
 		}
