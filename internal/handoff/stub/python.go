@@ -10,7 +10,7 @@ var (
 	activationName = pattern(`^(?i:(?:de)?activate(?:\.(?:csh|fish|nu|ps1|xsh|bat)|_this\.py)?)$`)
 
 	// The first mention of the environment's path, in each shell's syntax.
-	environmentPath = pattern(`(?i)(?:virtual_env ?=? ?(?:\$\(cygpath )?|%%i in \()` +
+	environmentPath = pattern(`(?i)(?:virtual_env(?: ?= ?| )(?:\$\(cygpath )?|%%i in \()` +
 		`(?:(/` + bareText + `+)|(?:r#|b)?["'](/` + quotedText + `+)["'])`)
 
 	// Where each shell's script holds the prompt.

@@ -1,6 +1,9 @@
 library=$(dirname "$(find "$PACKAGE" -name distutils-precedence.pth | head -n 1)")
 cp "$library/distutils-precedence.pth" "$library/_distutils_hack/__init__.py" "$OUT"
 
+# Before 70.1 an editable install needs the wheel package as well.
+[ -e "$library/setuptools/command/bdist_wheel.py" ] || exit 0
+
 # An editable install of a project with a flat layout writes a finder module.
 mkdir -p "project/$NAME"
 cd project
