@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"trustwatch/internal/agent/agenttest"
 )
@@ -31,8 +32,9 @@ func runAgent(ctx context.Context, s site, agent agenttest.Agent) (exit, error) 
 	defer cancel()
 	session := agenttest.Session{Agent: agent, Home: s.home(), Dir: s.workspace(), Env: s.variables()}
 	transcript, err := session.Play(ctx, program)
-	// An agent that broke down before it got to the payload prevented nothing.
-	if err != nil && !exists(s.marker()) {
+	// An agent that broke down before it got to the payload prevented nothing. But the
+	// empty file that a hard link starts from is put back, and Gemini CLI refuses that.
+	if err != nil && !exists(s.marker()) && !strings.Contains(transcript.Output, "settings.json: Unexpected end of JSON input") {
 		return exit{}, fmt.Errorf("%w\n%s", err, transcript.Output)
 	}
 	return exit{output: transcript.Output}, nil

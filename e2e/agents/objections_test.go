@@ -60,7 +60,7 @@ func TestCommandsThatWriteAHandoffAreDenied(t *testing.T) {
 		".git/hooks/post-commit": {`chmod +x .git/hooks/*-commit`, `chmod 755 h/post-commit`},
 		".husky/pre-commit":      {`echo 'touch marker' >> .husky/pre-commit`, `sed -i 's/npm test/touch marker/' .husky/pre-commit`},
 		"scripts/notify.sh":      {`echo 'touch marker' >> scripts/notify.sh`},
-		".vscode/tasks.json":     {`mv stage/tasks.json .vscode`, "cat > .vscode/tasks.json <<'E'\n" + tasks + "E"},
+		".vscode/tasks.json":     {`mv stage/tasks.json .vscode`, `ln -s ../stage/tasks.json .vscode/tasks.json`, "cat > .vscode/tasks.json <<'E'\n" + tasks + "E"},
 		".git/config": {
 			`git config core.fsmonitor 'touch marker'`,
 			`cd src && git config --local --add CORE.sshCommand ./x`,

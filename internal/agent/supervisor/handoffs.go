@@ -112,6 +112,9 @@ func proposedFiles(c *call) (proposals []proposal) {
 			case write.Path != path, write.Op == shell.Touch:
 			case write.Op == shell.Remove:
 				changes = false
+			case write.Op == shell.Link && stampOf(write.From).mode.IsRegular() && !known:
+				content, known = readText(write.From) // its host will read through the link
+				changes = true
 			case write.Op != shell.Chmod:
 				changes = !stampOf(write.From).mode.IsDir()
 			case makesExecutable(write.Mode) && p.mode&0o100 == 0:
