@@ -15,6 +15,8 @@ import (
 	"trustwatch/internal/handoff/pathset"
 )
 
+//go:generate sh -c "go run ./coverage > ../../docs/coverage.md"
+
 // Catalogue is a compiled list of entries. It is safe for concurrent use.
 type Catalogue struct {
 	entries []*entry
