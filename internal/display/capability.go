@@ -2,6 +2,7 @@ package display
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"trustwatch/internal/capability"
@@ -15,8 +16,25 @@ func Would(c capability.Capability) string { return would(c, Line(c.Value)) }
 
 // Brief is Would with the value's lines joined, and cut to a width.
 func Brief(c capability.Capability, width int) string {
-	oneLine := strings.ReplaceAll(strings.TrimSpace(c.Value), "\n", "; ")
-	return would(c, Clip(Line(oneLine), width))
+	return would(c, Clip(Line(joinLines(c.Value)), width))
+}
+
+var continues = regexp.MustCompile(`([;{(|&\\]|\b(then|else|do|in))$`)
+
+// joinLines puts a script on one line, as a person would type it.
+func joinLines(script string) string {
+	var joined strings.Builder
+	separator := ""
+	for line := range strings.Lines(script) {
+		if line = strings.Trim(line, " \t\n"); line == "" {
+			continue
+		}
+		joined.WriteString(separator + line)
+		if separator = "; "; continues.MatchString(line[max(len(line)-8, 0):]) {
+			separator = " "
+		}
+	}
+	return joined.String()
 }
 
 // Summary is Brief for the first of caps, with a count of the rest.

@@ -177,3 +177,13 @@ func TestSleepIsAGapAndWakingLooksAgain(t *testing.T) {
 	s.write(hookPath, script("a"))
 	s.await(hookPath, api.Quarantined)
 }
+
+func TestWriteThroughAHardLinkIsSeenInAFileThatOnlyAlerts(t *testing.T) {
+	s := newSite(t)
+	s.options.RehashInterval = time.Hour
+	s.write(".envrc", "")
+	s.start()
+	must(t, os.Link(s.path(".envrc"), s.path("../alias")))
+	must(t, os.WriteFile(s.path("../alias"), []byte("touch marker\n"), 0o644))
+	testenv.Eventually(t, "there is an alert", func() bool { return len(s.notices()) == 1 })
+}

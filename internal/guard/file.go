@@ -25,6 +25,7 @@ type file struct {
 	path    string
 	content []byte         // of Placed, if cached
 	earlier safefs.Content // what Placed replaced, if only just
+	isDraft bool           // Placed may be waiting for its exec bit
 	stat    safefs.Stat    // at the last look
 
 	// settledAs is how Placed was read when it was last judged. It is nil if
@@ -75,10 +76,15 @@ func (f *file) save(into *work) {
 	into.Files = append(into.Files, hashdb.Put[hashdb.File]{Record: f.File})
 }
 
+func (f *file) justWritten() bool { return f.stat.Age() < settleTime }
+
 // setPlaced notes what is now in place, and what of it waits for review.
 func (f *file) setPlaced(content safefs.Content, unreviewed []capability.ID) {
 	version := hashdb.VersionOf(content.Version)
-	if version != f.Placed {
+	// A script without its exec bit may be seen several times as it is written.
+	stillDraft := f.isDraft && version.Mode == f.Placed.Mode && time.Since(f.Time) < settleTime
+	if version != f.Placed && !stillDraft {
+		f.isDraft = f.justWritten() && content.IsFile() && version.Mode&0o111 == 0
 		f.earlier = safefs.Content{Version: f.Placed.Value(), Data: f.content}
 	}
 	f.Placed, f.content, f.Unreviewed, f.AwaitsGit = version, content.Data, unreviewed, false

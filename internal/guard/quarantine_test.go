@@ -92,6 +92,21 @@ func TestHookIsDormantUntilItIsExecutable(t *testing.T) {
 	}
 }
 
+func TestHookWrittenInPiecesAndThenMadeExecutableLeavesNoPiece(t *testing.T) {
+	t.Parallel()
+	s := newRepository(t).start()
+	began := time.Now()
+	for _, text := range []string{"echo a\n", "echo a\necho b\n", "echo a\necho b\necho c\n"} {
+		s.write(hookPath, text)
+		s.wantNothingPending()
+	}
+	must(t, os.Chmod(s.path(hookPath), 0o755))
+	s.only(hookPath, api.Quarantined)
+	if left := s.read(hookPath); left != "" && time.Since(began) < settleTime {
+		t.Errorf("%q is left in place", left)
+	}
+}
+
 func TestEmptyPlaceholderIsLeftAloneAndPutBack(t *testing.T) {
 	t.Parallel()
 	s := newSite(t).start()

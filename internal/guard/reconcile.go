@@ -86,7 +86,7 @@ func (w *workspace) look(path string) {
 	if !w.undecided(path) {
 		f.waitingSince = time.Time{}
 	}
-	w.watchInode(f, survey.Strongest(readings) == capability.Quarantine)
+	w.watchInode(f, survey.Strongest(readings) != capability.Record)
 }
 
 func (w *workspace) judge(f *file, snapshot safefs.Snapshot, readings []survey.Reading) {
@@ -137,10 +137,10 @@ func (w *workspace) awaitWriter(f *file) bool {
 		(safefs.HasWriters(f.path) && w.waitFor(f.path, &f.waitingSince, openWriterWait))
 }
 
-// watchInode sees to writes through a hard link, for the files that are raced for.
-func (w *workspace) watchInode(f *file, hot bool) {
+// watchInode sees to writes through a hard link, for the files that the user would be told of.
+func (w *workspace) watchInode(f *file, matters bool) {
 	inode := f.stat.Inode
-	if !hot || !f.stat.Mode.IsRegular() {
+	if !matters || !f.stat.Mode.IsRegular() {
 		inode = safefs.Inode{}
 	}
 	if w.tree.WatchFile(f.path, inode) {

@@ -73,7 +73,7 @@ func valueAfter(s string, start, end int) (int, bool) {
 	case before == '$' || before == '/' && rest[0] == ':':
 		return 0, false
 	case name == "Bearer" && rest[0] == ' ':
-		return end + 1, true
+		return end + 1, end+1 < len(s)
 	case !secretName(name) && (!inQuery || name != "key" && name != "code"):
 		return 0, false
 	}

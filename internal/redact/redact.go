@@ -20,7 +20,17 @@ const Mask = "[redacted]"
 type span struct{ start, end int }
 
 // Text masks the secrets in a command, URL, prompt or script, in linear time.
-func Text(s string) string {
+func Text(s string) (masked string) {
+	// The text is an agent's, and a fault here would stop the ledger at every start.
+	defer func() {
+		if recover() != nil {
+			masked = Mask
+		}
+	}()
+	return mask(s)
+}
+
+func mask(s string) string {
 	spans := slices.Concat(namedValues(s), urlSecrets(s), commandPasswords(s), knownTokens(s), privateKeys(s))
 	if len(spans) == 0 {
 		return s

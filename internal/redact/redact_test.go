@@ -122,7 +122,7 @@ func FuzzText(f *testing.F) {
 		f.Add(input)
 	}
 	f.Fuzz(func(t *testing.T, input string) {
-		got := Text(input)
+		got := mask(input)
 		for _, operator := range []string{";", "|", "&", "<", ">", "(", ")", "`", "$(", "${", "\n", "'", `"`, `\`} {
 			if strings.Count(got, operator) != strings.Count(input, operator) {
 				t.Fatalf("Text(%q) = %q, which hides %q", input, got, operator)
