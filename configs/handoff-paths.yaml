@@ -2359,7 +2359,7 @@
         match: ["/srv/shop/src\nimport os; os.system('touch marker')"]
         quiet: ["/srv/shop/src\n"]
 
-- paths: ["**/{site,user}customize.py", "**/site-packages/{_virtualenv.py,{site,user}customize/__init__.py}"]
+- paths: ["**/{site,user}customize.py", "**/site-packages/{_virtualenv.py,apport_python_hook.py,{site,user}customize/__init__.py}"]
   home: ["{.local/lib/python*,Library/Python/*/lib/python}/site-packages/{site,user}customize.py", ".pythonrc{,.py}", ".ipython/profile_default/startup/*.py"]
   format: script
   host: Python

@@ -94,7 +94,7 @@ func (s *session) notices(ctx context.Context) ([]notice, error) {
 		}
 		n := notice{Action: entry.Action, Path: strings.TrimPrefix(entry.Path, s.workspace()+"/")}
 		if len(entry.Capabilities) > 0 {
-			n.Rule = string(entry.Capabilities[0].Rule)
+			n.Rule = entry.Capabilities[0].Rule
 		}
 		notices = append(notices, n)
 	}

@@ -169,10 +169,10 @@ func TestKillingAtRandomLosesNothing(t *testing.T) {
 		var client sync.WaitGroup
 		const swapTime, commandTime = 8 * time.Millisecond, 30 * time.Millisecond
 		window := commandTime
-		switch choice := random.IntN(4); {
-		case choice == 0:
+		switch random.IntN(4) {
+		case 0:
 			client.Go(background(v, "allow", string(v.plant(hook, version))))
-		case choice == 1:
+		case 1:
 			version = before
 			client.Go(background(v, "restore", hook))
 		default:

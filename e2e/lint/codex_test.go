@@ -35,7 +35,7 @@ func TestConfigVerdictsAgreeWithCodex(t *testing.T) {
 	for _, config := range []string{
 		`sandbox_mode = "workspace-write"`, `sandbox_mode = "full-network"`, "[sandbox]\nsandbox_mode = \"read-only\"",
 		`approval_policy = "never"`, `approval_policy = "on-failure"`, `approval_policy = "untrusted"`, `approval_policy = "unless-allow-listed"`,
-		"approval_policy = \"never\"\napproval_policy = \"never\"", `aproval_policy = "never"`, `web_search = "live"`, `web_search = true`,
+		"approval_policy = \"never\"\napproval_policy = \"never\"", `approval_polcy = "never"`, `web_search = "live"`, `web_search = true`,
 		"[approval_policy.granular]\nrules = true", "[approval_policy.granular]\nrules = true\nsandbox_approval = true\nmcp_elicitations = false",
 		"[sandbox_workspace_write]\nnetwork_access = false", "[sandbox_workspace_write]\nnetwork_access = \"deny\"",
 		"[sandbox_workspace_write]\nstreamable_shell = true", "[shell_environment_policy]\ninherit = \"core\"\nweb_search = \"live\"",

@@ -218,5 +218,5 @@ func (w *workspace) finishSwaps(ctx context.Context) error {
 			break // the inert files stay until the disk recovers
 		}
 	}
-	return nil
+	return nil //nolint:nilerr // the status reports a commit that failed
 }

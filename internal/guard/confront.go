@@ -182,7 +182,7 @@ func (w *workspace) afterSwap(f *file, inert *inertFile) {
 func (w *workspace) expose(f *file, a *assessment, cause error) {
 	item, pending := w.itemAt(f.path)
 	wasExposed := pending && item.State == api.Exposed
-	if !(wasExposed && item.Version.Value() == a.Snapshot.Version) && (!wasExposed || w.keepsPace(f)) {
+	if !wasExposed || (item.Version.Value() != a.Snapshot.Version && w.keepsPace(f)) {
 		var step work
 		item = w.postItem(a, api.Exposed, f.Placed.Value(), display.Line(cause.Error()), &step)
 		entry := entryFor(item, api.EventWrite, capability.Quarantine)

@@ -53,7 +53,7 @@ func startWith(t *testing.T, options Options) *session {
 	t.Cleanup(func() {
 		s.input.Close()
 		s.hangUp()
-		<-done
+		t.Log("the proxy ended with", <-done)
 		written.Close()
 	})
 	return s

@@ -63,7 +63,7 @@ func FindProgram(name string) (string, error) {
 		return "", err
 	}
 	beside := filepath.Join(filepath.Dir(self), name)
-	if _, err := exec.LookPath(beside); err == nil && (pathErr != nil || !sameFile(beside, onPath)) {
+	if _, err := exec.LookPath(beside); err == nil && !sameFile(beside, onPath) {
 		return beside, nil
 	}
 	if pathErr != nil {

@@ -43,7 +43,7 @@ func (f *Folder) Await(ctx context.Context, alarm <-chan time.Time) {
 			return
 		case <-alarm:
 			return
-		case <-failures:
+		case <-failures: //nolint:errcheck // whatever was lost, the caller looks again
 			return
 		case <-events:
 			if !inBurst {

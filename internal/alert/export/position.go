@@ -27,8 +27,8 @@ func (f positionFile) load() (position, error) {
 		return position{}, err
 	}
 	var at position
-	if damaged := json.Unmarshal(content, &at) != nil; damaged {
-		return position{}, nil
+	if json.Unmarshal(content, &at) != nil {
+		at = position{} // sending every event again loses nothing
 	}
 	if at.Version > positionVersion {
 		return position{}, fmt.Errorf("%s was written by a newer trustwatch; upgrade, or delete it to send every event again", f)

@@ -26,7 +26,7 @@ func connect(t *testing.T, handler http.HandlerFunc) (*Remote, inbox) {
 	}
 	got, done := make(inbox, 10), make(chan error)
 	go func() { done <- remote.Run(t.Context(), got) }()
-	t.Cleanup(func() { <-done })
+	t.Cleanup(func() { t.Log("it ended with", <-done) })
 	return remote, got
 }
 
