@@ -157,7 +157,7 @@ func mergeBomb(levels int) string {
 func TestEachMistakeSaysWhereAndWhat(t *testing.T) {
 	isolate(t)
 	for text, want := range mistaken {
-		if got := Check("c.yaml", []byte(text)); len(got) != 1 || !strings.Contains(got.Error(), want) {
+		if _, got := parse("c.yaml", []byte(text)); len(got) != 1 || !strings.Contains(got.Error(), want) {
 			t.Errorf("%.60q gave %q, want %q", text, got.Error(), want)
 		}
 	}

@@ -31,12 +31,6 @@ func (l layer) sets(key string) bool {
 	return set
 }
 
-// Check returns what is wrong with the text of a configuration file.
-func Check(path string, text []byte) Mistakes {
-	_, mistakes := parse(path, text)
-	return mistakes
-}
-
 // readLayer reads a file if it exists. vet may object to it first.
 func readLayer(path string, vet func(fs.FileInfo) error) (layer, error) {
 	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)

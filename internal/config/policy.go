@@ -9,6 +9,7 @@ import (
 
 	"trustwatch/internal/display"
 	"trustwatch/internal/pathglob"
+	"trustwatch/internal/safefs"
 	"trustwatch/internal/verdict"
 )
 
@@ -32,10 +33,8 @@ func (p Path) Resolved() string {
 	if !filepath.IsAbs(path) {
 		return path
 	}
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return filepath.Join(Path(filepath.Dir(path)).Resolved(), filepath.Base(path))
+	resolved, _ := safefs.Resolve(path)
+	return resolved
 }
 
 // CheckDir says why the path is not a directory, if it is not.

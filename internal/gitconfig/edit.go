@@ -9,17 +9,12 @@ import (
 // Edits change the file in place and parse it again, so the positions in
 // entries taken from it earlier are stale.
 
-// Remove takes out the chosen entries, each with its line, and leaves every
-// other byte. In a file with a syntax error it sees the entries before the error.
-func (f *File) Remove(chosen func(Entry) bool) { f.remove(chosen, false) }
-
-// Unset is Remove that also drops a header left with nothing under it, not even
-// a comment, as `git config --unset` does. It undoes Add exactly.
-func (f *File) Unset(chosen func(Entry) bool) { f.remove(chosen, true) }
-
 type span struct{ start, end int }
 
-func (f *File) remove(chosen func(Entry) bool, emptiedHeaders bool) {
+// Unset takes out the chosen entries, each with its line, and a header left with
+// nothing under it, as `git config --unset` does. Every other byte stays. In a
+// file with a syntax error it sees the entries before the error.
+func (f *File) Unset(chosen func(Entry) bool) {
 	var cuts []span
 	removed := make([]bool, len(f.Entries))
 	for i, e := range f.Entries {
@@ -28,7 +23,7 @@ func (f *File) remove(chosen func(Entry) bool, emptiedHeaders bool) {
 		}
 	}
 	for i, h := range f.headers {
-		if !emptiedHeaders || h.first == h.last || slices.Contains(removed[h.first:h.last], false) {
+		if h.first == h.last || slices.Contains(removed[h.first:h.last], false) {
 			continue
 		}
 		end := len(f.text)

@@ -7,24 +7,17 @@ import (
 
 func named(name string) func(Entry) bool { return func(e Entry) bool { return e.Name == name } }
 
-func TestRemoveLeavesEveryOtherByte(t *testing.T) {
-	for _, c := range []struct{ before, removed, unset string }{
-		{"[a]\n\tx = 1 # gone\n\ty = 2 ; stays\n", "[a]\n\ty = 2 ; stays\n", ""},
-		{"\uFEFF[A] X = 1\r\n y\r\n", "\uFEFF[A]\r\n y\r\n", ""},
-		{"[a]\nx = one \\\n two\ny\nx", "[a]\ny\n", ""},
-		{"[b]\ny\n[a]\n\tx = 1\n[c]\n", "[b]\ny\n[a]\n[c]\n", "[b]\ny\n[c]\n"},
-		{"[b][a]x\ny\n", "[b][a]\ny\n", ""},
-		{"[a]\n# why\nx\n", "[a]\n# why\n", ""},
-		{"[a]\nx\n!broken\nx\n", "[a]\n!broken\nx\n", ""},
+func TestUnsetLeavesEveryOtherByte(t *testing.T) {
+	for _, c := range []struct{ before, unset string }{
+		{"[a]\n\tx = 1 # gone\n\ty = 2 ; stays\n", "[a]\n\ty = 2 ; stays\n"},
+		{"\uFEFF[A] X = 1\r\n y\r\n", "\uFEFF[A]\r\n y\r\n"},
+		{"[a]\nx = one \\\n two\ny\nx", "[a]\ny\n"},
+		{"[b]\ny\n[a]\n\tx = 1\n[c]\n", "[b]\ny\n[c]\n"},
+		{"[b][a]x\ny\n", "[b][a]\ny\n"},
+		{"[a]\n# why\nx\n", "[a]\n# why\n"},
+		{"[a]\nx\n!broken\nx\n", "[a]\n!broken\nx\n"},
 	} {
 		f, _ := Parse([]byte(c.before))
-		if f.Remove(named("a.x")); string(f.Bytes()) != c.removed {
-			t.Errorf("Remove on %q gave %q, want %q", c.before, f.Bytes(), c.removed)
-		}
-		if c.unset == "" {
-			c.unset = c.removed
-		}
-		f, _ = Parse([]byte(c.before))
 		if f.Unset(named("a.x")); string(f.Bytes()) != c.unset {
 			t.Errorf("Unset on %q gave %q, want %q", c.before, f.Bytes(), c.unset)
 		}

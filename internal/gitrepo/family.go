@@ -3,6 +3,8 @@ package gitrepo
 import (
 	"path/filepath"
 	"slices"
+
+	"trustwatch/internal/safefs"
 )
 
 const maxWorkTrees = 4096
@@ -10,7 +12,7 @@ const maxWorkTrees = 4096
 // MainWorkTree returns, for a linked worktree that its repository points back
 // to, the main work tree, or the git directory itself if there is none.
 func (r *Repo) MainWorkTree() (string, bool) {
-	if linked, ok := linkedWorkTree(r.CommonDir, r.GitDir); !ok || !sameFile(linked, r.WorkTree) {
+	if linked, ok := linkedWorkTree(r.CommonDir, r.GitDir); !ok || !safefs.SameFile(linked, r.WorkTree) {
 		return "", false
 	}
 	candidates := []string{".."}
@@ -22,7 +24,7 @@ func (r *Repo) MainWorkTree() (string, bool) {
 	// Anyone can name a directory in a config of their own, so it must point back too.
 	for _, candidate := range slices.Backward(candidates) {
 		if dir, err := resolveDir(r.CommonDir, candidate); err == nil {
-			if gitDir, err := findGitDir(dir); err == nil && sameFile(gitDir, r.CommonDir) {
+			if gitDir, err := findGitDir(dir); err == nil && safefs.SameFile(gitDir, r.CommonDir) {
 				return dir, true
 			}
 		}
@@ -60,8 +62,8 @@ func linkedWorkTree(commonDir, adminDir string) (string, bool) {
 		return "", false
 	}
 	parent := filepath.Dir(linked.GitDir)
-	return workTree, sameFile(linked.GitDir, adminDir) && sameFile(linked.CommonDir, commonDir) &&
-		filepath.Base(parent) == "worktrees" && sameFile(filepath.Dir(parent), commonDir)
+	return workTree, safefs.SameFile(linked.GitDir, adminDir) && safefs.SameFile(linked.CommonDir, commonDir) &&
+		filepath.Base(parent) == "worktrees" && safefs.SameFile(filepath.Dir(parent), commonDir)
 }
 
 // IsSubmoduleOf reports whether the work tree lies inside parent's and is its

@@ -82,12 +82,6 @@ func exists(path string) bool {
 	return unix.Lstat(path, &st) == nil
 }
 
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
-}
-
 // below returns path relative to dir, if it lies strictly inside it.
 func below(dir, path string) (string, bool) {
 	rel, found := strings.CutPrefix(path, strings.TrimSuffix(dir, "/")+"/")

@@ -22,26 +22,6 @@ func (d *Document) Set(path Path, value json.RawMessage) error {
 	return d.set(path, node)
 }
 
-// Replace puts source, exactly as given, in place of the existing value at path.
-// It is how text taken with Source is put back.
-func (d *Document) Replace(path Path, source string) error {
-	if err := d.editable(); err != nil {
-		return err
-	}
-	old := d.Root.Get(path...)
-	if old == nil {
-		return fmt.Errorf("there is no value at %s", path)
-	}
-	parsed, err := parseText(source, UTF8)
-	if err != nil {
-		return err
-	}
-	if parsed.Root == nil || parsed.Source(parsed.Root) != source {
-		return errors.New("the replacement is not exactly one JSON value")
-	}
-	return d.apply(splice{old.Start, old.End, source})
-}
-
 // Insert puts value into the array at path, before the item at index. A missing
 // array is created.
 func (d *Document) Insert(path Path, index int, value json.RawMessage) error {

@@ -33,10 +33,6 @@ func remove(path string) edit {
 	return func(d *Document) error { return d.Remove(strings.Fields(path)) }
 }
 
-func replace(path, source string) edit {
-	return func(d *Document) error { return d.Replace(strings.Fields(path), source) }
-}
-
 func TestEdits(t *testing.T) {
 	for _, c := range []struct {
 		name, before string
@@ -58,7 +54,6 @@ func TestEdits(t *testing.T) {
 			"[\n  1, // one\n  2,\n  // three\n  3\n]", remove("1")},
 		{"last duplicate", `{"a": 1, "a": 2}`, set("a", "3"), `{"a": 1, "a": 3}`, set("a", "2")},
 		{"same value", `{"a": [ 1.0 /* x */ ]}`, set("a", "[1]"), `{"a": [ 1.0 /* x */ ]}`, nil},
-		{"source put back", `{"a": "\/x"}`, set("a", "0"), `{"a": 0}`, replace("a", `"\/x"`)},
 		{"every duplicate removed", `{"a": 1, "b": 2, "a": 3}`, remove("a"), `{"b": 2}`, nil},
 		{"comment outlives its member", "{\n  \"a\": 1, // why\n  \"b\": 2\n}", remove("a"), "{\n  // why\n  \"b\": 2\n}", nil},
 		{"nothing to remove", `{"a": 1}`, remove("b c"), `{"a": 1}`, nil},
@@ -99,8 +94,6 @@ func TestRefusedEditsChangeNothing(t *testing.T) {
 		{`{"a": {}}`, appendTo("a", "1"), `"a" is an object, not an array`},
 		{`[1]`, insert("", 2, "1"), "no position 2"},
 		{`{}`, set("a", "{oops}"), "not JSON"},
-		{`{"a": 1}`, replace("a", `1, "b": 2`), "exactly one"},
-		{`{}`, replace("a", "1"), "no value"},
 		{`{}`, remove(""), "cannot be removed"},
 	} {
 		doc := mustParse(t, c.text)

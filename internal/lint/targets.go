@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"trustwatch/internal/config"
 	"trustwatch/internal/display"
 	"trustwatch/internal/handoff"
 	"trustwatch/internal/lint/agents"
@@ -213,7 +212,7 @@ func (t *target) noteFile(path, relative string, entry fs.DirEntry) {
 	if err != nil { // it dangles, and a write through it would still land outside
 		end, _ = os.Readlink(path)
 		if !filepath.IsAbs(end) {
-			end = config.Path(filepath.Join(filepath.Dir(path), end)).Resolved()
+			end, _ = safefs.Resolve(filepath.Join(filepath.Dir(path), end))
 		}
 	}
 	if !safefs.Within(end, t.Root) {

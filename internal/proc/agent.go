@@ -59,15 +59,6 @@ var signatures = []signature{
 	},
 }
 
-// Markers lists the environment variables that mark a command as an agent's.
-func Markers() []string {
-	var names []string
-	for _, known := range signatures {
-		names = append(names, known.markers...)
-	}
-	return names
-}
-
 // Sighting is a sign that a process is an agent, or was started by one.
 type Sighting struct {
 	Agent   string // codex, claude, gemini, cursor or copilot
@@ -87,12 +78,6 @@ func FindAgent(ancestry []Process) (Sighting, bool) {
 		}
 	}
 	return Sighting{}, false
-}
-
-// AgentOf names the agent that a process is, or that started it.
-func AgentOf(pid int) (agent string, ok bool) {
-	sighting, ok := FindAgent(Ancestry(pid))
-	return sighting.Agent, ok
 }
 
 // UnderAgent reports whether a process must not decide, with the reason as a

@@ -63,7 +63,8 @@ func TestRealProcesses(t *testing.T) {
 		t.Errorf("a plain child may not decide: %s", reason)
 	}
 	for want, pid := range map[string]int{"gemini": shell("sh", "GEMINI_CLI=1"), "codex": shell("codex")} {
-		agent, _ := AgentOf(pid)
+		sighting, _ := FindAgent(Ancestry(pid))
+		agent := sighting.Agent
 		if reason, ok := UnderAgent(pid); agent != want || !ok || !strings.Contains(reason, want) {
 			t.Errorf("want %s, got %q and %q", want, agent, reason)
 		}

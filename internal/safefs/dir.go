@@ -219,21 +219,3 @@ func HasWriters(path string) bool {
 
 // Enterable reports whether this user can reach the files in a directory by name.
 func Enterable(dir string) bool { return unix.Access(dir, unix.X_OK) == nil }
-
-// Within reports whether path is dir or lies beneath it. Both must be clean.
-func Within(path, dir string) bool {
-	return strings.HasPrefix(path, dir) && (len(path) == len(dir) || path[len(dir)] == '/' || dir == "/")
-}
-
-// Resolve follows the links in an absolute path as far as it exists.
-func Resolve(path string) (resolved string, exists bool) {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved, true
-	}
-	path = filepath.Clean(path)
-	if filepath.Dir(path) == path {
-		return path, false
-	}
-	parent, _ := Resolve(filepath.Dir(path))
-	return filepath.Join(parent, filepath.Base(path)), false
-}

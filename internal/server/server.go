@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/proc"
 )
 
 const (
@@ -74,9 +73,6 @@ func (s *Server) Close() {
 		_ = s.http.Close()
 	}
 }
-
-// PeerOf returns the process that made the request which ctx belongs to.
-func PeerOf(ctx context.Context) proc.Peer { return connOf(ctx).peer }
 
 func connOf(ctx context.Context) *conn { return ctx.Value(connKey{}).(*conn) }
 

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"trustwatch/internal/display"
+	"trustwatch/internal/safefs"
 	"trustwatch/internal/userdirs"
 )
 
@@ -63,19 +64,13 @@ func FindProgram(name string) (string, error) {
 		return "", err
 	}
 	beside := filepath.Join(filepath.Dir(self), name)
-	if _, err := exec.LookPath(beside); err == nil && !sameFile(beside, onPath) {
+	if _, err := exec.LookPath(beside); err == nil && !safefs.SameFile(beside, onPath) {
 		return beside, nil
 	}
 	if pathErr != nil {
 		return "", fmt.Errorf("%s is neither in %s nor on PATH; install it with `go install ./cmd/...` or from a package", name, display.Path(filepath.Dir(self)))
 	}
 	return onPath, nil
-}
-
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
 // runner runs a program and returns its output.

@@ -105,7 +105,7 @@ const maxBlock = 4096
 func blocksOf(text string) (blocks []block) {
 	fenced, continues, prefix := false, false, ""
 	for i, raw := range strings.Split(text, "\n") {
-		raw = strings.TrimSpace(raw)
+		raw = strings.Join(strings.Fields(raw), " ")
 		isItem, isHeading := listMark.MatchString(raw), strings.HasPrefix(raw, "#")
 		line := strings.TrimSpace(decoration.ReplaceAllString(listMark.ReplaceAllString(strings.ToLower(raw), ""), ""))
 		line = strings.NewReplacer("’", "'", "—", " - ", "–", " - ").Replace(line[:min(len(line), maxBlock)])

@@ -1,0 +1,32 @@
+package safefs
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Within reports whether path is dir or lies beneath it. Both must be clean.
+func Within(path, dir string) bool {
+	return strings.HasPrefix(path, dir) && (len(path) == len(dir) || path[len(dir)] == '/' || dir == "/")
+}
+
+// Resolve follows the links in an absolute path as far as it exists.
+func Resolve(path string) (resolved string, exists bool) {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved, true
+	}
+	path = filepath.Clean(path)
+	if filepath.Dir(path) == path {
+		return path, false
+	}
+	parent, _ := Resolve(filepath.Dir(path))
+	return filepath.Join(parent, filepath.Base(path)), false
+}
+
+// SameFile reports whether two paths lead to one file that exists.
+func SameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
