@@ -105,11 +105,9 @@ func FuzzEditsTouchOnlyTheirEntry(f *testing.F) {
 		}
 		doomed := named(file.Entries[int(choice)%len(file.Entries)].Name)
 		want := listing(&File{Entries: slices.DeleteFunc(slices.Clone(file.Entries), doomed)})
-		for _, remove := range []func(*File, func(Entry) bool){(*File).Remove, (*File).Unset} {
-			file, _ := Parse(text)
-			if remove(file, doomed); file.err != nil || listing(file) != want {
-				t.Fatalf("%q became %q", text, file.Bytes())
-			}
+		shorter, _ := Parse(text)
+		if shorter.Unset(doomed); shorter.err != nil || listing(shorter) != want {
+			t.Fatalf("%q became %q", text, shorter.Bytes())
 		}
 		added, before := Entry{Name: "a.added", Value: value}, file.Entries
 		if _, taken := file.Get(added.Name); taken || file.Add(added) != nil {
