@@ -34,6 +34,11 @@ func (w *workspace) assess(path string, snapshot safefs.Snapshot, readings []sur
 	a := &assessment{Finding: survey.Finding{Path: path, Snapshot: snapshot, Readings: readings}}
 	standing := w.standings()
 	w.examine(a)
+	if w.isAcceptedLink(path, snapshot) {
+		// All that can be unreadable about a link is that it leads nowhere. Its
+		// references stay, so whatever appears there is judged.
+		a.all = slices.DeleteFunc(a.all, func(c capability.Capability) bool { return c.Kind == capability.Opaque && len(a.References) > 0 })
+	}
 	activators := w.activate(a, standing)
 	a.Verdict = verdict.Judge(verdict.Change{Capabilities: a.all, Unreviewed: unreviewed, Standing: standing})
 	for _, id := range a.Offending {
@@ -43,6 +48,11 @@ func (w *workspace) assess(path string, snapshot safefs.Snapshot, readings []sur
 		a.culprits = append(a.culprits, id)
 	}
 	return a
+}
+
+func (w *workspace) isAcceptedLink(path string, snapshot safefs.Snapshot) bool {
+	f := w.files[path]
+	return snapshot.IsLink() && f != nil && f.Placed.Value() == snapshot.Version && len(f.Unreviewed) == 0
 }
 
 // surviveParser makes a parser's bug cost one approval, not a daemon that dies at every start.

@@ -169,6 +169,20 @@ func TestLinkIsQuarantinedAndNeverItsTarget(t *testing.T) {
 	s.wantText(target, script("changed"))
 }
 
+func TestAcceptedLinkOutlivesItsTargetWhichStaysGuarded(t *testing.T) {
+	t.Parallel()
+	s := newRepository(t)
+	s.write("scripts/check", script("a"))
+	must(t, os.Symlink("../../scripts/check", s.path(hookPath)))
+	s.start()
+	must(t, os.Remove(s.path("scripts/check")))
+	s.wantNothingPending()
+	s.restart()
+	s.wantNothingPending()
+	s.write("scripts/check", script("b"))
+	s.only("scripts/check", api.Quarantined)
+}
+
 func TestScriptOfAnApprovedCommandIsGuarded(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)

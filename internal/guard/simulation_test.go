@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -107,7 +108,8 @@ func (s *simulation) state() map[string]string {
 		}
 	}
 	for _, item := range s.Pending() {
-		state[string(item.ID)] = item.Path + " " + string(item.State)
+		// Not the ID: a start may renew an item whose surroundings have changed, as allow would.
+		state["pending "+item.Path] = item.SHA256 + " " + string(item.State)
 	}
 	return state
 }
@@ -132,7 +134,8 @@ func (s *simulation) verify(t *rapid.T) {
 		pending := slices.ContainsFunc(s.Pending(), func(item api.Item) bool {
 			return item.State != api.Quarantined && slices.Contains(capability.IDs(item.Capabilities), c.ID)
 		})
-		if c.Action == capability.Quarantine && !pending && !s.approved[approvalKey{c.Path, c.ID}] {
+		leadsNowhere := strings.HasSuffix(c.Value, "where there is nothing yet") // an accepted link may outlive its target
+		if c.Action == capability.Quarantine && !leadsNowhere && !pending && !s.approved[approvalKey{c.Path, c.ID}] {
 			t.Fatalf("in place, yet neither approved nor pending: %+v", c)
 		}
 	}
