@@ -121,9 +121,10 @@ func measureGateCost(l *lab) {
 	plain, gated := l.largeRepository(env), l.largeRepository(env)
 	unix.Sync()
 	table("What the gate costs (medians)", "", "unguarded", "with the gate", "ratio")
+	var rest time.Duration
 	compare := func(name string, rounds int, action func(repo string), result func(gated, plain time.Duration) string) {
 		in := func(repo string) func() time.Duration {
-			return func() time.Duration { return timed(func() { action(repo) }) }
+			return afterRest(rest, func() time.Duration { return timed(func() { action(repo) }) })
 		}
 		taken := interleave(rounds, in(plain), in(gated))
 		row(name, ms(median(taken[0])), ms(median(taken[1])), result(median(taken[1]), median(taken[0])))
@@ -136,8 +137,9 @@ func measureGateCost(l *lab) {
 	compare("control: `git status` in both copies before the gate starts", *samples, status, times)
 	_, gate := l.startGated(gated)
 	compare("`git status`, 10,000 files (at most 1.1x)", 2**samples, status, func(gated, plain time.Duration) string { return against(gated, plain, 1.1) })
-	compare("opening a handoff file", 10**samples, open(".mcp.json"), times)
-	compare("opening another file beside it", 10**samples, open("README.md"), times)
-	compare("opening a file in any other directory", 10**samples, open("src/unit1/file1.o"), times)
+	compare("opening a file outside the gated directories", 10**samples, open("src/unit1/file1.o"), times)
+	compare("opening a handoff file again at once", 10**samples, open(".mcp.json"), times)
+	rest = 110 * time.Millisecond // past the time for which the gate remembers an answer
+	compare("opening a handoff file after a rest", *samples/4, open(".mcp.json"), times)
 	row("the gate's resident memory", "", mb(gate.resident()), "")
 }

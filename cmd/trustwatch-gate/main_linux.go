@@ -5,12 +5,15 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"runtime"
 
 	"trustwatch/internal/gate/keeper"
 	"trustwatch/internal/gate/wire"
 )
 
 func main() {
+	// Waking a second thread for each open costs more than the work that it would do.
+	runtime.GOMAXPROCS(1)
 	log.SetFlags(0)
 	log.SetPrefix("trustwatch-gate: ")
 	var limits keeper.Limits

@@ -3,6 +3,7 @@ package daemon
 import (
 	"context"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -96,6 +97,7 @@ func (d *daemon) reportFirstScan(ctx context.Context) {
 		}
 	}
 	d.log.Info().Msg(describeCoverage(status))
+	debug.FreeOSMemory() // an idle daemon would keep the scan's garbage for minutes
 	for _, problem := range status.Problems {
 		d.logProblem(problem)
 	}

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"trustwatch/internal/capability"
@@ -156,7 +157,7 @@ func (s *sweep) list(dir string) {
 		entries, _ = safefs.ReadDir(dir)
 	}
 	for _, entry := range entries {
-		if path := dir + "/" + entry.Name(); !entry.IsDir() && s.mayQuarantine(path, entry.Type()) {
+		if path := dir + "/" + entry.Name(); !entry.IsDir() && !strings.HasSuffix(path, ".sample") && s.mayQuarantine(path, entry.Type()) {
 			s.visit(path, false)
 		}
 	}

@@ -17,6 +17,12 @@ type repository struct {
 	dotGit safefs.Stat
 }
 
+// judgedFile spares one verdict from searching for its repository again and again.
+type judgedFile struct {
+	path string
+	repo *gitrepo.Repo
+}
+
 // repositoryAt returns the repository whose work tree is dir, or nil.
 func (w *workspace) repositoryAt(dir string) *gitrepo.Repo {
 	stat, err := safefs.Lstat(filepath.Join(dir, ".git"))
@@ -43,9 +49,15 @@ func (w *workspace) repositoryAt(dir string) *gitrepo.Repo {
 
 // repositoryOf returns the nearest repository above a path, or nil.
 func (w *workspace) repositoryOf(path string) *gitrepo.Repo {
-	for path != "/" {
-		path = filepath.Dir(path)
-		if repo := w.repositoryAt(path); repo != nil {
+	if w.judged.path == path && w.judged.repo != nil {
+		return w.judged.repo
+	}
+	for dir := path; dir != "/"; {
+		dir = filepath.Dir(dir)
+		if repo := w.repositoryAt(dir); repo != nil {
+			if w.judged.path == path {
+				w.judged.repo = repo
+			}
 			return repo
 		}
 	}
@@ -77,7 +89,7 @@ func (w *workspace) checkoutOf(path string) *gitrepo.Repo {
 	}
 	repo := w.repositoryOf(path)
 	// Whoever can write a work tree can make a repository in it, and commit anything there.
-	for inner := repo; inner != nil; {
+	for inner := repo; inner != nil && w.layout.Inside(filepath.Dir(inner.WorkTree)); {
 		outer := w.repositoryOf(inner.WorkTree)
 		if outer == nil || !w.layout.Inside(outer.WorkTree) {
 			break

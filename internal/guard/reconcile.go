@@ -90,7 +90,8 @@ func (w *workspace) look(path string) {
 }
 
 func (w *workspace) judge(f *file, snapshot safefs.Snapshot, readings []survey.Reading) {
-	f.settledAs = nil
+	f.settledAs, w.judged = nil, judgedFile{path: f.path}
+	defer func() { w.judged = judgedFile{} }()
 	arrival := w.originOf(f, snapshot, readings)
 	unreviewed := f.Unreviewed
 	if f.AwaitsGit {

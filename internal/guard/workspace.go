@@ -43,6 +43,7 @@ type workspace struct {
 	holdsFiles   map[string]bool // the directories above the files
 	inert        map[string]*inertFile
 	repositories map[string]repository
+	judged       judgedFile
 	gaps         map[problemKey]bool
 	timetable    timetable
 	firstScan    *firstScan // nil once it is complete

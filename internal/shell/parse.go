@@ -82,7 +82,8 @@ type shallowReader struct {
 
 func (r *shallowReader) Read(buffer []byte) (int, error) {
 	const maxFrames, bytesPerCheck = 40 * MaxNesting, 256
-	if runtime.Callers(maxFrames, make([]uintptr, 1)) > 0 {
+	// Walking the stack costs more than parsing a short command, which cannot nest far.
+	if r.source.Size() > bytesPerCheck && runtime.Callers(maxFrames, make([]uintptr, 1)) > 0 {
 		r.tooDeep = true
 		return 0, errTooDeep
 	}

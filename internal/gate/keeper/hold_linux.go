@@ -20,6 +20,7 @@ const writerPause = 100 * time.Millisecond
 type heldOpen struct {
 	event
 	id       uint64
+	reading  reading
 	writes   atomic.Bool
 	expired  atomic.Bool
 	answered sync.Once
@@ -30,6 +31,11 @@ type heldOpen struct {
 // own, are in the same queue.
 func (s *session) opened(open event) {
 	if open.fd < 0 {
+		return
+	}
+	read := readingOf(open)
+	if s.allowed.has(read) && !onlyWrites(open.pid) {
+		s.opens.answer(open, true)
 		return
 	}
 	var opener task
@@ -43,7 +49,7 @@ func (s *session) opened(open event) {
 	// The event's descriptor was opened with root's rights. An O_PATH one grants
 	// nothing: the daemon has to open it again with its own.
 	file, err := unix.Open("/proc/self/fd/"+strconv.Itoa(open.fd), unix.O_PATH|unix.O_CLOEXEC, 0)
-	held := &heldOpen{event: open}
+	held := &heldOpen{event: open, reading: read}
 	switch {
 	case err != nil:
 		s.giveUp(held)
@@ -114,9 +120,13 @@ func (s *session) expire(held *heldOpen) {
 func (s *session) settle(id uint64, allow bool) {
 	held := s.dequeue(id)
 	s.silent.Store(false)
-	if held != nil {
-		s.answer(held, allow)
+	if held == nil {
+		return
 	}
+	if allow && !held.writes.Load() {
+		s.allowed.add(held.reading)
+	}
+	s.answer(held, allow)
 }
 
 func (s *session) giveUp(held *heldOpen) {

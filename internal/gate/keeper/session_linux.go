@@ -26,6 +26,7 @@ type session struct {
 	silent   atomic.Bool // the daemon missed a deadline and has not spoken since
 	orphaned atomic.Bool // the daemon died, and asked to fail closed
 	missed   atomic.Uint64
+	allowed  allowedReadings
 
 	mu      sync.Mutex
 	lastID  uint64
