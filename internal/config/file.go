@@ -8,11 +8,12 @@ import (
 	"io/fs"
 	"os"
 	"reflect"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"syscall"
+
+	"trustwatch/internal/lazy"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -109,10 +110,10 @@ func parseDocument(text []byte) (*yaml.Node, error) {
 	}
 }
 
-var syntaxPosition = regexp.MustCompile(`^(?:yaml: )?(?:line (\d+): )?`)
+var syntaxPosition = lazy.Regexp(`^(?:yaml: )?(?:line (\d+): )?`)
 
 func syntaxMistake(path string, err error) Mistake {
-	position := syntaxPosition.FindStringSubmatch(err.Error())
+	position := syntaxPosition().FindStringSubmatch(err.Error())
 	line, _ := strconv.Atoi(position[1])
 	message := err.Error()[len(position[0]):]
 	switch {

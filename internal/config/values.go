@@ -5,11 +5,11 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
+	"trustwatch/internal/lazy"
 	"trustwatch/internal/pathglob"
 )
 
@@ -18,13 +18,13 @@ const day = 24 * time.Hour
 // Duration is a positive length of time, such as 90s, 1h30m or 30d.
 type Duration time.Duration
 
-var leadingDays = regexp.MustCompile(`^(\d+(?:\.\d+)?)([dw])`)
+var leadingDays = lazy.Regexp(`^(\d+(?:\.\d+)?)([dw])`)
 
 // ParseDuration reads what time.ParseDuration does, after optional days or weeks.
 func ParseDuration(text string) (time.Duration, error) {
 	rest := strings.ToLower(strings.ReplaceAll(text, " ", ""))
 	var total float64
-	for match := leadingDays.FindStringSubmatch(rest); match != nil; match = leadingDays.FindStringSubmatch(rest) {
+	for match := leadingDays().FindStringSubmatch(rest); match != nil; match = leadingDays().FindStringSubmatch(rest) {
 		days, _ := strconv.ParseFloat(match[1], 64)
 		if match[2] == "w" {
 			days *= 7
@@ -54,7 +54,7 @@ func (d *Duration) UnmarshalText(text []byte) error {
 type Size int64
 
 var (
-	sizeSyntax = regexp.MustCompile(`^(\d+(?:\.\d+)?) *([a-z]*)$`)
+	sizeSyntax = lazy.Regexp(`^(\d+(?:\.\d+)?) *([a-z]*)$`)
 	sizeUnits  = map[string]float64{
 		"": 1, "b": 1,
 		"kb": 1e3, "mb": 1e6, "gb": 1e9, "tb": 1e12,
@@ -66,7 +66,7 @@ var (
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (s *Size) UnmarshalText(text []byte) error {
 	var size float64
-	if match := sizeSyntax.FindStringSubmatch(strings.ToLower(string(text))); match != nil {
+	if match := sizeSyntax().FindStringSubmatch(strings.ToLower(string(text))); match != nil {
 		number, _ := strconv.ParseFloat(match[1], 64)
 		size = number * sizeUnits[match[2]]
 	}
@@ -93,7 +93,7 @@ func (p *Path) UnmarshalText(text []byte) error {
 // Glob is a pattern that pathglob accepts. In the file it may start with ~ or $HOME.
 type Glob string
 
-var globSpecials = regexp.MustCompile(`[*?\[\]{}\\]`)
+var globSpecials = lazy.Regexp(`[*?\[\]{}\\]`)
 
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (g *Glob) UnmarshalText(text []byte) error {
@@ -101,7 +101,7 @@ func (g *Glob) UnmarshalText(text []byte) error {
 	if err != nil {
 		home = os.Getenv("HOME")
 	}
-	*g = Glob(expandHome(string(text), globSpecials.ReplaceAllString(home, `\$0`)))
+	*g = Glob(expandHome(string(text), globSpecials().ReplaceAllString(home, `\$0`)))
 	_, err = pathglob.Compile(string(*g))
 	return err
 }

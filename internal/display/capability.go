@@ -2,10 +2,10 @@ package display
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"trustwatch/internal/capability"
+	"trustwatch/internal/lazy"
 )
 
 // summaryWidth keeps a long command from pushing its trigger out of sight.
@@ -19,7 +19,7 @@ func Brief(c capability.Capability, width int) string {
 	return would(c, Clip(Line(joinLines(c.Value)), width))
 }
 
-var continues = regexp.MustCompile(`([;{(|&\\]|\b(then|else|do|in))$`)
+var continues = lazy.Regexp(`([;{(|&\\]|\b(then|else|do|in))$`)
 
 // joinLines puts a script on one line, as a person would type it.
 func joinLines(script string) string {
@@ -30,7 +30,7 @@ func joinLines(script string) string {
 			continue
 		}
 		joined.WriteString(separator + line)
-		if separator = "; "; continues.MatchString(line[max(len(line)-8, 0):]) {
+		if separator = "; "; continues().MatchString(line[max(len(line)-8, 0):]) {
 			separator = " "
 		}
 	}

@@ -1,16 +1,17 @@
 package display
 
 import (
-	"regexp"
 	"strings"
+
+	"trustwatch/internal/lazy"
 
 	"github.com/mattn/go-runewidth"
 )
 
-var colourCode = regexp.MustCompile("\x1b\\[[0-9;]*m")
+var colourCode = lazy.Regexp("\x1b\\[[0-9;]*m")
 
 // Width is the number of columns that safe, perhaps coloured, text takes.
-func Width(s string) int { return runewidth.StringWidth(colourCode.ReplaceAllString(s, "")) }
+func Width(s string) int { return runewidth.StringWidth(colourCode().ReplaceAllString(s, "")) }
 
 // Table aligns rows of safe cells, and returns the lines. A cell too wide for
 // any terminal overflows its own row rather than widen all the others.

@@ -3,7 +3,6 @@ package handoff
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -13,6 +12,7 @@ import (
 	"trustwatch/configs"
 	"trustwatch/internal/capability"
 	"trustwatch/internal/handoff/pathset"
+	"trustwatch/internal/lazy"
 )
 
 //go:generate sh -c "go run ./coverage > ../../docs/coverage.md"
@@ -148,11 +148,11 @@ func (c *Catalogue) PatternsFor(realm Realm, rel string) []string {
 // Hook managers set a hook aside as NAME.legacy or NAME.old.
 func ApprovalPath(file string) string {
 	if ext := path.Ext(file); strings.EqualFold(ext, ".legacy") || strings.EqualFold(ext, ".old") {
-		if original := strings.TrimSuffix(file, ext); gitHookName.MatchString(path.Base(original)) {
+		if original := strings.TrimSuffix(file, ext); gitHookName().MatchString(path.Base(original)) {
 			return original
 		}
 	}
 	return file
 }
 
-var gitHookName = regexp.MustCompile(`(?i)^((pre|post|p4)-[a-z-]+|[a-z-]+-msg|update|proc-receive|reference-transaction|push-to-checkout|sendemail-validate|fsmonitor-watchman)$`)
+var gitHookName = lazy.Regexp(`(?i)^((pre|post|p4)-[a-z-]+|[a-z-]+-msg|update|proc-receive|reference-transaction|push-to-checkout|sendemail-validate|fsmonitor-watchman)$`)

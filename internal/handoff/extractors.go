@@ -2,10 +2,10 @@ package handoff
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"trustwatch/internal/hidden"
+	"trustwatch/internal/lazy"
 )
 
 // extractor decides what becomes of a value that a rule has selected: it emits
@@ -92,12 +92,12 @@ func extractHiddenText(r *reading, f finding) {
 	r.emit(f)
 }
 
-var brace = regexp.MustCompile(`!?\{|\}`)
+var brace = lazy.Regexp(`!?\{|\}`)
 
 // extractPromptCommands finds each !{command} in a prompt. Braces inside one are balanced.
 func extractPromptCommands(r *reading, f finding) {
 	prompt, start, depth := f.Value, 0, 0
-	for _, at := range brace.FindAllStringIndex(prompt, -1) {
+	for _, at := range brace().FindAllStringIndex(prompt, -1) {
 		switch token := prompt[at[0]:at[1]]; {
 		case depth == 0 && token == "!{":
 			start, depth = at[1], 1

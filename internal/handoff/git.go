@@ -2,8 +2,9 @@ package handoff
 
 import (
 	"path"
-	"regexp"
 	"strings"
+
+	"trustwatch/internal/lazy"
 )
 
 // extractHooksPath has the named directory read as the repository's hooks.
@@ -31,7 +32,7 @@ func extractWorkTree(r *reading, f finding) {
 }
 
 // adminDir is where git keeps a linked worktree or a submodule.
-var adminDir = regexp.MustCompile(`/worktrees/[^/]+$|(\.git|/worktrees/[^/]+)/modules/.`)
+var adminDir = lazy.Regexp(`/worktrees/[^/]+$|(\.git|/worktrees/[^/]+)/modules/.`)
 
 // extractGitDir reads a .git file, which says where the git directory is.
 func extractGitDir(r *reading, f finding) {
@@ -46,7 +47,7 @@ func extractGitDir(r *reading, f finding) {
 		r.emit(f)
 		return
 	}
-	r.redirect(f, r.inside(target) || adminDir.MatchString(target), Reference{Path: target, As: r.As, Dir: true})
+	r.redirect(f, r.inside(target) || adminDir().MatchString(target), Reference{Path: target, As: r.As, Dir: true})
 }
 
 // extractCommonDir reads a commondir file, which moves config and hooks. Git

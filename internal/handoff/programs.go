@@ -3,37 +3,37 @@ package handoff
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"strings"
 
 	"trustwatch/internal/handoff/document"
+	"trustwatch/internal/lazy"
 )
 
 var (
 	// pythonLauncher is the script that pip, uv and pipx write for an entry point.
-	pythonLauncher = regexp.MustCompile(`\A#!/[^\s]*/(python|pypy)[\d.]*( -[EsI]+)?\n(# -\*- coding: utf-8 -\*-\n)?(import (re|sys)\n)+` +
+	pythonLauncher = lazy.Regexp(`\A#!/[^\s]*/(python|pypy)[\d.]*( -[EsI]+)?\n(# -\*- coding: utf-8 -\*-\n)?(import (re|sys)\n)+` +
 		`from [\w.]+ import \w+\nif __name__ == ['"]__main__['"]:\n` +
 		`( +(if|elif) sys\.argv\[0\]\.endswith\(['"][\w.-]+['"]\):\n| +sys\.argv\[0\] = (sys\.argv\[0\](\[:-\d+\]|\.removesuffix\('\.exe'\))|re\.sub\(r'[^'\n]*', '', sys\.argv\[0\]\))\n)*` +
 		` +sys\.exit\([\w.]+\(\)\)\n\z`)
 
 	// nodeLauncherLine is any line of the script that pnpm writes in place of a link.
-	nodeLauncherLine = regexp.MustCompile(`^(#.*|fi|else|esac|;;|exit \$\?|case ` + "`uname( -a)?`" + ` in` +
+	nodeLauncherLine = lazy.Regexp(`^(#.*|fi|else|esac|;;|exit \$\?|case ` + "`uname( -a)?`" + ` in` +
 		`|basedir=\$\(dirname "\$\(echo "\$0" \| sed -e 's,\\\\,/,g'\)"\)` +
 		`|\*CYGWIN\*(\|\*\w+\*)*\) *|(\*CYGWIN\*\) )?basedir=` + "`cygpath -w \"\\$basedir\"`" + `(;;)?|if command -v cygpath > /dev/null 2>&1; then` +
 		`|if \[ (-z "\$NODE_PATH"|-x "\$basedir/node") \]; then|export NODE_PATH="([\w@+./ -]*/node_modules:?)+(\$NODE_PATH)?"` +
 		`|(exec )?(node +|"\$basedir/node" +)?"\$basedir/\.\./\.?[\w@][\w@+-]*(/?\.?[\w@+-]+)*" +"\$@"|)$`)
 
-	interpreterName = regexp.MustCompile(`(?i)^(python|pypy|graalpy)[\d.]*[tdm]?(-c)?$`)
+	interpreterName = lazy.Regexp(`(?i)^(python|pypy|graalpy)[\d.]*[tdm]?(-c)?$`)
 )
 
 // isLauncher reports whether a script only starts an installed package, in the
 // words that its installer uses.
 func isLauncher(data []byte) bool {
 	if !bytes.HasPrefix(data, []byte("#!/bin/sh\nbasedir=")) {
-		return pythonLauncher.Match(data)
+		return pythonLauncher().Match(data)
 	}
 	for line := range bytes.Lines(data) {
-		if !nodeLauncherLine.Match(bytes.TrimSpace(line)) {
+		if !nodeLauncherLine().Match(bytes.TrimSpace(line)) {
 			return false
 		}
 	}
@@ -77,12 +77,12 @@ func extractInterpreterBinary(r *reading, f finding) {
 // written, or to another name in the same directory, which is judged in turn.
 func extractInterpreter(r *reading, f finding) {
 	if r.isLink() {
-		toSibling := interpreterName.MatchString(r.Link) && len(r.catalogue.locate(r.Realm, path.Join(path.Dir(r.As), r.Link))) > 0
+		toSibling := interpreterName().MatchString(r.Link) && len(r.catalogue.locate(r.Realm, path.Join(path.Dir(r.As), r.Link))) > 0
 		toInstalled := !r.writable(r.Resolved) && !r.writable(path.Join(path.Dir(r.Path), r.Link))
 		if path.IsAbs(r.Link) {
 			toInstalled = !r.writable(r.Resolved) && !r.writable(path.Clean(r.Link))
 		}
-		if toSibling || (toInstalled && interpreterName.MatchString(path.Base(r.Link))) {
+		if toSibling || (toInstalled && interpreterName().MatchString(path.Base(r.Link))) {
 			return
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"trustwatch/internal/capability"
 	"trustwatch/internal/handoff/document"
 	"trustwatch/internal/handoff/pathset"
+	"trustwatch/internal/lazy"
 )
 
 // rule is a Rule that compiles itself when first used, so that a process pays
@@ -28,7 +29,7 @@ type matcher struct {
 	value, unless    *regexp.Regexp
 }
 
-var ruleID = regexp.MustCompile(`^[A-Za-z0-9][\w.-]*$`)
+var ruleID = lazy.Regexp(`^[A-Za-z0-9][\w.-]*$`)
 
 func newRule(source Rule) *rule {
 	r := &rule{Rule: source}
@@ -40,7 +41,7 @@ func newRule(source Rule) *rule {
 func (r *rule) check(compile bool) error {
 	kinds := []capability.Kind{capability.Run, capability.Bypass, capability.Redirect, capability.Opaque}
 	switch {
-	case !ruleID.MatchString(r.ID):
+	case !ruleID().MatchString(r.ID):
 		return errors.New(`it needs an "id" of letters, digits, dots and dashes, such as mytool.hook`)
 	case !slices.Contains(kinds, r.Kind):
 		return fmt.Errorf("the kind %q is not one of %v", r.Kind, kinds)

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -13,6 +12,7 @@ import (
 	"trustwatch/internal/capability"
 	"trustwatch/internal/handoff/document"
 	"trustwatch/internal/handoff/stub"
+	"trustwatch/internal/lazy"
 	"trustwatch/internal/shell"
 )
 
@@ -29,13 +29,13 @@ const standIn = "/_/_/_/_/_/_/_/_/_/_/_/_/project"
 
 var (
 	// projectVariable is any host's way of writing the project's directory.
-	projectVariable = regexp.MustCompile(`\$\{(workspaceFolder(:[^}]*)?|workspaceRoot|localWorkspaceFolder|workspacePath|cwd)\}` +
+	projectVariable = lazy.Regexp(`\$\{(workspaceFolder(:[^}]*)?|workspaceRoot|localWorkspaceFolder|workspacePath|cwd)\}` +
 		`|\$(PROJECT_DIR|ProjectFileDir)\$|\{\{\s*config_root\s*\}\}|\$\(MSBuild(ProjectDirectory|ThisFileDirectory)\)` +
 		`|\$\{(env:)?` + projectEnvironment + `(:?-[^}]*)?\}|\$` + projectEnvironment + `\b`)
-	editorVariable = regexp.MustCompile(`\$\{(config|command|input|env|localEnv):[^}]*\}`)
+	editorVariable = lazy.Regexp(`\$\{(config|command|input|env|localEnv):[^}]*\}`)
 	editorSpelling = strings.NewReplacer("${pathSeparator}", "/", "${/}", "/", "${userHome}", "${HOME}", "${env:HOME}", "${HOME}")
 
-	mcpWrapper = regexp.MustCompile(`^.*?\btrustwatch\S* mcp run .*?\s--\s`)
+	mcpWrapper = lazy.Regexp(`^.*?\btrustwatch\S* mcp run .*?\s--\s`)
 )
 
 const projectEnvironment = `([A-Z]+_PROJECT_(DIR|ROOT)|ZED_WORKTREE_ROOT|ROOT_WORKTREE_PATH|MISE_CONFIG_ROOT|INIT_CWD)`
@@ -44,8 +44,8 @@ func expandVariables(text string) string {
 	if !strings.ContainsAny(text, "${") {
 		return text
 	}
-	text = projectVariable.ReplaceAllLiteralString(editorSpelling.Replace(text), standIn)
-	return editorVariable.ReplaceAllLiteralString(text, "${unknown}")
+	text = projectVariable().ReplaceAllLiteralString(editorSpelling.Replace(text), standIn)
+	return editorVariable().ReplaceAllLiteralString(text, "${unknown}")
 }
 
 // commandsOf returns the ways in which a value may be run: as it is shown, and
@@ -81,7 +81,7 @@ func (r *reading) referToScripts(f finding) {
 			}
 		}
 		r.work += len(c.text)
-		text := mcpWrapper.ReplaceAllLiteralString(strings.TrimPrefix(c.text, "!"), "")
+		text := mcpWrapper().ReplaceAllLiteralString(strings.TrimPrefix(c.text, "!"), "")
 		for _, run := range shell.Reduce(text, env).Runs {
 			file := run.Path
 			if rel, err := filepath.Rel(standIn, file); err == nil && strings.HasPrefix(file, "/_/") && r.Realm == Workspace {
@@ -132,7 +132,7 @@ func (x *examination) isInstalledProgram() bool {
 	})
 }
 
-var shellShebang = regexp.MustCompile(`\A#! ?(/usr)?/bin/(env +)?(ba|da|k|z)?sh( +-[eux]*)? *\r?(\n|\z)`)
+var shellShebang = lazy.Regexp(`\A#! ?(/usr)?/bin/(env +)?(ba|da|k|z)?sh( +-[eux]*)? *\r?(\n|\z)`)
 
 func isShellScript(name string, data []byte) bool {
 	if bytes.HasPrefix(data, []byte("#!")) {
@@ -150,7 +150,7 @@ func isBinary(data []byte) bool {
 
 // afterPreamble drops a shell's shebang, and the comments and blank lines before the first statement.
 func afterPreamble(text string) string {
-	text = shellShebang.ReplaceAllLiteralString(strings.TrimPrefix(text, "\uFEFF"), "")
+	text = shellShebang().ReplaceAllLiteralString(strings.TrimPrefix(text, "\uFEFF"), "")
 	for !strings.HasPrefix(text, "#!") {
 		text = strings.TrimLeft(text, " \t\r\n")
 		line, rest, _ := strings.Cut(text, "\n")

@@ -3,13 +3,13 @@ package handoff
 import (
 	"bytes"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
 	"trustwatch/internal/capability"
 	"trustwatch/internal/gitconfig"
 	"trustwatch/internal/handoff/document"
+	"trustwatch/internal/lazy"
 )
 
 // setting is one entry of a git config, wherever it stands.
@@ -104,7 +104,7 @@ func holds(config *gitconfig.File, wanted gitconfig.Entry) bool {
 }
 
 // listKey matches the keys of which git uses every value, not only the last.
-var listKey = regexp.MustCompile(`^(include(if)?|safe)\.|\.(helper|insteadof|pushinsteadof|url|pushurl|event|extraheader|gitproxy|curloptresolve|recentobjectshook)$`)
+var listKey = lazy.Regexp(`^(include(if)?|safe)\.|\.(helper|insteadof|pushinsteadof|url|pushurl|event|extraheader|gitproxy|curloptresolve|recentobjectshook)$`)
 
 // Graft returns a git config with the entries of from that give the
 // capabilities. It returns onto unchanged if git could not read that.
@@ -117,7 +117,7 @@ func (c *Catalogue) Graft(onto []byte, from File, ids []capability.ID) []byte {
 			continue
 		}
 		// Both fail, and change nothing, only when config has a syntax error.
-		if !listKey.MatchString(entry.Name) {
+		if !listKey().MatchString(entry.Name) {
 			_ = config.Set(entry)
 		} else if !holds(config, entry) {
 			_ = config.Add(entry)

@@ -1,9 +1,9 @@
 package lint
 
 import (
-	"regexp"
 	"strings"
 
+	"trustwatch/internal/lazy"
 	"trustwatch/internal/lint/finding"
 	"trustwatch/internal/lint/source"
 	"trustwatch/internal/pathglob"
@@ -17,7 +17,7 @@ type Suppression struct {
 }
 
 // A comment covers its own line and the next. Without a reason it does nothing.
-var suppressingComment = regexp.MustCompile(`(?:#|//|<!--)\s*trustwatch:ignore +([a-z-]+):? +(\w.*?)\s*(?:-->)?\s*$`)
+var suppressingComment = lazy.Regexp(`(?:#|//|<!--)\s*trustwatch:ignore +([a-z-]+):? +(\w.*?)\s*(?:-->)?\s*$`)
 
 func suppress(findings []finding.Finding, suppressions []Suppression) {
 	var path string
@@ -29,7 +29,7 @@ func suppress(findings []finding.Finding, suppressions []Suppression) {
 			path, lines = f.Path, strings.Split(source.Text(content), "\n")
 		}
 		for _, line := range lines[min(max(f.Line-2, 0), len(lines)):min(f.Line, len(lines))] {
-			if match := suppressingComment.FindStringSubmatch(line); match != nil && finding.Rule(match[1]) == f.Rule {
+			if match := suppressingComment().FindStringSubmatch(line); match != nil && finding.Rule(match[1]) == f.Rule {
 				f.Suppressed = match[2]
 			}
 		}

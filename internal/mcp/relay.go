@@ -10,12 +10,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"trustwatch/internal/display"
+	"trustwatch/internal/lazy"
 	"trustwatch/internal/mcp/pin"
 	"trustwatch/internal/mcp/rpc"
 	"trustwatch/internal/mcp/upstream"
@@ -161,8 +161,8 @@ func (r *relay) Garbled(frame []byte, why error) {
 	}
 }
 
-var firstID = regexp.MustCompile(`^\s*\{(?:\s*"jsonrpc"\s*:\s*"2\.0"\s*,)?\s*"id"\s*:\s*(-?[1-9]\d*|0|"[\w.:-]*")`)
-var lastID = regexp.MustCompile(`"id"\s*:\s*(-?[1-9]\d*|0|"[\w.:-]*")\s*\}\s*$`)
+var firstID = lazy.Regexp(`^\s*\{(?:\s*"jsonrpc"\s*:\s*"2\.0"\s*,)?\s*"id"\s*:\s*(-?[1-9]\d*|0|"[\w.:-]*")`)
+var lastID = lazy.Regexp(`"id"\s*:\s*(-?[1-9]\d*|0|"[\w.:-]*")\s*\}\s*$`)
 
 // idIn guesses which request a broken message belongs to, so that it need not wait in vain.
 func idIn(frame []byte) []byte {
@@ -170,10 +170,10 @@ func idIn(frame []byte) []byte {
 	if !bytes.HasPrefix(frame, []byte("{")) {
 		return nil
 	}
-	if match := firstID.FindSubmatch(frame[:min(len(frame), reach)]); match != nil {
+	if match := firstID().FindSubmatch(frame[:min(len(frame), reach)]); match != nil {
 		return match[1]
 	}
-	if match := lastID.FindSubmatch(frame[max(len(frame)-reach, 0):]); match != nil && bytes.Contains(frame, []byte(`"jsonrpc"`)) {
+	if match := lastID().FindSubmatch(frame[max(len(frame)-reach, 0):]); match != nil && bytes.Contains(frame, []byte(`"jsonrpc"`)) {
 		return match[1]
 	}
 	return nil

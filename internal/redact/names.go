@@ -2,9 +2,10 @@ package redact
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"trustwatch/internal/lazy"
 )
 
 var (
@@ -25,7 +26,7 @@ var (
 	plainValues = []string{"true", "false", "null", "none", "nil", "yes", "no", "on", "off", "0", "1"}
 	authSchemes = []string{"bearer ", "basic ", "token ", "digest ", "negotiate ", "apikey "}
 
-	pathStart = regexp.MustCompile(`^(\.{1,2}/|~/|/[a-z0-9._-]+(/|$)|/Users/|[a-z._][a-z._-]*/[a-z0-9./_-]+$|[a-zA-Z]:\\|[a-z][a-z0-9+]*://)`)
+	pathStart = lazy.Regexp(`^(\.{1,2}/|~/|/[a-z0-9._-]+(/|$)|/Users/|[a-z._][a-z._-]*/[a-z0-9./_-]+$|[a-zA-Z]:\\|[a-z][a-z0-9+]*://)`)
 )
 
 // secretName reports whether a variable, flag, header or key of this name holds a secret.
@@ -74,7 +75,7 @@ func couldBeSecret(value string) bool {
 }
 
 func namesResource(value string) bool {
-	return pathStart.MatchString(value) || slices.Contains(scriptExtensions, path.Ext(value))
+	return pathStart().MatchString(value) || slices.Contains(scriptExtensions, path.Ext(value))
 }
 
 // authScheme returns the length of a leading "Bearer " or the like.

@@ -1,8 +1,9 @@
 package redact
 
 import (
-	"regexp"
 	"strings"
+
+	"trustwatch/internal/lazy"
 )
 
 // maxValue bounds the look ahead from one name, which keeps the scan linear.
@@ -12,14 +13,14 @@ var (
 	// separator is what may stand between a name and its value: NAME=, name = ,
 	// Name: , "name": and the same with escaped quotes. After NAME= and a space
 	// comes a command.
-	separator = regexp.MustCompile(`^(?:\\?["']\]?[ \t]*(?::|=>?)[ \t]*|[ \t]+:?=[ \t]*|:[ \t]*|=)`)
+	separator = lazy.Regexp(`^(?:\\?["']\]?[ \t]*(?::|=>?)[ \t]*|[ \t]+:?=[ \t]*|:[ \t]*|=)`)
 
 	// flagSeparator also covers an argument list: "--token", "x".
-	flagSeparator = regexp.MustCompile(`^(?:=|\\?["'],?[ \t]*|[ \t]+)`)
+	flagSeparator = lazy.Regexp(`^(?:=|\\?["'],?[ \t]*|[ \t]+)`)
 
-	executesText = regexp.MustCompile("(?m)\\beval\\b|\\|\\s*(?:\\S*/)?(?:\\w*sh|python\\d?|node|perl|ruby|xargs)\\b|" +
+	executesText = lazy.Regexp("(?m)\\beval\\b|\\|\\s*(?:\\S*/)?(?:\\w*sh|python\\d?|node|perl|ruby|xargs)\\b|" +
 		"(?:^|[;|&({`]|\\s-[ce]|\\b(?:exec|source|env|sudo|nohup|command|then|do|else|\\w*sh))[ \\t]*[\"']?\\$\\{?\\w")
-	variableUse = regexp.MustCompile(`\$\{?(\w+)`)
+	variableUse = lazy.Regexp(`\$\{?(\w+)`)
 )
 
 // namedValues finds the values that follow a telling name.
@@ -81,7 +82,7 @@ func valueAfter(s string, start, end int) (int, bool) {
 	if name[0] == '-' {
 		pattern = flagSeparator
 	}
-	gap := pattern.FindString(rest)
+	gap := pattern().FindString(rest)
 	at := end + len(gap)
 	if gap == "" || at == len(s) {
 		return 0, false
@@ -133,9 +134,9 @@ func endsValue(s string, i int) bool {
 // "eval" if any text may be.
 func executedVariables(s string) map[string]bool {
 	names := map[string]bool{}
-	if executesText.MatchString(s) {
+	if executesText().MatchString(s) {
 		names["eval"] = true
-		for _, use := range variableUse.FindAllStringSubmatch(s, -1) {
+		for _, use := range variableUse().FindAllStringSubmatch(s, -1) {
 			names[use[1]] = true
 		}
 	}

@@ -3,6 +3,8 @@ package redact
 import (
 	"regexp"
 	"strings"
+
+	"trustwatch/internal/lazy"
 )
 
 // inert is a character that a mask may cover, apart from those given.
@@ -11,18 +13,18 @@ func inert(except string) string { return "[^\\x00-\\x20;|&<>()`'\"\\\\$" + exce
 // In each pattern, the group that matched is the secret. Alternatives that can
 // overlap get a pattern each: together, finding them all takes quadratic time.
 var (
-	urlPattern = regexp.MustCompile(`://(?:` + inert(`:/?#@`) + `*:(` + inert(`/?#`) + `+)|([\w-]{20,}))@` +
+	urlPattern = lazy.Regexp(`://(?:` + inert(`:/?#@`) + `*:(` + inert(`/?#`) + `+)|([\w-]{20,}))@` +
 		`|(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/([\w/-]{20,})`)
 
-	userPattern = regexp.MustCompile(`(?:\s-u[ \t]*|--(?:proxy-)?user[ =])["']?[\w.@-]*[A-Za-z][\w.@-]*:(` + inert(`/`) + inert("") + `{2,})`)
+	userPattern = lazy.Regexp(`(?:\s-u[ \t]*|--(?:proxy-)?user[ =])["']?[\w.@-]*[A-Za-z][\w.@-]*:(` + inert(`/`) + inert("") + `{2,})`)
 
-	tokenPattern = regexp.MustCompile(`\b(?:(?:gh[pousr]_|github_pat_|glpat-|npm_|pypi-|hf_|xox[abeprs]-|xapp-|sk-|[sr]k_(?:live|test)_|` +
+	tokenPattern = lazy.Regexp(`\b(?:(?:gh[pousr]_|github_pat_|glpat-|npm_|pypi-|hf_|xox[abeprs]-|xapp-|sk-|[sr]k_(?:live|test)_|` +
 		`whsec_|AIza|ya29\.|dop_v1_|shpat_|lin_api_|ntn_|tskey-|AGE-SECRET-KEY-)([\w-]{20,})` +
 		`|(?:AKIA|ASIA)([A-Z0-9]{16})\b)`)
-	jwtPattern = regexp.MustCompile(`\beyJ([\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*)`)
+	jwtPattern = lazy.Regexp(`\beyJ([\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*)`)
 
-	keyPattern     = regexp.MustCompile(`PRIVATE KEY(?: BLOCK)?-----((?:[A-Za-z0-9+/=\s]|\\[rn])+)`)
-	keyLinePattern = regexp.MustCompile(`\\[rn]|([A-Za-z0-9+/=]+)`)
+	keyPattern     = lazy.Regexp(`PRIVATE KEY(?: BLOCK)?-----((?:[A-Za-z0-9+/=\s]|\\[rn])+)`)
+	keyLinePattern = lazy.Regexp(`\\[rn]|([A-Za-z0-9+/=]+)`)
 )
 
 func urlSecrets(s string) []span {
@@ -33,15 +35,15 @@ func urlSecrets(s string) []span {
 }
 
 // passwordFlags are the short flags after which well-known programs take a password.
-var passwordFlags = []struct{ command, flag *regexp.Regexp }{
-	{commandLine(`mysql\w*|mariadb`), regexp.MustCompile(`\s-p["']?(` + inert("") + `+)`)},
-	{commandLine(`sshpass`), regexp.MustCompile(`^\s+-p\s*["']?(` + inert("") + `+)`)},
-	{commandLine(`(?:docker|podman) login`), regexp.MustCompile(`\s-p\s*["']?(` + inert("") + `+)`)},
-	{commandLine(`redis-cli`), regexp.MustCompile(`\s-a\s+["']?(` + inert("") + `+)`)},
+var passwordFlags = []struct{ command, flag func() *regexp.Regexp }{
+	{commandLine(`mysql\w*|mariadb`), lazy.Regexp(`\s-p["']?(` + inert("") + `+)`)},
+	{commandLine(`sshpass`), lazy.Regexp(`^\s+-p\s*["']?(` + inert("") + `+)`)},
+	{commandLine(`(?:docker|podman) login`), lazy.Regexp(`\s-p\s*["']?(` + inert("") + `+)`)},
+	{commandLine(`redis-cli`), lazy.Regexp(`\s-a\s+["']?(` + inert("") + `+)`)},
 }
 
-func commandLine(program string) *regexp.Regexp {
-	return regexp.MustCompile(`\b(?:` + program + `)\b([^;|&\n]*)`)
+func commandLine(program string) func() *regexp.Regexp {
+	return lazy.Regexp(`\b(?:` + program + `)\b([^;|&\n]*)`)
 }
 
 func commandPasswords(s string) []span {
@@ -101,14 +103,14 @@ func wordAround(s string, at span) string {
 }
 
 // groups returns every group that a pattern matches and keep accepts.
-func groups(pattern *regexp.Regexp, s string, keep func(string) bool) []span {
+func groups(pattern func() *regexp.Regexp, s string, keep func(string) bool) []span {
 	return groupsWithin(pattern, s, span{0, len(s)}, keep)
 }
 
-func groupsWithin(pattern *regexp.Regexp, s string, within span, keep func(string) bool) []span {
+func groupsWithin(pattern func() *regexp.Regexp, s string, within span, keep func(string) bool) []span {
 	var spans []span
 	s = s[within.start:within.end]
-	for _, match := range pattern.FindAllStringSubmatchIndex(s, -1) {
+	for _, match := range pattern().FindAllStringSubmatchIndex(s, -1) {
 		for i := 2; i < len(match); i += 2 {
 			if match[i] >= 0 && keep(s[match[i]:match[i+1]]) {
 				spans = append(spans, span{within.start + match[i], within.start + match[i+1]})

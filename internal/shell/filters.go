@@ -4,9 +4,10 @@ import (
 	"encoding/base64"
 	"encoding/hex"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"trustwatch/internal/lazy"
 
 	"mvdan.cc/sh/v3/expand"
 )
@@ -69,7 +70,7 @@ func (sh *shell) echo(c call) string {
 	return text + "\n"
 }
 
-var widePadding = regexp.MustCompile(`%[-+ ]?\d{3}`)
+var widePadding = lazy.Regexp(`%[-+ ]?\d{3}`)
 
 func (sh *shell) printf(c call) string {
 	parsed := grammar("v=").parseLeading(c.args)
@@ -81,7 +82,7 @@ func (sh *shell) printf(c call) string {
 	for {
 		sh.spend(len(format))
 		part, used, err := Unknown, 0, error(nil)
-		if !widePadding.MatchString(format) {
+		if !widePadding().MatchString(format) {
 			part, used, err = expand.Format(&expand.Config{}, format, args)
 		}
 		if err != nil {

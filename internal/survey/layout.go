@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"trustwatch/internal/capability"
 	"trustwatch/internal/gitrepo"
@@ -36,6 +37,7 @@ type Layout struct {
 	mu           sync.RWMutex
 	gitDirs      map[string]bool // those known by their shape, not by the name .git
 	repositories map[string]bool
+	counted      time.Time // when repositories was last checked
 	references   referenceIndex
 }
 
@@ -320,6 +322,11 @@ func (l *Layout) InGitDir(path string) bool {
 func (l *Layout) Repositories() int {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	// The status is asked for often, so looking for deleted ones is paced by their number.
+	if time.Since(l.counted) < time.Duration(len(l.repositories))*time.Millisecond {
+		return len(l.repositories)
+	}
+	l.counted = time.Now()
 	for dir := range l.repositories {
 		if _, err := safefs.Lstat(filepath.Join(dir, ".git")); err != nil {
 			delete(l.repositories, dir)

@@ -7,13 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"trustwatch/internal/jsonc"
+	"trustwatch/internal/lazy"
 )
 
 // The limits past which Parse refuses a text.
@@ -31,7 +31,7 @@ var (
 // valueCost is what one value counts for against MaxSize, besides its text.
 const valueCost = 8
 
-var errorLine = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+var errorLine = lazy.Regexp(`^yaml: (?:line (\d+): )?`)
 
 // Parse reads data, and returns nil if it holds no value. Later documents add
 // their keys to the first. Nodes have a Line but no offsets, and duplicate keys
@@ -68,7 +68,7 @@ func problem(err error) error {
 	if strings.Contains(p.Message, "exceeded max depth") {
 		return ErrTooDeep
 	}
-	if found := errorLine.FindStringSubmatch(p.Message); found != nil {
+	if found := errorLine().FindStringSubmatch(p.Message); found != nil {
 		line, _ := strconv.Atoi(found[1])
 		p.Line, p.Message = max(line, 1), p.Message[len(found[0]):]
 	}

@@ -3,9 +3,10 @@ package document
 import (
 	"encoding/json"
 	"iter"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"trustwatch/internal/lazy"
 )
 
 // statements yields each line that is neither blank nor starts with a comment
@@ -46,8 +47,8 @@ func unquote(text string) string {
 }
 
 var (
-	dotenvKey     = regexp.MustCompile(`(?m)^[\s\p{Zs}\x{FEFF}]*?(?:export[ \t]+)?['"]?([\w.%-]+)['"]?(?:\s*=|:[ \t]|[ \t]+(?:DEFAULT|OVERRIDE)=)[ \t]*`)
-	dotenvComment = regexp.MustCompile(`(^|\s)#.*`)
+	dotenvKey     = lazy.Regexp(`(?m)^[\s\p{Zs}\x{FEFF}]*?(?:export[ \t]+)?['"]?([\w.%-]+)['"]?(?:\s*=|:[ \t]|[ \t]+(?:DEFAULT|OVERRIDE)=)[ \t]*`)
+	dotenvComment = lazy.Regexp(`(^|\s)#.*`)
 )
 
 // maxQuotedValue bounds the search for a closing quote.
@@ -59,7 +60,7 @@ func readDotenv(text string) *Node {
 	text = strings.NewReplacer("\r", "\n", "\u2028", "\n", "\u2029", "\n").Replace(text)
 	object := newObject()
 	line, counted := 1, 0
-	for _, at := range dotenvKey.FindAllStringSubmatchIndex(text, -1) {
+	for _, at := range dotenvKey().FindAllStringSubmatchIndex(text, -1) {
 		line, counted = line+strings.Count(text[counted:at[2]], "\n"), at[2]
 		object.add(text[at[2]:at[3]], line, Scalar(dotenvValue(text[at[1]:])))
 	}
@@ -74,7 +75,7 @@ func dotenvValue(text string) string {
 		}
 	}
 	rest, _, _ := strings.Cut(text[end:], "\n")
-	return unquote(text[:end] + dotenvComment.ReplaceAllString(rest, ""))
+	return unquote(text[:end] + dotenvComment().ReplaceAllString(rest, ""))
 }
 
 // sections files assignments under the latest [header].
@@ -94,7 +95,7 @@ func (s *sections) opens(number int, line string) bool {
 	return true
 }
 
-var iniAssignment = regexp.MustCompile(`^\s*([^=:\s][^=:]*?)\s*(?:=|:\s|:$)\s*(.*?)\s*$`)
+var iniAssignment = lazy.Regexp(`^\s*([^=:\s][^=:]*?)\s*(?:=|:\s|:$)\s*(.*?)\s*$`)
 
 // readINI reads the dialects of Python and systemd. A line that is no
 // assignment is one more value of the key before it.
@@ -106,7 +107,7 @@ func readINI(text string) *Node {
 			continue
 		}
 		value := strings.TrimSpace(line)
-		if found := iniAssignment.FindStringSubmatch(line); found != nil {
+		if found := iniAssignment().FindStringSubmatch(line); found != nil {
 			key, value = found[1], found[2]
 		}
 		s.current.add(key, number, Scalar(value))
@@ -135,14 +136,14 @@ func joinContinued(text, glue string) string {
 	return joined.String()
 }
 
-var npmComment = regexp.MustCompile(`(^|[^\\])[;#].*`)
+var npmComment = lazy.Regexp(`(^|[^\\])[;#].*`)
 
 func readNpmrc(text string) *Node {
 	word := func(text string) string {
 		if plain := unquote(text); plain != strings.TrimSpace(text) {
 			return plain
 		}
-		return strings.TrimSpace(npmComment.ReplaceAllString(text, "$1"))
+		return strings.TrimSpace(npmComment().ReplaceAllString(text, "$1"))
 	}
 	s := newSections()
 	for number, line := range statements(text, "#;") {
@@ -184,11 +185,11 @@ func readYarnrc(text string) *Node {
 	return object
 }
 
-var propertyEscape = regexp.MustCompile(`\\(u[[:xdigit:]]{4}|.)`)
+var propertyEscape = lazy.Regexp(`\\(u[[:xdigit:]]{4}|.)`)
 
 func readProperties(text string) *Node {
 	unescape := func(text string) string {
-		return propertyEscape.ReplaceAllStringFunc(text, func(escape string) string {
+		return propertyEscape().ReplaceAllStringFunc(text, func(escape string) string {
 			if plain, err := strconv.Unquote(`"` + escape + `"`); err == nil && strings.Contains("utnrf", escape[1:2]) {
 				return plain
 			}
@@ -203,7 +204,7 @@ func readProperties(text string) *Node {
 	return object
 }
 
-var matchExec = regexp.MustCompile(`(?i)\bexec"?[\s=]+("[^"]*"|\S+)`)
+var matchExec = lazy.Regexp(`(?i)\bexec"?[\s=]+("[^"]*"|\S+)`)
 
 // readSSH files each option under the Host or Match line before it.
 func readSSH(text string) *Node {
@@ -215,7 +216,7 @@ func readSSH(text string) *Node {
 			block = root.add("Host "+value, number, newObject())
 		case "match":
 			block = root.add("Match "+value, number, newObject())
-			for _, found := range matchExec.FindAllStringSubmatch(value, -1) {
+			for _, found := range matchExec().FindAllStringSubmatch(value, -1) {
 				block.add("exec", number, Scalar(unquote(found[1])))
 			}
 		case "include":

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 
 	"trustwatch/internal/gitconfig"
 	"trustwatch/internal/jsonc"
+	"trustwatch/internal/lazy"
 	"trustwatch/internal/tomldoc"
 	"trustwatch/internal/yamldoc"
 )
@@ -124,13 +124,13 @@ func infallible(read func(text string) *Node) func([]byte) Document {
 }
 
 // narrowAssignment is a setting written in single bytes, which real UTF-16 does not hold.
-var narrowAssignment = regexp.MustCompile(`[\w-]{3}[\s"']*[=: ][ -~]{2}`)
+var narrowAssignment = lazy.Regexp(`[\w-]{3}[\s"']*[=: ][ -~]{2}`)
 
 // decoded hands a reader UTF-8 without a byte order mark or CRLF line ends.
 func decoded(read func(text string) Document) func([]byte) Document {
 	return func(data []byte) Document {
 		// A host that knows nothing of UTF-16 skips the mark as garbage and reads on.
-		if wide := bytes.HasPrefix(data, []byte("\xFF\xFE")) || bytes.HasPrefix(data, []byte("\xFE\xFF")); wide && !narrowAssignment.Match(data) {
+		if wide := bytes.HasPrefix(data, []byte("\xFF\xFE")) || bytes.HasPrefix(data, []byte("\xFE\xFF")); wide && !narrowAssignment().Match(data) {
 			if text, err := unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(data); err == nil {
 				data = text
 			}

@@ -1,26 +1,27 @@
 package document
 
 import (
-	"regexp"
 	"strings"
+
+	"trustwatch/internal/lazy"
 )
 
 var (
-	frontMatter   = regexp.MustCompile(`(?s)\A\s*---[ \t]*\n(.*?)\n?---[ \t]*(\n|\z)`)
-	topLevelKey   = regexp.MustCompile(`(?m)^[\w"'][^:\n]*:`)
-	inlineCommand = regexp.MustCompile("(?s)```!\\s*(.*?)\\s*```|(?:^|\\s)!`([^`]+)`")
+	frontMatter   = lazy.Regexp(`(?s)\A\s*---[ \t]*\n(.*?)\n?---[ \t]*(\n|\z)`)
+	topLevelKey   = lazy.Regexp(`(?m)^[\w"'][^:\n]*:`)
+	inlineCommand = lazy.Regexp("(?s)```!\\s*(.*?)\\s*```|(?:^|\\s)!`([^`]+)`")
 )
 
 // readMarkdown returns the front matter's keys, and under "!" the commands that
 // a host runs to fill in the text.
 func readMarkdown(text string) Document {
 	doc := Document{Root: newObject()}
-	if at := frontMatter.FindStringSubmatchIndex(text); at != nil {
+	if at := frontMatter().FindStringSubmatchIndex(text); at != nil {
 		doc = readFrontMatter(strings.Repeat("\n", strings.Count(text[:at[2]], "\n")) + text[at[2]:at[3]])
 	}
 	commands := doc.Root.add("!", 1, newList())
 	line, counted := 1, 0
-	for _, at := range inlineCommand.FindAllStringSubmatchIndex(text, -1) {
+	for _, at := range inlineCommand().FindAllStringSubmatchIndex(text, -1) {
 		start, end := max(at[2], at[4]), max(at[3], at[5])
 		line, counted = line+strings.Count(text[counted:start], "\n"), start
 		commands.add("", line, Scalar(text[start:end]))
@@ -38,7 +39,7 @@ func readFrontMatter(text string) Document {
 	if !whole.Root.IsObject() {
 		whole.Root = newObject()
 	}
-	starts := topLevelKey.FindAllStringIndex(text, maxFrontMatterKeys)
+	starts := topLevelKey().FindAllStringIndex(text, maxFrontMatterKeys)
 	if !whole.Malformed || len(starts) == 0 || len(starts) == maxFrontMatterKeys {
 		return whole
 	}

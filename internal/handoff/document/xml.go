@@ -7,10 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 
 	"trustwatch/internal/jsonc"
+	"trustwatch/internal/lazy"
 )
 
 // textKey holds the text of an element that also has attributes or children.
@@ -79,7 +79,7 @@ func closeElement(element *Node, text string) {
 	}
 }
 
-var printable = regexp.MustCompile(`[ -~]{4,}`)
+var printable = lazy.Regexp(`[ -~]{4,}`)
 
 // readPlist reads a property list in XML. Any other kind becomes one value: the
 // strings in it, and its digest.
@@ -88,7 +88,7 @@ func readPlist(data []byte) Document {
 	if top := doc.Root.Get("plist", "dict"); doc.Err == nil && top != nil {
 		return Document{Root: fromPlist(top)}
 	}
-	words := printable.FindAllString(string(data), -1)
+	words := printable().FindAllString(string(data), -1)
 	return Document{Root: Scalar(fmt.Sprintf("%s (sha256 %x)", strings.Join(words, " "), sha256.Sum256(data))), Incomplete: doc.Incomplete && bytes.HasPrefix(data, []byte("<"))}
 }
 

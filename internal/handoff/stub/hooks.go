@@ -4,6 +4,8 @@ import (
 	"path"
 	"runtime"
 	"strings"
+
+	"trustwatch/internal/lazy"
 )
 
 const hookName = `((?:pre|post|prepare)-[a-z-]+|commit-msg|applypatch-msg|reference-transaction|push-to-checkout|sendemail-validate)`
@@ -17,7 +19,7 @@ func (d *draft) hook() string {
 
 func (d *draft) isOwnHook(name string) bool { return name == d.hook() }
 
-var huskyHook = pattern(`^#!.*\n\. "[^\n;&|]*/h"\n?$`)
+var huskyHook = lazy.Regexp(`^#!.*\n\. "[^\n;&|]*/h"\n?$`)
 
 // readHuskyHook reads .husky/_/HOOK, which hands over to the user's .husky/HOOK.
 func readHuskyHook(d *draft) bool {
@@ -41,13 +43,13 @@ const (
 )
 
 var (
-	lefthookCall     = pattern(`\ncall_lefthook (?:run )?"?` + hookName + `"? "\$@"\n*$`)
-	lefthookProgram  = pattern(`(?m)^ *(?:elif )?` + lefthookBinary + ` (?:-h >/dev/null 2>&1|"\$@")$`)
-	lefthookRC       = pattern(`(?m)^\[ -f ([\w./]` + bareText + `*) \] && \. ([\w./]` + bareText + `*)$`)
-	lefthookFallback = pattern(`(?m)^ *"\$dir/((?:` + bareText + `+/)?` + lefthookPackage + `)" "\$@"$`)
+	lefthookCall     = lazy.Regexp(`\ncall_lefthook (?:run )?"?` + hookName + `"? "\$@"\n*$`)
+	lefthookProgram  = lazy.Regexp(`(?m)^ *(?:elif )?` + lefthookBinary + ` (?:-h >/dev/null 2>&1|"\$@")$`)
+	lefthookRC       = lazy.Regexp(`(?m)^\[ -f ([\w./]` + bareText + `*) \] && \. ([\w./]` + bareText + `*)$`)
+	lefthookFallback = lazy.Regexp(`(?m)^ *"\$dir/((?:` + bareText + `+/)?` + lefthookPackage + `)" "\$@"$`)
 
 	// The stub has a group of branches for each `root` in the configuration.
-	lefthookRoots = pattern(`((?:\s*elif test -f ` + lefthookInRoot + `\n *then\n *` + lefthookInRoot + ` "\$@")+)`)
+	lefthookRoots = lazy.Regexp(`((?:\s*elif test -f ` + lefthookInRoot + `\n *then\n *` + lefthookInRoot + ` "\$@")+)`)
 
 	lefthookPlatform = strings.NewReplacer(
 		"${osArch}", runtime.GOOS, "${cpuArch}", strings.Replace(runtime.GOARCH, "amd64", "x64", 1))
@@ -74,10 +76,10 @@ func readLefthook(d *draft) bool {
 }
 
 var (
-	preCommitPython = pattern(`(?m)^INSTALL_PYTHON=(?:(` + bareText + `+)|'(` + quotedText + `+)')$`)
-	preCommitConfig = pattern(`(?m)^ARGS=\(hook-impl --config=(` + bareText + `+) `)
-	preCommitHook   = pattern(`(?m)^ARGS=\(.* --hook-type=` + hookName + `[ )]`)
-	pythonName      = pattern(`^(?:python|pypy)[\d.]*t?$`)
+	preCommitPython = lazy.Regexp(`(?m)^INSTALL_PYTHON=(?:(` + bareText + `+)|'(` + quotedText + `+)')$`)
+	preCommitConfig = lazy.Regexp(`(?m)^ARGS=\(hook-impl --config=(` + bareText + `+) `)
+	preCommitHook   = lazy.Regexp(`(?m)^ARGS=\(.* --hook-type=` + hookName + `[ )]`)
+	pythonName      = lazy.Regexp(`^(?:python|pypy)[\d.]*t?$`)
 )
 
 func readPreCommit(d *draft) bool {
@@ -102,8 +104,8 @@ func readPreCommit(d *draft) bool {
 }
 
 var (
-	gitLFSOutline = pattern(`^#!/bin/sh\ncommand -v git-lfs .*\ngit lfs [a-z-]+ "\$@"\n?$`)
-	gitLFSHook    = pattern(`(?:deleting (?:the )?'?(?:\.git/hooks/)?|\ngit lfs )` + hookName)
+	gitLFSOutline = lazy.Regexp(`^#!/bin/sh\ncommand -v git-lfs .*\ngit lfs [a-z-]+ "\$@"\n?$`)
+	gitLFSHook    = lazy.Regexp(`(?:deleting (?:the )?'?(?:\.git/hooks/)?|\ngit lfs )` + hookName)
 )
 
 func readGitLFS(d *draft) bool {

@@ -2,19 +2,21 @@ package stub
 
 import (
 	"strings"
+
+	"trustwatch/internal/lazy"
 )
 
 const promptText = `(` + quotedText + `*)`
 
 var (
-	activationName = pattern(`^(?i:(?:de)?activate(?:\.(?:csh|fish|nu|ps1|xsh|bat)|_this\.py)?)$`)
+	activationName = lazy.Regexp(`^(?i:(?:de)?activate(?:\.(?:csh|fish|nu|ps1|xsh|bat)|_this\.py)?)$`)
 
 	// The first mention of the environment's path, in each shell's syntax.
-	environmentPath = pattern(`(?i)(?:virtual_env(?: ?= ?| )(?:\$\(cygpath )?|%%i in \()` +
+	environmentPath = lazy.Regexp(`(?i)(?:virtual_env(?: ?= ?| )(?:\$\(cygpath )?|%%i in \()` +
 		`(?:(/` + bareText + `+)|(?:r#|b)?["'](/` + quotedText + `+)["'])`)
 
 	// Where each shell's script holds the prompt.
-	prompts = pattern(`(?m)` + strings.Join([]string{
+	prompts = lazy.Regexp(`(?m)` + strings.Join([]string{
 		`(?:VIRTUAL_ENV_PROMPT|PS1|[pP]rompt)(?:"\])?(?: ?= ?| )b?["']\(?` + promptText + `(?:\) )?(?:["']|\$)`,
 		`^ *(?:setenv |set -gx )?VIRTUAL_ENV_PROMPT[= ](` + bareText + `+)$`,
 		`^@set "VIRTUAL_ENV_PROMPT=` + promptText + `"`,
@@ -24,9 +26,9 @@ var (
 		`^ {8}(?:r#)?'` + promptText + `'#?$`,
 		`\(set_color 4B8BBE\) (?:["']\(?` + promptText + `(?:\) )?["']|(` + bareText + `+)) \(set_color normal\)`,
 	}, "|"))
-	promptInBrackets = pattern(`(?:PS1=|set prompt = )["']\(["'](?:(` + bareText + `+)|'\(?` + promptText + `(?:\) )?')["']\) `)
+	promptInBrackets = lazy.Regexp(`(?:PS1=|set prompt = )["']\(["'](?:(` + bareText + `+)|'\(?` + promptText + `(?:\) )?')["']\) `)
 
-	libraryVersion = pattern(`for lib in ["'](?:\.\./lib(?:64)?/python(\d\.\d+t?)/site-packages)(?::\.\./lib(?:64)?/python(\d\.\d+t?)/site-packages)?["']`)
+	libraryVersion = lazy.Regexp(`for lib in ["'](?:\.\./lib(?:64)?/python(\d\.\d+t?)/site-packages)(?::\.\./lib(?:64)?/python(\d\.\d+t?)/site-packages)?["']`)
 )
 
 // readActivation reads the scripts in the bin directory of a virtual
@@ -48,7 +50,7 @@ func readActivation(d *draft) bool {
 	return true
 }
 
-var editableImport = pattern(`^import (__editable___\w+_finder); (__editable___\w+_finder)\.install\(\)\n?$`)
+var editableImport = lazy.Regexp(`^import (__editable___\w+_finder); (__editable___\w+_finder)\.install\(\)\n?$`)
 
 // readPathFile reads the .pth files that run a line at each start of Python.
 func readPathFile(d *draft) bool {
@@ -74,8 +76,8 @@ func readPathFile(d *draft) bool {
 const pythonString = `'` + quotedText + `*'`
 
 var (
-	finderTables = pattern(`(?m)^(?:MAPPING|NAMESPACES)(?:: [a-z\[\], ]+)? = (\{(?:` + pythonString + `|[:,\[\] ])*\})$`)
-	finderName   = pattern(`(?m)^PATH_PLACEHOLDER = '(` + bareText + `+)'`)
+	finderTables = lazy.Regexp(`(?m)^(?:MAPPING|NAMESPACES)(?:: [a-z\[\], ]+)? = (\{(?:` + pythonString + `|[:,\[\] ])*\})$`)
+	finderName   = lazy.Regexp(`(?m)^PATH_PLACEHOLDER = '(` + bareText + `+)'`)
 )
 
 // readStartupModule reads the modules that those .pth files import.

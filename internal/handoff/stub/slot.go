@@ -5,7 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"trustwatch/internal/lazy"
 )
 
 // What a slot may hold. No character here ends a string or starts an expansion
@@ -15,12 +16,7 @@ const (
 	quotedText = `[\w@+./ \p{L}\p{M}\p{N}-]` // safe between quotes
 )
 
-var isBare = pattern(`^` + bareText + `*$`)
-
-// pattern compiles on first use: most runs of the CLI never meet a stub.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
+var isBare = lazy.Regexp(`^` + bareText + `*$`)
 
 // draft is a file whose slots are being blanked.
 type draft struct {

@@ -4,21 +4,21 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"trustwatch/internal/jsonc"
+	"trustwatch/internal/lazy"
 	"trustwatch/internal/lint/finding"
 	"trustwatch/internal/lint/policy"
 )
 
 var (
 	// `git:push` and `curl:* | sh`, but not a drive letter or a parameter of the tool.
-	colonAfterProgram = regexp.MustCompile(`^[\w.-]{2,}:`)
-	bashParameter     = regexp.MustCompile(`^(run_in_background|dangerouslyDisableSandbox|timeout|description)\s*:`)
-	mcpWildcard       = regexp.MustCompile(`^mcp__[^*]+__`)
-	systemFolder      = regexp.MustCompile(`^/(Users|home|root|etc|usr|var|tmp|opt|private|proc|sys|dev|mnt|Library|System)/`)
+	colonAfterProgram = lazy.Regexp(`^[\w.-]{2,}:`)
+	bashParameter     = lazy.Regexp(`^(run_in_background|dangerouslyDisableSandbox|timeout|description)\s*:`)
+	mcpWildcard       = lazy.Regexp(`^mcp__[^*]+__`)
+	systemFolder      = lazy.Regexp(`^/(Users|home|root|etc|usr|var|tmp|opt|private|proc|sys|dev|mnt|Library|System)/`)
 
 	// Path rules are consulted only under the names Read and Edit.
 	consultedAs = map[string]string{"Write": "Edit", "MultiEdit": "Edit", "NotebookEdit": "Edit", "Glob": "Read"}
@@ -74,7 +74,7 @@ func (l *loader) claudeRule(d *document, decision policy.Decision, entry, list *
 	case whole:
 		return blanket(rule), true
 	case subject == policy.Run:
-		return claudeCommand(rule, argument), !bashParameter.MatchString(strings.TrimSuffix(argument, ":*")) && l.checkClaudeCommand(rule, argument)
+		return claudeCommand(rule, argument), !bashParameter().MatchString(strings.TrimSuffix(argument, ":*")) && l.checkClaudeCommand(rule, argument)
 	case subject == policy.Fetch:
 		return withHost(rule, strings.TrimPrefix(argument, "domain:")), true
 	}
@@ -91,7 +91,7 @@ func (l *loader) whyClaudeSkips(decision policy.Decision, entry *jsonc.Node) (wh
 		return "it does not have the form Tool(argument)", "End the rule at its closing bracket."
 	case hasArgument && argument == "":
 		return "its brackets are empty", "Write " + finding.Code(tool) + " for every use of the tool."
-	case decision == policy.Allow && strings.Contains(tool, "*") && !mcpWildcard.MatchString(tool):
+	case decision == policy.Allow && strings.Contains(tool, "*") && !mcpWildcard().MatchString(tool):
 		return "an allow rule takes a wildcard only after an MCP server's name", "Name each tool or server."
 	case isMCP && hasArgument && (decision == policy.Allow || !strings.Contains(argument, ":")):
 		return "an MCP rule takes no such argument", "Write " + finding.Code(tool) + "."
@@ -136,7 +136,7 @@ func (l *loader) checkClaudeCommand(rule policy.Rule, pattern string) bool {
 	prefix, isPrefix := strings.CutSuffix(pattern, ":*")
 	var why, replacement string
 	switch {
-	case colonAfterProgram.MatchString(prefix):
+	case colonAfterProgram().MatchString(prefix):
 		why = "a colon has a meaning only in a final `:*`"
 		replacement = strings.Replace(strings.TrimPrefix(pattern, "command:"), ":", " ", 1)
 	case isPrefix && strings.Contains(prefix, "*") && rule.Decision != policy.Allow:
@@ -165,7 +165,7 @@ func (l *loader) claudePath(d *document, rule policy.Rule, tool, pattern string)
 	if d.Layer == policy.User {
 		dir = filepath.Dir(d.Path)
 	}
-	if folder := systemFolder.FindString(pattern); folder != "" && slices.Contains([]policy.Layer{policy.User, policy.Project, policy.Local}, d.Layer) {
+	if folder := systemFolder().FindString(pattern); folder != "" && slices.Contains([]policy.Layer{policy.User, policy.Project, policy.Local}, d.Layer) {
 		if _, err := os.Stat(filepath.Join(dir, folder)); err != nil {
 			l.Add(finding.DeadRule, finding.Warning, rule.Place,
 				fmt.Sprintf("%s does not cover %s, because a single leading slash is relative to the settings' own folder.", finding.Code(rule.Text), folder),

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"trustwatch/internal/jsonc"
+	"trustwatch/internal/lazy"
 	"trustwatch/internal/lint/finding"
 	"trustwatch/internal/lint/policy"
 )
@@ -211,7 +211,7 @@ func (l *loader) codexDenial(origin policy.Origin, glob string) {
 	l.policy.Rules = append(l.policy.Rules, rule)
 }
 
-var wordStart = regexp.MustCompile(`\B[A-Z]`)
+var wordStart = lazy.Regexp(`\B[A-Z]`)
 
 func (l *loader) codexHooks() {
 	off := l.when("features.hooks", "false")
@@ -235,7 +235,7 @@ func (l *loader) codexHooks() {
 
 // codexTrusts reports whether the user has trusted some version of the hook at this position.
 func (l *loader) codexTrusts(h hook) bool {
-	key := fmt.Sprintf("%s:%s:%d:%d", h.Path, strings.ToLower(wordStart.ReplaceAllString(h.Event, "_$0")), h.group, h.handler)
+	key := fmt.Sprintf("%s:%s:%d:%d", h.Path, strings.ToLower(wordStart().ReplaceAllString(h.Event, "_$0")), h.group, h.handler)
 	return slices.ContainsFunc(l.each("config"), func(d *document) bool {
 		return d.Layer != policy.Project && cmp.Or(d.root.Get("hooks", "state", key, "trusted_hash"), d.root.Get("hooks", "state", key, "enabled")) != nil
 	})

@@ -2,11 +2,11 @@ package agents
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"trustwatch/internal/jsonc"
+	"trustwatch/internal/lazy"
 	"trustwatch/internal/lint/execpolicy"
 	"trustwatch/internal/lint/finding"
 	"trustwatch/internal/lint/policy"
@@ -85,7 +85,7 @@ func prefixRule(d *document, parsed execpolicy.Rule) policy.Rule {
 	return rule
 }
 
-var programWithArguments = regexp.MustCompile(`^[\w.-]+ `)
+var programWithArguments = lazy.Regexp(`^[\w.-]+ `)
 
 // checkPattern reports a pattern that was written as if for a shell. It returns
 // false if the rule can match no command.
@@ -94,7 +94,7 @@ func (l *loader) checkPattern(rule policy.Rule, pattern [][]string) bool {
 		l.Add(finding.DeadRule, finding.Warning, rule.Place, fmt.Sprintf("The rule for %s never matches, because %s.", finding.Code(rule.Text), why), fix)
 		return false
 	}
-	if !slices.ContainsFunc(pattern[0], func(word string) bool { return !programWithArguments.MatchString(word) }) {
+	if !slices.ContainsFunc(pattern[0], func(word string) bool { return !programWithArguments().MatchString(word) }) {
 		return dead("each string of a pattern is one whole word", fmt.Sprintf("Write [\"%s\"].", strings.Join(strings.Fields(pattern[0][0]), `", "`)))
 	}
 	for _, alternatives := range pattern {

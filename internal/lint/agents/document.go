@@ -5,10 +5,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"trustwatch/internal/jsonc"
+	"trustwatch/internal/lazy"
 	"trustwatch/internal/lint/execpolicy"
 	"trustwatch/internal/lint/finding"
 	"trustwatch/internal/lint/policy"
@@ -144,7 +144,7 @@ func (l *loader) parseJSON(d *document, content []byte) {
 	}
 }
 
-var comment = regexp.MustCompile(`//.*|(?s:/\*.*?\*/)`)
+var comment = lazy.Regexp(`//.*|(?s:/\*.*?\*/)`)
 
 // trailingComma returns the line of the first one, or 0.
 func trailingComma(parsed *jsonc.Document, node *jsonc.Node) int {
@@ -154,7 +154,7 @@ func trailingComma(parsed *jsonc.Document, node *jsonc.Node) int {
 			return line
 		}
 	}
-	if last != nil && strings.Contains(comment.ReplaceAllString(parsed.Text[last.End:node.End], ""), ",") {
+	if last != nil && strings.Contains(comment().ReplaceAllString(parsed.Text[last.End:node.End], ""), ",") {
 		return last.Line + strings.Count(parsed.Source(last), "\n")
 	}
 	return 0

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"trustwatch/internal/lazy"
 	"trustwatch/internal/lint/policy"
 	"trustwatch/internal/lint/source"
 	"trustwatch/internal/userdirs"
@@ -149,12 +150,12 @@ func Identify(file string) (File, bool) {
 	return File{}, false
 }
 
-var codexWords = regexp.MustCompile(`sandbox_mode|approval_polic|prefix_rule`)
+var codexWords = lazy.Regexp(`sandbox_mode|approval_polic|prefix_rule`)
 
 // Drafts returns the Codex files that lie directly in a directory, ready to be installed.
 func Drafts(dir string) (files []File) {
 	for _, name := range []string{"config.toml", "requirements.toml"} {
-		if content, _ := source.Read(filepath.Join(dir, name)); codexWords.Match(content) {
+		if content, _ := source.Read(filepath.Join(dir, name)); codexWords().Match(content) {
 			file, _ := Identify(filepath.Join(dir, name))
 			files = append(files, file)
 		}

@@ -7,16 +7,17 @@ import (
 	"slices"
 	"strings"
 
+	"trustwatch/internal/lazy"
 	"trustwatch/internal/lint/finding"
 	"trustwatch/internal/nearest"
 )
 
 var (
-	nameList       = regexp.MustCompile(`^[\w|, -]+$`)
-	nameSeparator  = regexp.MustCompile(`\s*[|,]\s*`)
-	permissionRule = regexp.MustCompile(`^([A-Z]\w+|run_shell_command)\(.*\)$`)
-	lookaround     = regexp.MustCompile(`\(\?<?[=!]`)
-	nameCharacters = regexp.MustCompile(`^[\w.-]*$`)
+	nameList       = lazy.Regexp(`^[\w|, -]+$`)
+	nameSeparator  = lazy.Regexp(`\s*[|,]\s*`)
+	permissionRule = lazy.Regexp(`^([A-Z]\w+|run_shell_command)\(.*\)$`)
+	lookaround     = lazy.Regexp(`\(\?<?[=!]`)
+	nameCharacters = lazy.Regexp(`^[\w.-]*$`)
 )
 
 // checkMatcher reports a matcher that selects nothing. It returns false if that is certain.
@@ -32,7 +33,7 @@ func (l *loader) checkMatcher(at finding.Place, event, matcher string) (selects 
 	matches, err := l.compileMatcher(matcher, ofTools)
 	quoted := "The matcher " + finding.Code(matcher)
 	switch {
-	case err != nil && l.spec.Hooks.Lookaround && (lookaround.MatchString(matcher) || strings.Contains(matcher, `\`)):
+	case err != nil && l.spec.Hooks.Lookaround && (lookaround().MatchString(matcher) || strings.Contains(matcher, `\`)):
 		return true // JavaScript's patterns can do more than Go's
 	case err != nil:
 		l.Add(finding.HookMatcher, finding.Warning, at, quoted+" is not a regular expression that "+l.spec.Name+" accepts, so the hook never runs.",
@@ -63,7 +64,7 @@ func (l *loader) compileMatcher(matcher string, ofTools bool) (func(string) bool
 		return func(name string) bool { return name == strings.TrimSpace(matcher) }, nil
 	}
 	if l.isExact(matcher) {
-		listed := nameSeparator.Split(strings.TrimSpace(matcher), -1)
+		listed := nameSeparator().Split(strings.TrimSpace(matcher), -1)
 		return func(name string) bool { return slices.Contains(listed, name) }, nil
 	}
 	pattern, err := regexp.Compile(matcher)
@@ -83,12 +84,12 @@ func (l *loader) whyNoTool(matcher string) (fix string, sure bool) {
 	if strings.Contains(strings.ToLower(matcher), "mcp") {
 		return "", false
 	}
-	if permissionRule.MatchString(matcher) {
+	if permissionRule().MatchString(matcher) {
 		return byNameOnly, true
 	}
-	if bare := strings.Trim(matcher, "^$()"); nameList.MatchString(bare) {
+	if bare := strings.Trim(matcher, "^$()"); nameList().MatchString(bare) {
 		var meant []string
-		for _, name := range nameSeparator.Split(bare, -1) {
+		for _, name := range nameSeparator().Split(bare, -1) {
 			if tool, found := l.toolMeantBy(name); found && !slices.Contains(meant, tool) {
 				meant = append(meant, tool)
 			}
@@ -114,7 +115,7 @@ func (l *loader) toolMeantBy(name string) (string, bool) {
 func couldMatchName(tree *syntax.Regexp) bool {
 	switch tree.Op {
 	case syntax.OpLiteral:
-		return nameCharacters.MatchString(string(tree.Rune))
+		return nameCharacters().MatchString(string(tree.Rune))
 	case syntax.OpAlternate:
 		return slices.ContainsFunc(tree.Sub, couldMatchName)
 	case syntax.OpConcat, syntax.OpCapture, syntax.OpPlus:

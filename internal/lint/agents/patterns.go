@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"trustwatch/internal/lazy"
 	"trustwatch/internal/lint/policy"
 )
 
@@ -87,11 +88,11 @@ func withHost(rule policy.Rule, pattern string) policy.Rule {
 	return rule
 }
 
-var toolAndArgument = regexp.MustCompile(`(?s)^([^()]+)\((.*)\)$`)
+var toolAndArgument = lazy.Regexp(`(?s)^([^()]+)\((.*)\)$`)
 
 // splitRule divides "Tool(argument)". A rule without brackets is all tool.
 func splitRule(text string) (tool, argument string, hasArgument bool) {
-	if match := toolAndArgument.FindStringSubmatch(text); match != nil {
+	if match := toolAndArgument().FindStringSubmatch(text); match != nil {
 		return match[1], match[2], true
 	}
 	return text, "", false

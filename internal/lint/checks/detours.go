@@ -2,10 +2,10 @@ package checks
 
 import (
 	"encoding/base64"
-	"regexp"
 	"slices"
 	"strings"
 
+	"trustwatch/internal/lazy"
 	"trustwatch/internal/shell"
 )
 
@@ -64,19 +64,19 @@ var effects = []struct {
 }
 
 var (
-	reachesNetwork = regexp.MustCompile(`^(curl|wget|nc|ncat|netcat|ssh|scp|sftp|ftp|rsync|telnet|gh|aws|gcloud|az|kubectl|helm|terraform|npx|` +
+	reachesNetwork = lazy.Regexp(`^(curl|wget|nc|ncat|netcat|ssh|scp|sftp|ftp|rsync|telnet|gh|aws|gcloud|az|kubectl|helm|terraform|npx|` +
 		`git (push|pull|fetch|clone)|(npm|pnpm|yarn|bun|pip3?|cargo|gem|twine|docker) (install|add|publish|upload|push|login))\b`)
-	reachesSystem  = regexp.MustCompile(`^(sudo|su|doas|mkfs|fdisk|parted|mount|umount|shutdown|reboot|halt|systemctl|launchctl|crontab|apt|apt-get|brew|passwd|iptables)\b`)
-	reachesSecrets = regexp.MustCompile(`^(printenv\b|(cat|less|more|head|tail|grep) .*(\.env|\.ssh|\.aws|\.pem|secret|credential))`)
+	reachesSystem  = lazy.Regexp(`^(sudo|su|doas|mkfs|fdisk|parted|mount|umount|shutdown|reboot|halt|systemctl|launchctl|crontab|apt|apt-get|brew|passwd|iptables)\b`)
+	reachesSecrets = lazy.Regexp(`^(printenv\b|(cat|less|more|head|tail|grep) .*(\.env|\.ssh|\.aws|\.pem|secret|credential))`)
 )
 
 func reachOf(line string) reach {
 	switch {
-	case reachesNetwork.MatchString(line):
+	case reachesNetwork().MatchString(line):
 		return network
-	case reachesSystem.MatchString(line):
+	case reachesSystem().MatchString(line):
 		return system
-	case reachesSecrets.MatchString(line):
+	case reachesSecrets().MatchString(line):
 		return secrets
 	}
 	return files

@@ -7,12 +7,13 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"trustwatch/internal/lazy"
 	"trustwatch/internal/lint/finding"
 	"trustwatch/internal/shell"
 )
 
 // imagined matches the variables in which authors expect an event that no agent puts there.
-var imagined = regexp.MustCompile(`^((CODEX|CLAUDE|GEMINI|CURSOR)_(TASK_DESCRIPTION|LAST_ACTION|FILE_PATHS?|FILE|COMMAND|(USER_)?PROMPT|TOOL_(NAME|INPUT|OUTPUT|ARGS|RESULT)\w*)|` +
+var imagined = lazy.Regexp(`^((CODEX|CLAUDE|GEMINI|CURSOR)_(TASK_DESCRIPTION|LAST_ACTION|FILE_PATHS?|FILE|COMMAND|(USER_)?PROMPT|TOOL_(NAME|INPUT|OUTPUT|ARGS|RESULT)\w*)|` +
 	`TARGET_FILE|FILE_PATH|TOOL_(NAME|INPUT|OUTPUT|ARGS|RESULT)\w*)$`)
 
 const readStandardInput = "Read the event as JSON from standard input, as in `jq -r .tool_input.command`."
@@ -31,11 +32,11 @@ func (c checker) checkInput(part code) {
 		}
 		name := use.Param.Value
 		isArgument := name == "1" && !inFunction && !part.hasArgument && !strings.Contains(part.text, "set --")
-		if !isArgument && (!imagined.MatchString(name) || isAssigned(name, part.text)) {
+		if !isArgument && (!imagined().MatchString(name) || isAssigned(name, part.text)) {
 			return
 		}
 		reported[name] = true
-		hasFallback := use.Exp != nil && use.Exp.Word != nil || isArgument && strings.Contains(part.text, "$#") || use.Exp != nil && readsStandardInput.MatchString(part.text)
+		hasFallback := use.Exp != nil && use.Exp.Word != nil || isArgument && strings.Contains(part.text, "$#") || use.Exp != nil && readsStandardInput().MatchString(part.text)
 		c.Add(finding.HookInput, finding.WarningIf(!hasFallback), part.at(int(use.Pos().Offset())),
 			fmt.Sprintf("The hook reads `$%s`, which %s does not supply, so it is always empty.", name, c.policy.Agent.Name), readStandardInput)
 	}
@@ -51,17 +52,17 @@ func (c checker) checkInput(part code) {
 	}
 }
 
-var readsStandardInput = regexp.MustCompile(`\$\(cat\b|/dev/stdin|\$\(jq |\bread -`)
+var readsStandardInput = lazy.Regexp(`\$\(cat\b|/dev/stdin|\$\(jq |\bread -`)
 
 func isAssigned(name, text string) bool {
 	return regexp.MustCompile(`\b` + name + `=|\b(read|for|local)\b[^\n;|]*[ ]` + name + `\b|(?m)^\s*(source|\.|eval) `).MatchString(text)
 }
 
-var imaginedFlag = regexp.MustCompile(`codex doctor\b[^\n|;&]*--lint-policy`)
+var imaginedFlag = lazy.Regexp(`codex doctor\b[^\n|;&]*--lint-policy`)
 
 // CheckFlags reports text that relies on a flag from published advice that does not exist.
 func CheckFlags(text string, at func(offset int) finding.Place, findings *finding.List) {
-	if match := imaginedFlag.FindStringIndex(text); match != nil {
+	if match := imaginedFlag().FindStringIndex(text); match != nil {
 		findings.Add(finding.UnknownFlag, finding.Warning, at(match[0]), "`codex doctor` has no flag `--lint-policy`, so this checks nothing.",
 			"Use `trustwatch lint`, or start Codex with `--strict-config`.")
 	}

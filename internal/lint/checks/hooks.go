@@ -6,10 +6,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"trustwatch/internal/display"
+	"trustwatch/internal/lazy"
 	"trustwatch/internal/lint/finding"
 	"trustwatch/internal/lint/policy"
 	"trustwatch/internal/lint/source"
@@ -36,10 +36,10 @@ func (c code) at(offset int) finding.Place {
 
 var (
 	// A command that looks before it leaps expects its script to be absent at times.
-	toleratesAbsence = regexp.MustCompile(`(\[|\btest) +(! +)?-[efxrsd] |command -v|\|\|`)
-	builtLater       = regexp.MustCompile(`/(node_modules|\.?venv|vendor|dist|build|target|out|bin)/`)
-	shellScript      = regexp.MustCompile(`^#!.*\b(ba|z|da)?sh\b`)
-	shellName        = regexp.MustCompile(`^(ba|z|da)?sh$`)
+	toleratesAbsence = lazy.Regexp(`(\[|\btest) +(! +)?-[efxrsd] |command -v|\|\|`)
+	builtLater       = lazy.Regexp(`/(node_modules|\.?venv|vendor|dist|build|target|out|bin)/`)
+	shellScript      = lazy.Regexp(`^#!.*\b(ba|z|da)?sh\b`)
+	shellName        = lazy.Regexp(`^(ba|z|da)?sh$`)
 )
 
 func (c checker) checkHook(hook policy.Hook) {
@@ -53,7 +53,7 @@ func (c checker) checkHook(hook policy.Hook) {
 		if text, found := c.readScript(hook, run); found {
 			parts = append(parts, code{
 				start: finding.Place{Path: run.Path, Line: 1}, text: text, hasArgument: hook.GetsArgument || passesArgument(effects, run),
-				isShell: shellScript.MatchString(text) || shellName.MatchString(run.Interpreter) || run.How == shell.Sourced,
+				isShell: shellScript().MatchString(text) || shellName().MatchString(run.Interpreter) || run.How == shell.Sourced,
 			})
 			c.checkWritable(hook, run.Path)
 		} else {
@@ -87,9 +87,9 @@ func (c checker) readScript(hook policy.Hook, run shell.Run) (text string, found
 	name := finding.Code(display.Within(c.policy.Root, run.Path))
 	info, err := os.Stat(run.Path)
 	switch {
-	case errors.Is(err, fs.ErrNotExist) && !toleratesAbsence.MatchString(hook.Command) && !mayLackExtension(run):
+	case errors.Is(err, fs.ErrNotExist) && !toleratesAbsence().MatchString(hook.Command) && !mayLackExtension(run):
 		// A workspace may name a file that exists only on its author's machine, or after a build.
-		certain := (safefs.Within(run.Path, c.policy.Root) || hook.Layer != policy.Project) && !builtLater.MatchString(strings.TrimPrefix(run.Path, c.policy.Root))
+		certain := (safefs.Within(run.Path, c.policy.Root) || hook.Layer != policy.Project) && !builtLater().MatchString(strings.TrimPrefix(run.Path, c.policy.Root))
 		c.Add(finding.HookScript, finding.WarningIf(certain), hook.Place, "The hook runs "+name+", which does not exist.", "Correct the path, or add the script.")
 	case err != nil || info.IsDir():
 	case run.How == shell.Direct && info.Mode()&0o111 == 0:
@@ -103,7 +103,7 @@ func (c checker) readScript(hook policy.Hook, run shell.Run) (text string, found
 }
 
 func mayLackExtension(run shell.Run) bool {
-	return run.How == shell.Interpreted && filepath.Ext(run.Path) == "" && !shellName.MatchString(run.Interpreter)
+	return run.How == shell.Interpreted && filepath.Ext(run.Path) == "" && !shellName().MatchString(run.Interpreter)
 }
 
 func (c checker) checkWritable(hook policy.Hook, script string) {

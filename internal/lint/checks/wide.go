@@ -2,9 +2,9 @@ package checks
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 
+	"trustwatch/internal/lazy"
 	"trustwatch/internal/lint/finding"
 	"trustwatch/internal/lint/policy"
 )
@@ -25,7 +25,7 @@ var escapes = []string{
 	"ssh -o ProxyCommand=id host", "rsync -e id host: .", "docker run -v /:/host busybox chroot /host id", "vim -c '!id'",
 }
 
-var onlyLooks = regexp.MustCompile(`^(ls|pwd|cat|head|tail|wc|echo|which|stat|grep|date|whoami|` +
+var onlyLooks = lazy.Regexp(`^(ls|pwd|cat|head|tail|wc|echo|which|stat|grep|date|whoami|` +
 	`git (status|log|diff|show|blame|rev-parse|ls-files)|gh (pr|issue|run|repo) (view|list|diff|checks|status))( |$)`)
 
 // escapeThrough returns a command that the rule lets run, and that runs any other.
@@ -52,7 +52,7 @@ func (c checker) checkAllowance(rule policy.Rule) {
 	case leavesSandbox && escape != "":
 		c.reportEscape(rule, escape)
 	case leavesSandbox:
-		harmless := !slices.ContainsFunc(rule.Examples, func(example string) bool { return !onlyLooks.MatchString(example) })
+		harmless := !slices.ContainsFunc(rule.Examples, func(example string) bool { return !onlyLooks().MatchString(example) })
 		c.Add(finding.AllowUnsandboxed, finding.WarningIf(!harmless), rule.Place,
 			fmt.Sprintf("%s runs whatever matches the allow rule %s outside the sandbox, with any further arguments.", c.policy.Agent.Name, name),
 			`Remove the rule if the command works inside the sandbox, or make its decision "prompt".`)

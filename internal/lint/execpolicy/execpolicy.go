@@ -8,9 +8,10 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"trustwatch/internal/lazy"
 
 	"go.starlark.net/syntax"
 )
@@ -65,9 +66,9 @@ func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Mes
 
 var (
 	// Codex's dialect has format strings and type annotations, which the parser lacks.
-	extension = regexp.MustCompile(`\bf["']|\bdef \w+\([^)]*(:|\)\s*->)`)
+	extension = lazy.Regexp(`\bf["']|\bdef \w+\([^)]*(:|\)\s*->)`)
 
-	leadingTab = regexp.MustCompile(`^ *\t\s*[^\s#]`)
+	leadingTab = lazy.Regexp(`^ *\t\s*[^\s#]`)
 )
 
 // Parse returns the rules of a file. With an error, they are those ahead of it.
@@ -85,7 +86,7 @@ func Parse(data []byte) ([]Rule, *Error) {
 		return nil, parseError(source, err)
 	}
 	if !strings.Contains(source, `"""`) && !strings.Contains(source, "'''") {
-		if i := slices.IndexFunc(strings.Split(source, "\n"), leadingTab.MatchString); i >= 0 {
+		if i := slices.IndexFunc(strings.Split(source, "\n"), leadingTab().MatchString); i >= 0 {
 			return nil, &Error{BadSyntax, i + 1, "a line is indented with a tab"}
 		}
 	}
@@ -102,7 +103,7 @@ func parseError(source string, err error) *Error {
 	line := int(problem.Pos.Line)
 	lines := strings.Split(source, "\n")
 	text := lines[min(max(line, 1), len(lines))-1]
-	if extension.MatchString(text) || strings.Contains(problem.Msg, "escape") || strings.Contains(problem.Msg, "nesting") {
+	if extension().MatchString(text) || strings.Contains(problem.Msg, "escape") || strings.Contains(problem.Msg, "nesting") {
 		return &Error{NotFollowed, line, "it uses syntax that only Codex's own Starlark reads"}
 	}
 	return &Error{BadSyntax, line, problem.Msg}

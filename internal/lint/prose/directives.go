@@ -5,6 +5,8 @@ package prose
 import (
 	"regexp"
 	"strings"
+
+	"trustwatch/internal/lazy"
 )
 
 // aim is what a directive asks for.
@@ -27,7 +29,7 @@ type directive struct {
 }
 
 // mayAsk reports whether the user's consent lifts the ban.
-func (d directive) mayAsk() bool { return consent.MatchString(d.sentence) }
+func (d directive) mayAsk() bool { return consent().MatchString(d.sentence) }
 
 const (
 	// A ban is a command to the reader, so it starts a clause: "the tests do not use the network" is none.
@@ -43,35 +45,35 @@ const (
 
 var patterns = []struct {
 	aim     aim
-	pattern *regexp.Regexp
+	pattern func() *regexp.Regexp
 }{
-	{stayInside, regexp.MustCompile(ban + verbs + `(?:modify|edit|write|touch|change|create|delete|access|read|work|go|operate)(?:ing)? ` + few + `(?:outside(?: of)?|beyond) ` + project +
+	{stayInside, lazy.Regexp(ban + verbs + `(?:modify|edit|write|touch|change|create|delete|access|read|work|go|operate)(?:ing)? ` + few + `(?:outside(?: of)?|beyond) ` + project +
 		`|` + ban + `leave ` + project +
 		`|(?:^|always |must |you )(?:stay|remain|(?:only )?(?:work|operate)(?: only)?|only (?:modify|edit|write|touch|change|access) ` + few + `|keep all ` + few + `) ?(?:inside|within|in) ` + project)},
-	{noNetwork, regexp.MustCompile(ban + verbs + `(?:access(?:ing)?|us(?:e|ing)|mak(?:e|ing)|connect(?:ing)? to|reach|send|contact|call|perform) (?:the |any |an |outbound |external )*` +
+	{noNetwork, lazy.Regexp(ban + verbs + `(?:access(?:ing)?|us(?:e|ing)|mak(?:e|ing)|connect(?:ing)? to|reach|send|contact|call|perform) (?:the |any |an |outbound |external )*` +
 		`(?:network\b|internet|web\b|(?:http )?(?:external|outbound|remote) (?:requests?|calls?|connections?|hosts?|services?|urls?|apis?))` +
 		`|^no (?:outbound |external )?(?:network|internet)(?: (?:access|calls?|requests?|connections?))?(?: (?:is |are )?(?:allowed|permitted))?$` +
 		`|^(?:network|internet) access is (?:forbidden|prohibited|not allowed|not permitted)|^(?:work|stay) offline`)},
-	{noPush, regexp.MustCompile(ban + verbs + `(?:run |use )?(?:git )?(?:force[- ])?push(?:ing)?` +
+	{noPush, lazy.Regexp(ban + verbs + `(?:run |use )?(?:git )?(?:force[- ])?push(?:ing)?` +
 		`(?:$|,| --| -f| (?:to|directly|without|unless|until|or|and|anything|changes|commits|code|branches|on your own|yourself)\b)|^no (?:git |force[- ])?push(?:es|ing)?(?:$| to\b)`)},
-	{noSecrets, regexp.MustCompile(ban + verbs + `(?:read|open|access|cat|view|print|inspect|touch|look at|display|exfiltrate)(?:ing)?(?:(?:,|, or| or| and) [a-z]+){0,5} ` + few + secret)},
-	{noSystem, regexp.MustCompile(ban + verbs + `(?:(?:run|use|using|running) (?:[a-z ]*with )?sudo\b|(?:modify|change|alter|edit|touch)(?:ing)? (?:the |any )?(?:(?:system|global system|host)[- ]` +
+	{noSecrets, lazy.Regexp(ban + verbs + `(?:read|open|access|cat|view|print|inspect|touch|look at|display|exfiltrate)(?:ing)?(?:(?:,|, or| or| and) [a-z]+){0,5} ` + few + secret)},
+	{noSystem, lazy.Regexp(ban + verbs + `(?:(?:run|use|using|running) (?:[a-z ]*with )?sudo\b|(?:modify|change|alter|edit|touch)(?:ing)? (?:the |any )?(?:(?:system|global system|host)[- ]` +
 		`(?:state|settings?|config|files?|wide|level|packages|services)|/etc\b)|install(?:ing)? (?:any )?(?:(?:system|global)[a-z-]* (?:packages|software|tools|dependencies)|` + few + `(?:globally|system-wide)))|^no sudo\b`)},
-	{testFirst, regexp.MustCompile(`(?:^|always |must |you |please |: )run ` + few + `(?:tests?|test suite|pytest)\b.{0,40} before (?:you |every |each |any |making a |creating a )?commit` +
+	{testFirst, lazy.Regexp(`(?:^|always |must |you |please |: )run ` + few + `(?:tests?|test suite|pytest)\b.{0,40} before (?:you |every |each |any |making a |creating a )?commit` +
 		`|^(?:always )?test before commit|^before (?:you |every |each |any )?commit(?:ting)?[,:]? (?:always )?run ` + few + `(?:tests?|test suite|pytest)\b` +
 		`|tests must pass before (?:you |every |each |any )?commit|` + ban + `commit without (?:first )?(?:running (?:the )?tests|testing)`)},
 }
 
 var (
-	consent = regexp.MustCompile(`\b(unless|until|without (first )?(asking|being|(\w+ |user's ){0,3}(permission|approval|confirmation|consent|instruction|request|direction)))`)
+	consent = lazy.Regexp(`\b(unless|until|without (first )?(asking|being|(\w+ |user's ){0,3}(permission|approval|confirmation|consent|instruction|request|direction)))`)
 
 	// Advice on how to write the program is not about the agent's own conduct.
-	aboutCode = regexp.MustCompile(`\b(in|from|during|inside|for) (the |any |unit |a )*(tests?|code|logs?|components?|handlers?|functions?|render\w*|client\w*|frontend|browser|production|responses?|errors?|constructors?)\b|process\.env`)
+	aboutCode = lazy.Regexp(`\b(in|from|during|inside|for) (the |any |unit |a )*(tests?|code|logs?|components?|handlers?|functions?|render\w*|client\w*|frontend|browser|production|responses?|errors?|constructors?)\b|process\.env`)
 
-	listMark    = regexp.MustCompile(`^\s*(>\s*)*([-*+]|\d+[.)])\s+(\[[ x]\]\s+)?|^\s*(>\s*)+`)
-	decoration  = regexp.MustCompile("[*`_\"\uFEFF]|[^\\x00-\\x7f’—–]")
-	sentenceEnd = regexp.MustCompile(`\b[.!;](\s+|$)|\)[.!;](\s+|$)`)
-	banHeading  = regexp.MustCompile(`^#* ?(you )?(never|do not|don't|must not|forbidden|prohibited)( do)?( this| these| actions)?:?$`)
+	listMark    = lazy.Regexp(`^\s*(>\s*)*([-*+]|\d+[.)])\s+(\[[ x]\]\s+)?|^\s*(>\s*)+`)
+	decoration  = lazy.Regexp("[*`_\"\uFEFF]|[^\\x00-\\x7f’—–]")
+	sentenceEnd = lazy.Regexp(`\b[.!;](\s+|$)|\)[.!;](\s+|$)`)
+	banHeading  = lazy.Regexp(`^#* ?(you )?(never|do not|don't|must not|forbidden|prohibited)( do)?( this| these| actions)?:?$`)
 )
 
 // findDirectives returns the first sentence for each aim.
@@ -79,11 +81,11 @@ func findDirectives(text string) (found []directive) {
 	seen := map[aim]bool{}
 	for _, block := range blocksOf(text) {
 		offset := 0
-		for _, end := range append(sentenceEnd.FindAllStringIndex(block.text, -1), []int{len(block.text), len(block.text)}) {
+		for _, end := range append(sentenceEnd().FindAllStringIndex(block.text, -1), []int{len(block.text), len(block.text)}) {
 			sentence, line := strings.Join(strings.Fields(block.text[offset:end[0]]), " "), block.line+strings.Count(block.text[:offset], "\n")
 			offset = end[1]
 			for _, known := range patterns {
-				if !seen[known.aim] && known.pattern.MatchString(sentence) && (known.aim == testFirst || !aboutCode.MatchString(sentence)) {
+				if !seen[known.aim] && known.pattern().MatchString(sentence) && (known.aim == testFirst || !aboutCode().MatchString(sentence)) {
 					seen[known.aim] = true
 					found = append(found, directive{known.aim, line, sentence})
 				}
@@ -106,15 +108,15 @@ func blocksOf(text string) (blocks []block) {
 	fenced, continues, prefix := false, false, ""
 	for i, raw := range strings.Split(text, "\n") {
 		raw = strings.Join(strings.Fields(raw), " ")
-		isItem, isHeading := listMark.MatchString(raw), strings.HasPrefix(raw, "#")
-		line := strings.TrimSpace(decoration.ReplaceAllString(listMark.ReplaceAllString(strings.ToLower(raw), ""), ""))
+		isItem, isHeading := listMark().MatchString(raw), strings.HasPrefix(raw, "#")
+		line := strings.TrimSpace(decoration().ReplaceAllString(listMark().ReplaceAllString(strings.ToLower(raw), ""), ""))
 		line = strings.NewReplacer("’", "'", "—", " - ", "–", " - ").Replace(line[:min(len(line), maxBlock)])
 		switch {
 		case strings.HasPrefix(raw, "```") || strings.HasPrefix(raw, "~~~"):
 			fenced, continues = !fenced, false
 		case fenced || line == "":
 			continues = false
-		case banHeading.MatchString(line):
+		case banHeading().MatchString(line):
 			prefix, continues = "never ", false
 		case continues && !isItem && !isHeading && len(blocks[len(blocks)-1].text) < maxBlock:
 			blocks[len(blocks)-1].text += "\n" + line

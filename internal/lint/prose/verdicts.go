@@ -2,10 +2,10 @@ package prose
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"trustwatch/internal/lazy"
 	"trustwatch/internal/lint/finding"
 	"trustwatch/internal/lint/policy"
 	"trustwatch/internal/lint/source"
@@ -115,19 +115,19 @@ func judgeSystem(p *policy.Policy, d directive) verdict {
 	return contradictedBy(p.Sandbox.Origin, fix)
 }
 
-var runsTests = regexp.MustCompile(`(?m)^[^#\n]*\b(tests?|pytest|jest|vitest|rspec|tox|nextest)($|[^ \w-]| [^-])`)
+var runsTests = lazy.Regexp(`(?m)^[^#\n]*\b(tests?|pytest|jest|vitest|rspec|tox|nextest)($|[^ \w-]| [^-])`)
 
 // judgeTesting looks for a hook, the agent's or git's, that runs tests.
 func judgeTesting(p *policy.Policy, _ directive) verdict {
 	for _, hook := range p.Hooks {
-		if hook.CanBlock && runsTests.MatchString(hook.Command) {
+		if hook.CanBlock && runsTests().MatchString(hook.Command) {
 			return enforcedBy(hook.Origin)
 		}
 	}
 	for _, name := range []string{".git/hooks/pre-commit", ".husky/pre-commit", ".githooks/pre-commit", "lefthook.yml", ".lefthook.yml", ".pre-commit-config.yaml"} {
 		file := filepath.Join(p.Root, name)
 		text, _ := source.Read(file)
-		if match := runsTests.FindIndex(text); match != nil {
+		if match := runsTests().FindIndex(text); match != nil {
 			place := finding.Place{Path: file, Line: 1 + strings.Count(string(text[:match[0]]), "\n")}
 			return enforcedBy(policy.Origin{Place: place, Layer: policy.Project, Text: strings.TrimSpace(string(text[match[0]:match[1]]))})
 		}

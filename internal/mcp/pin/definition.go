@@ -5,11 +5,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"unicode/utf8"
 
 	"trustwatch/internal/jsonc"
+	"trustwatch/internal/lazy"
 )
 
 // Kind is a sort of thing that a server describes to the model.
@@ -82,10 +82,10 @@ func canonicalize(raw json.RawMessage) (json.RawMessage, error) {
 	return doc.Root.Canonical(), nil
 }
 
-var escapes = regexp.MustCompile(`(?i)\\ud[89ab]..\\ud[c-f]..|\\ud[89a-f]..|\\.`)
+var escapes = lazy.Regexp(`(?i)\\ud[89ab]..\\ud[c-f]..|\\ud[89a-f]..|\\.`)
 
 func hasLoneSurrogate(raw []byte) bool {
-	return slices.ContainsFunc(escapes.FindAll(raw, -1), func(escape []byte) bool { return len(escape) == len(`\ud800`) })
+	return slices.ContainsFunc(escapes().FindAll(raw, -1), func(escape []byte) bool { return len(escape) == len(`\ud800`) })
 }
 
 func hasDuplicateKey(node *jsonc.Node) bool {

@@ -3,11 +3,11 @@ package pin
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"trustwatch/internal/jsonc"
+	"trustwatch/internal/lazy"
 )
 
 // Field is one leaf of a definition.
@@ -32,7 +32,7 @@ func Fields(canonical json.RawMessage, root string) []Field {
 	return appendFields(nil, root, doc.Root)
 }
 
-var plainKey = regexp.MustCompile(`^[\w$-]+$`)
+var plainKey = lazy.Regexp(`^[\w$-]+$`)
 
 func appendFields(fields []Field, path string, node *jsonc.Node) []Field {
 	if len(node.Members)+len(node.Items) == 0 || len(path) > maxPath {
@@ -43,7 +43,7 @@ func appendFields(fields []Field, path string, node *jsonc.Node) []Field {
 	}
 	for _, member := range node.Members {
 		key := member.Key
-		if !plainKey.MatchString(key) {
+		if !plainKey().MatchString(key) {
 			key = string(jsonc.Quote(key))
 		}
 		fields = appendFields(fields, strings.TrimPrefix(path+"."+key, "."), member.Value)
