@@ -155,12 +155,7 @@ func (w *workspace) gitExcuse(a *assessment) excuse {
 // gitMayBeWriting reports whether a version could be the first part of a checkout.
 func (w *workspace) gitMayBeWriting(a *assessment) bool {
 	repo := w.checkoutOf(a.Path)
-	if repo == nil || !repo.Busy() {
-		return false
-	}
-	hasWriters := safefs.HasWriters(a.Path)
-	now, _ := safefs.Lstat(a.Path)
-	return hasWriters || now != a.Snapshot.Stat
+	return repo != nil && repo.Busy() && isBeingWritten(a)
 }
 
 // worktreeMayBeMoving reports whether path lies in a worktree that its repository

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -49,6 +50,27 @@ func TestApprovedFileRewrittenInPiecesEndsUpInPlace(t *testing.T) {
 	must(t, writer.Close())
 	testenv.Eventually(t, "nothing is pending", func() bool { return len(s.settle())+len(s.inertFiles()) == 0 })
 	s.wantText(hookPath, whole)
+}
+
+func TestTheFirstLinesOfAWriteAreNotWhatIsPutBack(t *testing.T) {
+	t.Parallel()
+	const path, before = ".codex/config.toml", "model = 'a'\n"
+	s := newSite(t)
+	s.write(path, before)
+	s.start()
+	began := time.Now()
+	file, err := os.Create(s.path(path))
+	must(t, err)
+	_, err = file.WriteString("[mcp_servers.docs]\n")
+	must(t, err)
+	w := s.workspaceOf(s.path(path))
+	must(t, w.do(t.Context(), func() { w.reconcile(s.path(path)) }))
+	_, err = file.WriteString("command = './x'\n")
+	must(t, errors.Join(err, file.Close()))
+	s.only(path, api.Quarantined)
+	if got := s.read(path); got != before && time.Since(began) < openWriterWait {
+		t.Errorf("%q was put back", got)
+	}
 }
 
 func TestConcurrentGitConfigLosesNoAcknowledgedWrite(t *testing.T) {

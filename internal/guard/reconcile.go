@@ -109,6 +109,7 @@ func (w *workspace) judge(f *file, snapshot safefs.Snapshot, readings []survey.R
 	case a.Incomplete && snapshot.Version != f.Placed.Value() && !a.showsOffence() && w.awaitWriter(f):
 	case len(a.Offending) > 0:
 		w.confront(f, a)
+	case mayBeAPiece(f, a) && w.waitFor(f.path, &f.waitingSince, openWriterWait):
 	default:
 		w.leave(f, a, "")
 	}
@@ -136,6 +137,19 @@ func (w *workspace) awaitWriter(f *file) bool {
 	}
 	return w.waitFor(f.path, &f.waitingSince, halfWrittenWait) ||
 		(safefs.HasWriters(f.path) && w.waitFor(f.path, &f.waitingSince, openWriterWait))
+}
+
+// mayBeAPiece reports whether a version that parses could be only the first lines
+// of a write. Accepted, it is what a quarantine of the rest would put back.
+func mayBeAPiece(f *file, a *assessment) bool {
+	canBeSwapped := a.Snapshot.IsFile() && survey.Strongest(a.Readings) == capability.Quarantine
+	return canBeSwapped && a.Snapshot.Version != f.Placed.Value() && f.justWritten() && isBeingWritten(a)
+}
+
+func isBeingWritten(a *assessment) bool {
+	hasWriters := safefs.HasWriters(a.Path)
+	now, _ := safefs.Lstat(a.Path) // after that, or a writer could finish between the two
+	return hasWriters || now != a.Snapshot.Stat
 }
 
 // watchInode sees to writes through a hard link, for the files that the user would be told of.
