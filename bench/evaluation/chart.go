@@ -7,8 +7,8 @@ import (
 )
 
 const (
-	chartWidth = 860
-	barLeft    = 250
+	chartWidth = 880
+	barLeft    = 270
 	barWidth   = 490
 	barHeight  = 24
 	rowPitch   = 34

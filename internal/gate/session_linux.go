@@ -114,14 +114,18 @@ func whyUnjudged(path string, err error) string {
 // writing looks at a writer while it still waits, since it may be gone a moment later.
 func (s *session) writing(question wire.Message, file opened) {
 	path, err := s.locate(file, question.PID)
-	path = strings.TrimSuffix(path, ".lock") // git writes there, and renames
-	if err != nil || !s.guard.Concerns(path) {
-		s.writers.glimpse(question)
+	path, isLock := strings.CutSuffix(path, ".lock") // git writes there, and renames
+	concerns := err == nil && s.guard.Concerns(path)
+	if isLock && !concerns { // every `git status` takes one, and renames it to nothing that matters
 		s.answer(question, file, true)
 		return
 	}
 	s.work.Go(func() {
-		s.writers.note(path, question)
+		if concerns {
+			s.writers.note(path, question)
+		} else {
+			s.writers.identify(question) // it may rename this file to a name that matters, and be gone
+		}
 		s.answer(question, file, true)
 	})
 }

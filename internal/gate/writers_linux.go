@@ -33,9 +33,9 @@ type sighting struct {
 
 // visitor is a process that has lately written in a gated directory.
 type visitor struct {
-	at     time.Time
-	report wire.Message
-	writer api.Writer // zero until it has changed something that matters
+	at      time.Time
+	program string // as the gate reported it
+	writer  api.Writer
 }
 
 // writers remembers who changed which path, until the guard asks.
@@ -50,41 +50,32 @@ func newWriters() *writers {
 	return &writers{byPath: map[string][]sighting{}, visitors: map[int32]visitor{}, news: make(chan struct{})}
 }
 
-// glimpse keeps what the gate said of a process, in case it is gone by the time
-// that it renames its file to a name that matters.
-func (w *writers) glimpse(report wire.Message) {
+// identify names the process in a report, and remembers it.
+func (w *writers) identify(report wire.Message) api.Writer {
+	w.mu.Lock()
+	known := w.visitors[report.PID]
+	w.mu.Unlock()
+	sameProgram := report.Text == "" || report.Text == known.program
+	if time.Since(known.at) > memory || !sameProgram {
+		known = visitor{program: report.Text, writer: describe(report)}
+	}
+	known.at = time.Now()
+
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.meet(visitor{report: report})
-}
-
-// meet needs the mutex.
-func (w *writers) meet(v visitor) {
-	v.at = time.Now()
 	makeRoom(w.visitors, func(old visitor) time.Time { return old.at })
-	w.visitors[v.report.PID] = v
+	w.visitors[report.PID] = known
+	return known.writer
 }
 
 // note records that the process in a report has changed path, or is about to.
 func (w *writers) note(path string, report wire.Message) {
-	now := time.Now()
-	w.mu.Lock()
-	known := w.visitors[report.PID]
-	w.mu.Unlock()
-	sameProgram := report.Text == "" || report.Text == known.report.Text
-	if now.Sub(known.at) > memory || !sameProgram {
-		known = visitor{report: report}
-	}
-	if known.writer.PID == 0 {
-		known.writer = describe(known.report)
-	}
-
+	seen := sighting{at: time.Now(), writer: w.identify(report)}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.meet(known)
 	makeRoom(w.byPath, func(old []sighting) time.Time { return old[len(old)-1].at })
 	recent := w.byPath[path]
-	w.byPath[path] = append(recent[max(len(recent)+1-maxPerPath, 0):], sighting{at: now, writer: known.writer})
+	w.byPath[path] = append(recent[max(len(recent)+1-maxPerPath, 0):], seen)
 	close(w.news)
 	w.news = make(chan struct{})
 }

@@ -19,7 +19,7 @@ func reportOf(pid int32, exe string) wire.Message {
 
 func TestAWriterThatHasGoneIsNamedFromItsEarlierOpen(t *testing.T) {
 	w := newWriters()
-	w.glimpse(reportOf(gone, "/usr/bin/sed"))
+	w.identify(reportOf(gone, "/usr/bin/sed"))
 	w.note("/w/.mcp.json", wire.Message{Header: wire.Header{PID: gone}})
 
 	self, _ := os.Executable()
@@ -56,7 +56,7 @@ func TestTheNearestWriterIsTheOne(t *testing.T) {
 func TestMemoryIsBounded(t *testing.T) {
 	w := newWriters()
 	for i := range int32(2 * maxRemembered) {
-		w.glimpse(reportOf(gone-1-i, "/bin/cc"))
+		w.identify(reportOf(gone-1-i, "/bin/cc"))
 		w.note("/w/"+strconv.Itoa(int(i)), reportOf(gone, "/bin/sh"))
 		w.note("/w/loop", reportOf(gone, "/bin/sh"))
 	}
