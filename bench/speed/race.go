@@ -4,10 +4,12 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log"
 	"os"
 	"strconv"
+	"sync"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -63,27 +65,45 @@ func underLoad(action func()) {
 	action()
 }
 
+// trial is one way of planting a command, with and without the gate.
+type trial struct {
+	control, guarded *race.Track
+	daemon           *daemon
+	unguarded, gated race.Tally
+	err              error
+}
+
+func (t *trial) run() {
+	for i := 0; i < *trialRuns && t.err == nil; i++ {
+		t.err = errors.Join(t.control.Run(0, &t.unguarded), t.guarded.Run(0, &t.gated), t.guarded.AwaitRemoval())
+	}
+}
+
+// runGateTrial tries all the ways at once, each with its own daemon and gate.
 func runGateTrial(l *lab) {
+	trials := make([]trial, len(race.Ways))
+	for i, way := range race.Ways {
+		var dir string
+		trials[i].control, _ = l.track(way, 1)
+		trials[i].guarded, dir = l.track(way, trackLength)
+		trials[i].daemon, _ = l.startGated(dir)
+	}
+	underLoad(func() {
+		var running sync.WaitGroup
+		for i := range trials {
+			running.Go(trials[i].run)
+		}
+		running.Wait()
+	})
 	table(fmt.Sprintf("Times that git ran the planted command, of %d, with no gap and every core busy", *trialRuns),
 		"", "unguarded", "with the gate", "git failed instead", "gaps in the ledger")
-	for _, way := range race.Ways {
-		control, _ := l.track(way, 1)
-		guarded, dir := l.track(way, trackLength)
-		d, gate := l.startGated(dir)
-		var unguarded, gated race.Tally
-		underLoad(func() {
-			for range *trialRuns {
-				check(control.Run(0, &unguarded))
-				runGuarded(guarded, 0, &gated)
-			}
-		})
-		if gated.LastError != nil {
-			log.Printf("%s: the last failure was %v", way.Name, gated.LastError)
+	for i, t := range trials {
+		check(t.err)
+		if t.gated.LastError != nil {
+			log.Printf("%s: the last failure was %v", race.Ways[i].Name, t.gated.LastError)
 		}
-		row(way.Name, strconv.Itoa(unguarded.Ran), fmt.Sprintf("%d, %s", gated.Ran, outcome(gated.Ran == 0 && unguarded.Ran == *trialRuns)),
-			strconv.Itoa(gated.GitFailed), strconv.Itoa(d.countGaps()))
-		d.stop()
-		gate.stop()
+		row(race.Ways[i].Name, strconv.Itoa(t.unguarded.Ran), fmt.Sprintf("%d, %s", t.gated.Ran, outcome(t.gated.Ran == 0 && t.unguarded.Ran == *trialRuns)),
+			strconv.Itoa(t.gated.GitFailed), strconv.Itoa(t.daemon.countGaps()))
 	}
 }
 

@@ -137,8 +137,10 @@ func missingNote(f *file, a *assessment) string {
 }
 
 // strip takes the offending keys out of a git config, under git's own lock so
-// that no concurrent `git config` is lost.
+// that no concurrent `git config` is lost. That command fails rather than wait
+// for the lock, so all that can be is worked out before taking it.
 func (w *workspace) strip(f *file, a *assessment) error {
+	stripped := w.withoutCulprits(f, a)
 	unlock, err := quarantine.LockConfig(f.path)
 	if held, locked := errors.AsType[quarantine.LockedError](err); locked && held.For < staleLock && w.waitFor(f.path, &f.waitingSince, gitWait) {
 		return nil
@@ -150,9 +152,8 @@ func (w *workspace) strip(f *file, a *assessment) error {
 		if a = w.assessProposed(f.path, now); len(a.Offending) == 0 || !a.Strippable {
 			return w.unlessMovedOn(f, nil)
 		}
+		stripped = w.withoutCulprits(f, a)
 	}
-	previous := w.fallback(f, a.Snapshot.Version)
-	stripped := safefs.FileOf(w.layout.Catalogue.Strip(a.Config, a.culprits, previous.Data), a.Snapshot.Mode)
 	if stripped.Data == nil || stripped.Version == a.Snapshot.Version {
 		return errors.New("a git config is never taken away whole, and the offending part cannot be told apart; edit it by hand")
 	}
@@ -168,6 +169,11 @@ func (w *workspace) strip(f *file, a *assessment) error {
 	}
 	w.afterSwap(f, inert)
 	return nil
+}
+
+func (w *workspace) withoutCulprits(f *file, a *assessment) safefs.Content {
+	previous := w.fallback(f, a.Snapshot.Version)
+	return safefs.FileOf(w.layout.Catalogue.Strip(a.Config, a.culprits, previous.Data), a.Snapshot.Mode)
 }
 
 func (w *workspace) afterSwap(f *file, inert *inertFile) {
