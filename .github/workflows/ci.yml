@@ -24,6 +24,7 @@ jobs:
       - uses: actions/setup-go@v6
         with:
           go-version-file: go.mod
+      - uses: mamba-org/setup-micromamba@v2
       - name: Test, as root for the gate and the user service
         run: sudo env "PATH=$PATH" CI=true GOFLAGS=-buildvcs=false .ci/run
 
