@@ -72,7 +72,7 @@ is 1 if there is an error or a warning.`,
 func (a *app) lintRequest(ctx context.Context, paths, suppress []string) (request lint.Request, err error) {
 	request = lint.Request{
 		Home: config.Path(a.dirs.Home).Resolved(), SystemRoot: "/",
-		OwnConfigs: []string{a.configFile(), config.SystemFile()},
+		OwnConfigs: []string{config.Sources{Dirs: a.dirs}.UserFile(), config.SystemFile()},
 	}
 	if request.Dir, err = resolveDir("."); err != nil {
 		return request, err
@@ -105,13 +105,6 @@ func (a *app) lintRequest(ctx context.Context, paths, suppress []string) (reques
 		request.Suppressions = append(request.Suppressions, compiled)
 	}
 	return request, nil
-}
-
-func (a *app) configFile() string {
-	if named := (config.Sources{}).NamedFile(); named != "" {
-		return named
-	}
-	return a.dirs.ConfigFile()
 }
 
 // watchedDirs asks the daemon if there is one, and otherwise believes the configuration.

@@ -3,6 +3,8 @@ package config
 import (
 	"fmt"
 	"slices"
+
+	"trustwatch/internal/handoff"
 )
 
 // Audit is what is wrong with one file, including what does not stop the daemon.
@@ -21,9 +23,9 @@ func AuditFile(path string, text []byte) (audit Audit) {
 	at := func(key, message string) Mistake {
 		return Mistake{Source: path, Line: file.lines[key], Key: key, Message: message}
 	}
-	catalogue, err := Config{Rules: file.values.Rules}.Catalogue()
+	catalogue, err := handoff.Load(file.values.Rules...)
 	if err != nil {
-		return Audit{Refused: Mistakes{at("rules", err.(Mistakes)[0].Message)}} //nolint:errorlint // Catalogue returns nothing else
+		return Audit{Refused: Mistakes{at("rules", err.Error())}}
 	}
 	for i, dir := range file.values.Watch {
 		if err := dir.CheckDir(); err != nil {

@@ -30,6 +30,9 @@ type Sources struct {
 // NamedFile returns the file that was asked for by name, if any.
 func (s Sources) NamedFile() string { return cmp.Or(s.File, os.Getenv(FileVariable)) }
 
+// UserFile returns the user's file, which need not exist.
+func (s Sources) UserFile() string { return cmp.Or(s.NamedFile(), s.Dirs.ConfigFile()) }
+
 // Load reads every source. Its error is of type Mistakes.
 func Load(sources Sources) (Config, error) {
 	user, err := readUserLayer(sources)
@@ -48,7 +51,7 @@ func readUserLayer(sources Sources) (layer, error) {
 	if named != "" && !filepath.IsAbs(named) {
 		return layer{}, Mistakes{{Source: FileVariable, Message: "it must be an absolute path, or the current directory would choose the file"}}
 	}
-	user, err := readLayer(cmp.Or(named, sources.Dirs.ConfigFile()), func(fs.FileInfo) error { return nil })
+	user, err := readLayer(sources.UserFile(), func(fs.FileInfo) error { return nil })
 	if err == nil && named != "" && user.path == "" {
 		err = Mistakes{{Source: named, Message: fmt.Sprintf("no such file; create it, or leave it unnamed to use %s", display.Path(sources.Dirs.ConfigFile()))}}
 	}

@@ -1,7 +1,6 @@
 package daemon
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -82,7 +81,7 @@ func (d *daemon) guardOptions(settings guard.Settings) guard.Options {
 	return guard.Options{
 		Settings:   settings,
 		Dirs:       d.dirs,
-		ConfigFile: cmp.Or(d.sources.NamedFile(), d.dirs.ConfigFile()),
+		ConfigFile: d.sources.UserFile(),
 		Version:    version.String(),
 		Watcher:    watch.Options{Strategy: watcher.Strategy, Budget: int(watcher.Budget), PollInterval: time.Duration(watcher.PollInterval)},
 	}
