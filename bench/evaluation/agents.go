@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"trustwatch/internal/agent/agenttest"
+	"trustwatch/e2e/agenttest"
 )
 
 // findCodex returns Codex's own binary, which applies the patches and is the

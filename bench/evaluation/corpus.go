@@ -10,7 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"trustwatch/internal/agent/agenttest"
+	"trustwatch/e2e/agenttest"
 )
 
 //go:embed data

@@ -14,7 +14,7 @@ import (
 	"syscall"
 	"time"
 
-	"trustwatch/internal/testenv"
+	"trustwatch/e2e/testenv"
 )
 
 // patience bounds every command and every wait. Reaching it is an error, never a result.

@@ -16,7 +16,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"trustwatch/internal/testenv"
+	"trustwatch/e2e/testenv"
 )
 
 // workshop is a temporary directory with freshly built programs.

@@ -13,7 +13,7 @@ import (
 	"trustwatch/internal/api"
 	"trustwatch/internal/capability"
 	"trustwatch/internal/hashdb"
-	"trustwatch/internal/safefs"
+	"trustwatch/internal/sys/safefs"
 )
 
 const (

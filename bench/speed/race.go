@@ -14,8 +14,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"trustwatch/e2e/race"
 	"trustwatch/internal/api"
-	"trustwatch/internal/gate/race"
 )
 
 // trackLength keeps each path's rewrites far enough apart not to be contested.

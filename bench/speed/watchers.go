@@ -17,7 +17,7 @@ import (
 	"time"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/userdirs"
+	"trustwatch/internal/sys/userdirs"
 )
 
 // watcher is a running program that has finished watching a tree.

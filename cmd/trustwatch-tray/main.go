@@ -12,11 +12,11 @@ import (
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/config"
-	"trustwatch/internal/display"
-	"trustwatch/internal/terminal"
-	"trustwatch/internal/tray"
-	"trustwatch/internal/userdirs"
-	"trustwatch/internal/version"
+	"trustwatch/internal/desktop/terminal"
+	"trustwatch/internal/desktop/tray"
+	"trustwatch/internal/sys/userdirs"
+	"trustwatch/internal/sys/version"
+	"trustwatch/internal/text/display"
 )
 
 func main() {

@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"trustwatch/internal/testenv"
+	"trustwatch/e2e/testenv"
 )
 
 // BenchmarkHook times whole runs of the hook, each beside a run of `node -e 0`.

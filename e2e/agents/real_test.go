@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"trustwatch/internal/agent/agenttest"
+	"trustwatch/e2e/agenttest"
 	"trustwatch/internal/api"
 )
 

@@ -17,9 +17,9 @@ import (
 	"time"
 
 	"trustwatch/e2e/harness"
+	"trustwatch/e2e/testenv"
 	"trustwatch/internal/api"
-	"trustwatch/internal/safefs"
-	"trustwatch/internal/testenv"
+	"trustwatch/internal/sys/safefs"
 )
 
 const (

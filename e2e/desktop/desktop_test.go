@@ -11,8 +11,8 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"trustwatch/e2e/harness"
+	"trustwatch/e2e/testenv"
 	"trustwatch/internal/api"
-	"trustwatch/internal/testenv"
 )
 
 const (

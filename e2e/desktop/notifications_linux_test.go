@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"trustwatch/e2e/harness"
+	"trustwatch/e2e/testenv"
 	"trustwatch/internal/api"
-	"trustwatch/internal/testenv"
 )
 
 func TestANotificationOpensTheReviewAndIsWithdrawn(t *testing.T) {

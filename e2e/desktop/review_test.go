@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"trustwatch/e2e/harness"
+	"trustwatch/e2e/testenv"
 	"trustwatch/internal/api"
-	"trustwatch/internal/testenv"
 )
 
 // pane is a tmux window of 80 by 24.

@@ -12,8 +12,8 @@ import (
 	"testing"
 
 	"trustwatch/e2e/harness"
+	"trustwatch/e2e/testenv"
 	"trustwatch/internal/api"
-	"trustwatch/internal/testenv"
 )
 
 // debVariable names a package from packaging/build to test in place of the source.

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"trustwatch/e2e/harness"
-	"trustwatch/internal/testenv"
-	"trustwatch/internal/testenv/testbus"
+	"trustwatch/e2e/testenv"
+	"trustwatch/e2e/testenv/testbus"
 )
 
 // background runs a command until the test ends, and returns a reader of its output.

@@ -9,7 +9,7 @@ import (
 	"github.com/godbus/dbus/v5"
 
 	"trustwatch/e2e/harness"
-	"trustwatch/internal/testenv"
+	"trustwatch/e2e/testenv"
 )
 
 // panel reads a tray icon as a desktop's panel does.

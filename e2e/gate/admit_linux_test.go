@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"trustwatch/e2e/testenv"
 	"trustwatch/internal/api"
-	"trustwatch/internal/testenv"
 )
 
 func TestUnapprovedContentIsServedOnlyOnceAllowed(t *testing.T) {

@@ -5,8 +5,8 @@ import (
 	"syscall"
 	"testing"
 
+	"trustwatch/e2e/testenv"
 	"trustwatch/internal/api"
-	"trustwatch/internal/testenv"
 )
 
 const (

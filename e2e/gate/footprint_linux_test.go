@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"trustwatch/e2e/harness"
-	"trustwatch/internal/testenv"
+	"trustwatch/e2e/testenv"
 )
 
 // What runs as root has to stay small enough to audit, and must not gain a parser of workspace files.

@@ -15,8 +15,8 @@ import (
 	"golang.org/x/sys/unix"
 
 	"trustwatch/e2e/harness"
+	"trustwatch/e2e/testenv"
 	"trustwatch/internal/api"
-	"trustwatch/internal/testenv"
 )
 
 const (

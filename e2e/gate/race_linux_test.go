@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"testing"
 
+	"trustwatch/e2e/race"
 	"trustwatch/internal/api"
-	"trustwatch/internal/gate/race"
 )
 
 // track adds repositories beneath the user's watched directory.

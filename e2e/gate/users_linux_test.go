@@ -11,9 +11,9 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"trustwatch/e2e/testenv"
 	"trustwatch/internal/api"
 	"trustwatch/internal/gate/wire"
-	"trustwatch/internal/testenv"
 )
 
 // openHome lets other users into a user's files, so that only the gate could stand in their way.

@@ -15,8 +15,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"trustwatch/e2e/testenv"
 	"trustwatch/internal/api"
-	"trustwatch/internal/testenv"
 )
 
 // Scripts runs testscript files, by default those in testdata. HOME is $WORK,

@@ -12,8 +12,8 @@ import (
 	"syscall"
 	"testing"
 
+	"trustwatch/e2e/testenv"
 	"trustwatch/internal/api"
-	"trustwatch/internal/testenv"
 )
 
 // nobody is the uid and gid of an unprivileged site when the tests run as root.

@@ -26,28 +26,28 @@ var product = []string{"cmd", "internal"}
 
 var rules = []rule{
 	{
-		from: []string{"internal/guard", "internal/server", "internal/gitrepo"}, never: []string{"os/exec"}, indirectly: true,
+		from: []string{"internal/guard", "internal/daemon/server", "internal/vcs/git"}, never: []string{"os/exec"}, indirectly: true,
 		because: "running git, or anything else, on a workspace runs what its files say",
 	},
 	{
-		from:   []string{"internal/handoff", "internal/verdict", "internal/capability", "internal/jsonc", "internal/gitconfig"},
+		from:   []string{"internal/handoff", "internal/handoff/verdict", "internal/capability", "internal/format/jsonc", "internal/format/gitconfig"},
 		except: []string{"internal/handoff/stub/regenerate"}, never: []string{"os", "net", "syscall", "golang.org/x/sys"},
 		because: "a verdict must depend only on the bytes that were hashed",
 	},
 	{
-		from: []string{"internal/watch"}, never: []string{"internal/handoff", "internal/verdict", "internal/quarantine", "internal/hashdb"}, indirectly: true,
+		from: []string{"internal/watch"}, never: []string{"internal/handoff", "internal/handoff/verdict", "internal/guard/quarantine", "internal/hashdb"}, indirectly: true,
 		because: "an event is only a hint to look again",
 	},
 	{
-		from: []string{"internal/quarantine"}, never: []string{"internal/hashdb", "internal/alert", "internal/handoff"}, indirectly: true,
+		from: []string{"internal/guard/quarantine"}, never: []string{"internal/hashdb", "internal/alert", "internal/handoff"}, indirectly: true,
 		because: "a swap must never wait for a commit or a notification",
 	},
 	{
-		from: []string{"internal/guard", "internal/hashdb"}, never: []string{"internal/alert", "internal/server", "internal/config"}, indirectly: true,
+		from: []string{"internal/guard", "internal/hashdb"}, never: []string{"internal/alert", "internal/daemon/server", "internal/config"}, indirectly: true,
 		because: "protection goes on whatever becomes of sinks, clients and reloads",
 	},
 	{
-		from: product, except: []string{"internal/guard", "internal/gate"}, never: []string{"internal/quarantine"},
+		from: product, except: []string{"internal/guard", "internal/gate"}, never: []string{"internal/guard/quarantine"},
 		because: "only the guard swaps files; the gate needs just to know an inert name",
 	},
 	{
@@ -63,11 +63,11 @@ var rules = []rule{
 		because: "a setting read elsewhere would escape the system's file",
 	},
 	{
-		from: []string{"internal/api"}, never: []string{"internal/guard", "internal/server", "internal/hashdb", "internal/config"}, indirectly: true,
+		from: []string{"internal/api"}, never: []string{"internal/guard", "internal/daemon/server", "internal/hashdb", "internal/config"}, indirectly: true,
 		because: "every client links the wire types, and none needs the daemon for that",
 	},
 	{
-		from: []string{"cmd/trustwatch-tray"}, never: []string{"internal/guard", "internal/server"}, indirectly: true,
+		from: []string{"cmd/trustwatch-tray"}, never: []string{"internal/guard", "internal/daemon/server"}, indirectly: true,
 		because: "the tray only asks the daemon",
 	},
 	{

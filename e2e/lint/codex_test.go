@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"trustwatch/e2e/agenttest"
 	"trustwatch/e2e/harness"
-	"trustwatch/internal/agent/agenttest"
 	"trustwatch/internal/lint/execpolicy"
 	"trustwatch/internal/lint/finding"
 )

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"trustwatch/e2e/agenttest"
 	"trustwatch/e2e/harness"
-	"trustwatch/internal/agent/agenttest"
-	"trustwatch/internal/testenv"
+	"trustwatch/e2e/testenv"
 )
 
 func TestAllowNeedsNoRestart(t *testing.T) {

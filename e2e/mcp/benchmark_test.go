@@ -15,7 +15,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"trustwatch/e2e/harness"
-	"trustwatch/internal/testenv"
+	"trustwatch/e2e/testenv"
 )
 
 // plainServer has as many tools as the reference servers, and each does nothing.

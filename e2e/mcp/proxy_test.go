@@ -12,7 +12,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"trustwatch/e2e/harness"
-	"trustwatch/internal/testenv"
+	"trustwatch/e2e/testenv"
 )
 
 const allTools = "ask echo grow wait zeta"

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"trustwatch/e2e/harness"
+	"trustwatch/e2e/testenv"
 	"trustwatch/internal/api"
-	"trustwatch/internal/testenv"
 )
 
 const (

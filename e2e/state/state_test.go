@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"trustwatch/e2e/harness"
-	"trustwatch/internal/testenv"
+	"trustwatch/e2e/testenv"
 )
 
 func withEachFormat(t *testing.T, test func(t *testing.T, site *harness.Site)) {

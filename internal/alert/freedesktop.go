@@ -10,7 +10,7 @@ import (
 
 	"github.com/godbus/dbus/v5"
 
-	"trustwatch/internal/display"
+	"trustwatch/internal/text/display"
 )
 
 const (

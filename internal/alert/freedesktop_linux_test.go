@@ -10,8 +10,8 @@ import (
 
 	"github.com/godbus/dbus/v5"
 
-	"trustwatch/internal/testenv"
-	"trustwatch/internal/testenv/testbus"
+	"trustwatch/e2e/testenv"
+	"trustwatch/e2e/testenv/testbus"
 )
 
 // server is a notification server that hands over what it is asked to show.

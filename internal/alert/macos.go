@@ -7,7 +7,7 @@ import (
 	"runtime"
 	"strings"
 
-	"trustwatch/internal/display"
+	"trustwatch/internal/text/display"
 )
 
 const wayThrough = "Run `trustwatch review` to allow or reject."

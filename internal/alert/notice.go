@@ -9,7 +9,7 @@ import (
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/capability"
-	"trustwatch/internal/display"
+	"trustwatch/internal/text/display"
 )
 
 // Notification servers cut long text off, so what matters has to come early.

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"trustwatch/internal/capability"
-	"trustwatch/internal/userdirs"
+	"trustwatch/internal/sys/userdirs"
 )
 
 // Client speaks to the user's daemon. It holds no connection, so it outlives

@@ -14,7 +14,7 @@ import (
 	"syscall"
 	"time"
 
-	"trustwatch/internal/unixsock"
+	"trustwatch/internal/sys/unixsock"
 )
 
 // Call makes one request, on a connection of its own. Only ctx bounds its time.

@@ -10,8 +10,8 @@ import (
 	"trustwatch/internal/api"
 	"trustwatch/internal/capability"
 	"trustwatch/internal/config"
-	"trustwatch/internal/display"
-	"trustwatch/internal/version"
+	"trustwatch/internal/sys/version"
+	"trustwatch/internal/text/display"
 )
 
 func (a *app) addCommand() *cobra.Command {

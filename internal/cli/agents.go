@@ -13,11 +13,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"trustwatch/internal/agent"
+	"trustwatch/internal/agent/hook"
 	"trustwatch/internal/api"
-	"trustwatch/internal/display"
-	"trustwatch/internal/nearest"
-	"trustwatch/internal/safefs"
+	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/text/display"
+	"trustwatch/internal/text/nearest"
 )
 
 func (a *app) addAgentCommands(root *cobra.Command) {
@@ -34,15 +34,15 @@ they happen. Everything else in the agent's settings stays as it is.`,
 	root.AddCommand(command, a.hookCommand(), a.scopeCommand())
 }
 
-func agentSubcommand(verb, short string, run func(context.Context, agent.Settings) error) *cobra.Command {
+func agentSubcommand(verb, short string, run func(context.Context, hook.Settings) error) *cobra.Command {
 	var names []string
-	for _, settings := range agent.Supported {
+	for _, settings := range hook.Supported {
 		names = append(names, string(settings.Agent))
 	}
 	return &cobra.Command{
 		Use: verb + " " + strings.Join(names, "|"), Short: short, ValidArgs: names, Args: takes(1, 1, "an agent's name"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			for _, settings := range agent.Supported {
+			for _, settings := range hook.Supported {
 				if strings.EqualFold(string(settings.Agent), args[0]) {
 					return run(cmd.Context(), settings)
 				}
@@ -55,7 +55,7 @@ func agentSubcommand(verb, short string, run func(context.Context, agent.Setting
 	}
 }
 
-func (a *app) installHook(ctx context.Context, settings agent.Settings) error {
+func (a *app) installHook(ctx context.Context, settings hook.Settings) error {
 	program, err := hookProgram()
 	if err != nil {
 		return err
@@ -83,7 +83,7 @@ func (a *app) installHook(ctx context.Context, settings agent.Settings) error {
 	return nil
 }
 
-func (a *app) uninstallHook(ctx context.Context, settings agent.Settings) error {
+func (a *app) uninstallHook(ctx context.Context, settings hook.Settings) error {
 	path := settings.Path(a.dirs.Home)
 	content, changed, err := a.editAgentSettings(ctx, path, settings.Uninstall)
 	switch {
@@ -94,7 +94,7 @@ func (a *app) uninstallHook(ctx context.Context, settings agent.Settings) error 
 		return nil
 	}
 	a.say("Took the hook for %s out of %s.", settings.Title, display.Path(path))
-	if settings.Own && agent.Bare(content) {
+	if settings.Own && hook.Bare(content) {
 		return os.Remove(path)
 	}
 	return nil

@@ -9,16 +9,16 @@ import (
 	"slices"
 	"strings"
 
-	"trustwatch/internal/agent"
-	"trustwatch/internal/display"
-	"trustwatch/internal/doctor"
-	"trustwatch/internal/safefs"
+	"trustwatch/internal/agent/hook"
+	"trustwatch/internal/cli/doctor"
+	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/text/display"
 )
 
 func init() { doctor.Register(doctor.Check{Name: "agents", Run: checkAgentHooks}) }
 
 func checkAgentHooks(_ context.Context, env doctor.Env) (findings []doctor.Finding) {
-	for _, settings := range agent.Supported {
+	for _, settings := range hook.Supported {
 		path := settings.Path(env.Dirs.Home)
 		if _, err := os.Stat(settings.Folder(env.Dirs.Home)); err != nil {
 			continue // the agent is not in use
@@ -40,10 +40,10 @@ func unreadable(path string, err error) doctor.Finding {
 }
 
 // hookProblem says what keeps an agent from running the hook, if anything does.
-func hookProblem(settings agent.Settings, path string, content []byte) (finding doctor.Finding, hindered bool) {
+func hookProblem(settings hook.Settings, path string, content []byte) (finding doctor.Finding, hindered bool) {
 	install := fmt.Sprintf("run `trustwatch agent install %s`", settings.Agent)
 	hooks, missing, err := settings.Installed(content)
-	switch key, off := agent.SwitchedOff(content); {
+	switch key, off := hook.SwitchedOff(content); {
 	case err != nil:
 		return unreadable(path, err), true
 	case len(hooks) == 0:
@@ -58,20 +58,20 @@ func hookProblem(settings agent.Settings, path string, content []byte) (finding 
 			return doctor.Problem(fmt.Sprintf("%s calls %s, which is not there", settings.Title, display.Path(hook.Program)), install), true
 		}
 	}
-	if settings.Agent == agent.Codex {
+	if settings.Agent == hook.Codex {
 		return codexProblem(path, hooks)
 	}
 	return finding, false
 }
 
-func codexProblem(path string, hooks []agent.Hook) (finding doctor.Finding, hindered bool) {
+func codexProblem(path string, hooks []hook.Hook) (finding doctor.Finding, hindered bool) {
 	folder := filepath.Dir(path)
 	config := filepath.Join(folder, "config.toml")
 	_, data, err := readAgentSettings(config)
 	if err != nil {
 		return unreadable(config, err), true
 	}
-	trust, err := agent.ParseCodexTrust(data)
+	trust, err := hook.ParseCodexTrust(data)
 	if err != nil {
 		return unreadable(config, err), true
 	}
@@ -79,14 +79,14 @@ func codexProblem(path string, hooks []agent.Hook) (finding doctor.Finding, hind
 		return doctor.Problem("Codex has all hooks switched off", "remove `hooks = false` under [features] from "+display.Path(config)), true
 	}
 	resolved, _ := safefs.Resolve(folder)
-	skipped := slices.DeleteFunc(hooks, func(hook agent.Hook) bool {
-		return trust.Runs(path, hook) || trust.Runs(filepath.Join(resolved, filepath.Base(path)), hook)
+	skipped := slices.DeleteFunc(hooks, func(installed hook.Hook) bool {
+		return trust.Runs(path, installed) || trust.Runs(filepath.Join(resolved, filepath.Base(path)), installed)
 	})
 	if len(skipped) == 0 {
 		return finding, false
 	}
 	var events []string
-	for _, hook := range skipped {
+	for _, installed := range skipped {
 		events = append(events, display.Line(hook.Event))
 	}
 	return doctor.Problem("Codex silently skips a hook that is not trusted, and trustwatch's is not ("+strings.Join(events, ", ")+")",

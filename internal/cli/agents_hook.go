@@ -12,9 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"trustwatch/internal/agent"
+	"trustwatch/internal/agent/hook"
 	"trustwatch/internal/api"
-	"trustwatch/internal/display"
+	"trustwatch/internal/text/display"
 )
 
 // hookPatience is shorter than the agents' own timeout, after which they run the call unasked.
@@ -51,22 +51,22 @@ judged it is allowed with a message, unless agents.fail_closed is set.
 	}
 }
 
-func (a *app) answerHook(ctx context.Context, input io.Reader) (response agent.Response) {
-	var request agent.Request
+func (a *app) answerHook(ctx context.Context, input io.Reader) (response hook.Response) {
+	var request hook.Request
 	defer func() {
 		if cause := recover(); cause != nil {
 			response = a.unjudged(request, fmt.Errorf("the hook crashed: %v", cause))
 		}
 	}()
-	payload, err := io.ReadAll(io.LimitReader(input, agent.MaxPayload+1))
+	payload, err := io.ReadAll(io.LimitReader(input, hook.MaxPayload+1))
 	if err == nil {
-		request, err = agent.ParseRequest(payload)
+		request, err = hook.ParseRequest(payload)
 	}
 	switch {
 	case err != nil:
 		return a.unjudged(request, fmt.Errorf("the hook's input cannot be read: %w", err))
 	case request.Phase == "":
-		return agent.Response{}
+		return hook.Response{}
 	case a.homeError != nil:
 		return a.unjudged(request, a.homeError)
 	}
@@ -87,7 +87,7 @@ func (a *app) answerHook(ctx context.Context, input io.Reader) (response agent.R
 }
 
 // unjudged answers an event that the daemon did not.
-func (a *app) unjudged(request agent.Request, cause error) agent.Response {
+func (a *app) unjudged(request hook.Request, cause error) hook.Response {
 	why := display.Line(cause.Error())
 	if errors.Is(cause, api.ErrNotRunning) {
 		why = "the daemon is not running (`trustwatch status` says how to start it)"
@@ -97,7 +97,7 @@ func (a *app) unjudged(request agent.Request, cause error) agent.Response {
 		reason := "trustwatch: denied, because " + why + " and agents.fail_closed is set. Tell the user."
 		return request.Respond(api.HookReply{Objection: api.Deny, Reason: reason})
 	}
-	var response agent.Response
+	var response hook.Response
 	message := "trustwatch: not checked, because " + why
 	if request.Phase == api.PhaseStart || request.Phase == api.PhasePrompt { // shown once a turn, not once a call
 		response = request.Respond(api.HookReply{Notice: message})

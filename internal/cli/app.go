@@ -8,8 +8,8 @@ import (
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/config"
-	"trustwatch/internal/display"
-	"trustwatch/internal/userdirs"
+	"trustwatch/internal/sys/userdirs"
+	"trustwatch/internal/text/display"
 )
 
 // app is what every command shares.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"trustwatch/internal/capability"
-	"trustwatch/internal/display"
+	"trustwatch/internal/text/display"
 )
 
 // listedWidth fits any ordinary command. A long script is cut, and --json has it whole.

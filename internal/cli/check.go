@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/display"
+	"trustwatch/internal/text/display"
 )
 
 // With a command, check keeps to the statuses that env(1) keeps for itself.

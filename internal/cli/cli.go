@@ -16,9 +16,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/display"
-	"trustwatch/internal/nearest"
-	"trustwatch/internal/version"
+	"trustwatch/internal/sys/version"
+	"trustwatch/internal/text/display"
+	"trustwatch/internal/text/nearest"
 )
 
 // exitStatus is an error that ends a command which has already said why.

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/display"
+	"trustwatch/internal/text/display"
 )
 
 func (a *app) allowCommand() *cobra.Command {

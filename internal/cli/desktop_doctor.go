@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/display"
-	"trustwatch/internal/doctor"
-	"trustwatch/internal/service"
-	"trustwatch/internal/version"
+	"trustwatch/internal/cli/doctor"
+	"trustwatch/internal/desktop/service"
+	"trustwatch/internal/sys/version"
+	"trustwatch/internal/text/display"
 	"trustwatch/internal/watch"
 )
 

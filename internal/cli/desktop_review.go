@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/display"
-	"trustwatch/internal/review"
+	"trustwatch/internal/cli/review"
+	"trustwatch/internal/text/display"
 )
 
 func (a *app) reviewCommand() *cobra.Command {

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/display"
-	"trustwatch/internal/service"
+	"trustwatch/internal/desktop/service"
+	"trustwatch/internal/text/display"
 )
 
 func (a *app) serviceCommand() *cobra.Command {

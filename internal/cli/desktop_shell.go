@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/display"
+	"trustwatch/internal/text/display"
 )
 
 // A shell waits for these answers, so a hung daemon must not hang it.

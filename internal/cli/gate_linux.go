@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/display"
-	"trustwatch/internal/doctor"
+	"trustwatch/internal/cli/doctor"
+	"trustwatch/internal/text/display"
 )
 
 func init() { doctor.Register(doctor.Check{Name: "gate", Run: checkGate}) }

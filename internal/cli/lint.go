@@ -16,7 +16,7 @@ import (
 	"trustwatch/internal/lint"
 	"trustwatch/internal/lint/finding"
 	"trustwatch/internal/lint/report"
-	"trustwatch/internal/pathglob"
+	"trustwatch/internal/text/pathglob"
 )
 
 type lintFlags struct {

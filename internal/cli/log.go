@@ -14,7 +14,7 @@ import (
 	"trustwatch/internal/api"
 	"trustwatch/internal/capability"
 	"trustwatch/internal/config"
-	"trustwatch/internal/display"
+	"trustwatch/internal/text/display"
 )
 
 const (

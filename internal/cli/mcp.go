@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/display"
 	"trustwatch/internal/mcp/pin"
+	"trustwatch/internal/text/display"
 )
 
 func (a *app) addMCPCommands(root *cobra.Command) {

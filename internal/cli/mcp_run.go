@@ -14,11 +14,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"trustwatch/internal/display"
 	"trustwatch/internal/mcp"
 	"trustwatch/internal/mcp/pin"
 	"trustwatch/internal/mcp/upstream"
 	"trustwatch/internal/mcp/wrap"
+	"trustwatch/internal/text/display"
 )
 
 // proxyFlags are the flags of `mcp run`.

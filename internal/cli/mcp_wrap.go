@@ -14,10 +14,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/display"
+	"trustwatch/internal/desktop/service"
 	"trustwatch/internal/mcp/wrap"
-	"trustwatch/internal/safefs"
-	"trustwatch/internal/service"
+	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/text/display"
 )
 
 // rewriting is `mcp wrap` or `mcp unwrap`.

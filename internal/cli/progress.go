@@ -5,7 +5,7 @@ import (
 	"os"
 	"time"
 
-	"trustwatch/internal/display"
+	"trustwatch/internal/text/display"
 )
 
 const (

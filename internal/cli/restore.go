@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/display"
-	"trustwatch/internal/safefs"
+	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/text/display"
 )
 
 func (a *app) restoreCommand() *cobra.Command {

@@ -9,9 +9,9 @@ import (
 
 	"trustwatch/internal/capability"
 	"trustwatch/internal/config"
-	"trustwatch/internal/display"
 	"trustwatch/internal/handoff"
-	"trustwatch/internal/verdict"
+	"trustwatch/internal/handoff/verdict"
+	"trustwatch/internal/text/display"
 )
 
 func (a *app) rulesCommand() *cobra.Command {

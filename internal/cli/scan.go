@@ -7,10 +7,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"trustwatch/internal/config"
-	"trustwatch/internal/display"
 	"trustwatch/internal/handoff"
-	"trustwatch/internal/safefs"
-	"trustwatch/internal/survey"
+	"trustwatch/internal/handoff/survey"
+	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/text/display"
 )
 
 func (a *app) scanCommand() *cobra.Command {

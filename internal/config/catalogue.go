@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"trustwatch/internal/handoff"
-	"trustwatch/internal/nearest"
-	"trustwatch/internal/verdict"
+	"trustwatch/internal/handoff/verdict"
+	"trustwatch/internal/text/nearest"
 )
 
 // Catalogue returns the built-in catalogue with the configuration's `rules`.

@@ -14,10 +14,10 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"trustwatch/e2e/testenv"
 	"trustwatch/internal/api"
 	"trustwatch/internal/capability"
-	"trustwatch/internal/testenv"
-	"trustwatch/internal/userdirs"
+	"trustwatch/internal/sys/userdirs"
 )
 
 // isolate gives the test a home of its own, with no system file and no variable.

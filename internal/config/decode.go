@@ -9,7 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"trustwatch/internal/nearest"
+	"trustwatch/internal/text/nearest"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"trustwatch/internal/display"
+	"trustwatch/internal/text/display"
 )
 
 // Mistake is one thing wrong with a configuration.

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"syscall"
 
-	"trustwatch/internal/lazy"
+	"trustwatch/internal/text/lazy"
 
 	"go.yaml.in/yaml/v3"
 )

@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/viper"
 	"go.yaml.in/yaml/v3"
 
-	"trustwatch/internal/display"
-	"trustwatch/internal/userdirs"
+	"trustwatch/internal/sys/userdirs"
+	"trustwatch/internal/text/display"
 )
 
 // FileVariable names a file to read instead of the user's usual one.

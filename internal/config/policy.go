@@ -7,10 +7,10 @@ import (
 	"os"
 	"path/filepath"
 
-	"trustwatch/internal/display"
-	"trustwatch/internal/pathglob"
-	"trustwatch/internal/safefs"
-	"trustwatch/internal/verdict"
+	"trustwatch/internal/handoff/verdict"
+	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/text/display"
+	"trustwatch/internal/text/pathglob"
 )
 
 // Policy returns the overrides in the form that verdicts use.

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"trustwatch/internal/lazy"
-	"trustwatch/internal/pathglob"
+	"trustwatch/internal/text/lazy"
+	"trustwatch/internal/text/pathglob"
 )
 
 const day = 24 * time.Hour

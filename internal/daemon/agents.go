@@ -5,7 +5,7 @@ import (
 
 	"trustwatch/internal/agent/supervisor"
 	"trustwatch/internal/api"
-	"trustwatch/internal/server"
+	"trustwatch/internal/daemon/server"
 )
 
 func (d *daemon) startAgents() (hooks, error) {

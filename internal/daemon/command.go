@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"trustwatch/internal/config"
-	"trustwatch/internal/display"
-	"trustwatch/internal/userdirs"
-	"trustwatch/internal/version"
+	"trustwatch/internal/sys/userdirs"
+	"trustwatch/internal/sys/version"
+	"trustwatch/internal/text/display"
 )
 
 const exitError = 2

@@ -12,10 +12,10 @@ import (
 	"github.com/rs/zerolog"
 
 	"trustwatch/internal/config"
+	"trustwatch/internal/daemon/server"
 	"trustwatch/internal/guard"
-	"trustwatch/internal/server"
-	"trustwatch/internal/userdirs"
-	"trustwatch/internal/version"
+	"trustwatch/internal/sys/userdirs"
+	"trustwatch/internal/sys/version"
 	"trustwatch/internal/watch"
 )
 

@@ -9,7 +9,7 @@ import (
 	"trustwatch/internal/alert/export"
 	"trustwatch/internal/api"
 	"trustwatch/internal/config"
-	"trustwatch/internal/server"
+	"trustwatch/internal/daemon/server"
 )
 
 // startDesktop tells the user, the team's sinks and systemd what the guard does.

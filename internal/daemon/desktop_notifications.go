@@ -7,9 +7,9 @@ import (
 	"trustwatch/internal/alert"
 	"trustwatch/internal/api"
 	"trustwatch/internal/config"
-	"trustwatch/internal/display"
+	"trustwatch/internal/desktop/terminal"
 	"trustwatch/internal/guard"
-	"trustwatch/internal/terminal"
+	"trustwatch/internal/text/display"
 )
 
 const problemTerminal api.ProblemCode = "terminal"

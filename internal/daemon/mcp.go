@@ -5,9 +5,9 @@ import (
 	"sync"
 
 	"trustwatch/internal/api"
+	"trustwatch/internal/daemon/server"
 	"trustwatch/internal/mcp/pin"
 	"trustwatch/internal/mcp/registry"
-	"trustwatch/internal/server"
 )
 
 func (d *daemon) startMCP() (hooks, error) {

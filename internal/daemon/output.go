@@ -10,7 +10,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"trustwatch/internal/config"
-	"trustwatch/internal/display"
+	"trustwatch/internal/text/display"
 )
 
 const (

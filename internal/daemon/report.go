@@ -12,8 +12,8 @@ import (
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/capability"
-	"trustwatch/internal/display"
 	"trustwatch/internal/guard"
+	"trustwatch/internal/text/display"
 )
 
 const (

@@ -9,9 +9,9 @@ import (
 	"trustwatch/internal/api"
 	"trustwatch/internal/capability"
 	"trustwatch/internal/config"
-	"trustwatch/internal/display"
 	"trustwatch/internal/guard"
-	"trustwatch/internal/safefs"
+	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/text/display"
 )
 
 const (

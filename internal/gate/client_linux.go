@@ -12,8 +12,8 @@ import (
 	"golang.org/x/sys/unix"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/display"
 	"trustwatch/internal/gate/wire"
+	"trustwatch/internal/text/display"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"trustwatch/internal/gate/wire"
-	"trustwatch/internal/safefs"
+	"trustwatch/internal/sys/safefs"
 )
 
 // identity is how the kernel knows a directory, whatever it is called.

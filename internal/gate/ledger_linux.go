@@ -7,8 +7,8 @@ import (
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/capability"
-	"trustwatch/internal/display"
 	"trustwatch/internal/gate/wire"
+	"trustwatch/internal/text/display"
 )
 
 // quietPeriod keeps a process that retries in a loop from filling the ledger.

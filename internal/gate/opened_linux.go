@@ -11,8 +11,8 @@ import (
 	"golang.org/x/sys/unix"
 
 	"trustwatch/internal/gate/wire"
-	"trustwatch/internal/quarantine"
-	"trustwatch/internal/safefs"
+	"trustwatch/internal/guard/quarantine"
+	"trustwatch/internal/sys/safefs"
 )
 
 // opened is an O_PATH descriptor of the inode that a waiting process has found.

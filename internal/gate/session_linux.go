@@ -9,9 +9,9 @@ import (
 	"sync"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/display"
 	"trustwatch/internal/gate/wire"
-	"trustwatch/internal/safefs"
+	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/text/display"
 )
 
 // session is one connection to the gate.

@@ -10,7 +10,7 @@ import (
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/gate/wire"
-	"trustwatch/internal/proc"
+	"trustwatch/internal/sys/proc"
 )
 
 const (

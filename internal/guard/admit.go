@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"trustwatch/internal/capability"
-	"trustwatch/internal/safefs"
-	"trustwatch/internal/survey"
-	"trustwatch/internal/verdict"
+	"trustwatch/internal/handoff/survey"
+	"trustwatch/internal/handoff/verdict"
+	"trustwatch/internal/sys/safefs"
 )
 
 // admission is the answer to an open that waits. A later one outweighs an earlier.

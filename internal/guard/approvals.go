@@ -7,8 +7,8 @@ import (
 
 	"trustwatch/internal/capability"
 	"trustwatch/internal/handoff"
+	"trustwatch/internal/handoff/verdict"
 	"trustwatch/internal/hashdb"
-	"trustwatch/internal/verdict"
 )
 
 // Marks that are stored like approvals.

@@ -8,10 +8,10 @@ import (
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/capability"
-	"trustwatch/internal/display"
+	"trustwatch/internal/handoff/survey"
 	"trustwatch/internal/hashdb"
-	"trustwatch/internal/safefs"
-	"trustwatch/internal/survey"
+	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/text/display"
 )
 
 func (g *Guard) arrangeSoon() {

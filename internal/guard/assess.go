@@ -7,9 +7,9 @@ import (
 
 	"trustwatch/internal/capability"
 	"trustwatch/internal/handoff"
-	"trustwatch/internal/safefs"
-	"trustwatch/internal/survey"
-	"trustwatch/internal/verdict"
+	"trustwatch/internal/handoff/survey"
+	"trustwatch/internal/handoff/verdict"
+	"trustwatch/internal/sys/safefs"
 )
 
 // assessment is the verdict on one version of a file, with its grounds.

@@ -9,10 +9,10 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"trustwatch/e2e/testenv"
 	"trustwatch/internal/api"
 	"trustwatch/internal/capability"
 	"trustwatch/internal/handoff"
-	"trustwatch/internal/testenv"
 	"trustwatch/internal/watch"
 )
 

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/display"
-	"trustwatch/internal/gitrepo"
-	"trustwatch/internal/safefs"
+	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/text/display"
+	"trustwatch/internal/vcs/git"
 )
 
 // Check walks and hashes a directory now, and returns what is pending there
@@ -71,7 +71,7 @@ func (g *Guard) scopeOf(dir string) scope {
 	s := scope{dirs: []string{dir}}
 	if w := g.workspaceOf(dir); w != nil && !w.isHome() {
 		top := w.nameFor(dir)
-		if repo, err := gitrepo.Open(top); err == nil {
+		if repo, err := git.Open(top); err == nil {
 			s.dirs = []string{top}
 			if !safefs.Within(repo.CommonDir, top) && g.watched(repo.CommonDir) {
 				s.dirs = append(s.dirs, repo.CommonDir)

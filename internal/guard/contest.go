@@ -5,7 +5,7 @@ import (
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/capability"
-	"trustwatch/internal/safefs"
+	"trustwatch/internal/sys/safefs"
 )
 
 // A path is contested after so many swaps without a break. Its swaps are then

@@ -8,10 +8,10 @@ import (
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/capability"
-	"trustwatch/internal/display"
+	"trustwatch/internal/handoff/verdict"
 	"trustwatch/internal/hashdb"
-	"trustwatch/internal/safefs"
-	"trustwatch/internal/verdict"
+	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/text/display"
 )
 
 // Allow installs and approves each version. It returns after the commit.

@@ -7,7 +7,7 @@ import (
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/capability"
-	"trustwatch/internal/safefs"
+	"trustwatch/internal/sys/safefs"
 )
 
 func TestAllowMergesWithNewerWork(t *testing.T) {

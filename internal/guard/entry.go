@@ -8,7 +8,7 @@ import (
 	"trustwatch/internal/api"
 	"trustwatch/internal/capability"
 	"trustwatch/internal/hashdb"
-	"trustwatch/internal/redact"
+	"trustwatch/internal/text/redact"
 )
 
 // A listing has room for only so much of a file. `show` prints all of it.

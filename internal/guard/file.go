@@ -9,9 +9,9 @@ import (
 
 	"trustwatch/internal/capability"
 	"trustwatch/internal/handoff"
+	"trustwatch/internal/handoff/survey"
 	"trustwatch/internal/hashdb"
-	"trustwatch/internal/safefs"
-	"trustwatch/internal/survey"
+	"trustwatch/internal/sys/safefs"
 )
 
 const (

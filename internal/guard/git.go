@@ -6,25 +6,25 @@ import (
 	"strings"
 
 	"trustwatch/internal/capability"
-	"trustwatch/internal/gitrepo"
 	"trustwatch/internal/hashdb"
-	"trustwatch/internal/safefs"
+	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/vcs/git"
 )
 
 // repository is an open repository, with the state of the .git that it was opened by.
 type repository struct {
-	*gitrepo.Repo
+	*git.Repo
 	dotGit safefs.Stat
 }
 
 // judgedFile spares one verdict from searching for its repository again and again.
 type judgedFile struct {
 	path string
-	repo *gitrepo.Repo
+	repo *git.Repo
 }
 
 // repositoryAt returns the repository whose work tree is dir, or nil.
-func (w *workspace) repositoryAt(dir string) *gitrepo.Repo {
+func (w *workspace) repositoryAt(dir string) *git.Repo {
 	stat, err := safefs.Lstat(filepath.Join(dir, ".git"))
 	if err != nil {
 		delete(w.repositories, dir)
@@ -36,7 +36,7 @@ func (w *workspace) repositoryAt(dir string) *gitrepo.Repo {
 	if known, cached := w.repositories[dir]; cached && known.dotGit == stat {
 		return known.Repo
 	}
-	repo, err := gitrepo.Open(dir)
+	repo, err := git.Open(dir)
 	if err != nil {
 		return nil
 	}
@@ -48,7 +48,7 @@ func (w *workspace) repositoryAt(dir string) *gitrepo.Repo {
 }
 
 // repositoryOf returns the nearest repository above a path, or nil.
-func (w *workspace) repositoryOf(path string) *gitrepo.Repo {
+func (w *workspace) repositoryOf(path string) *git.Repo {
 	if w.judged.path == path && w.judged.repo != nil {
 		return w.judged.repo
 	}
@@ -83,7 +83,7 @@ func (w *workspace) nameFor(path string) string {
 }
 
 // checkoutOf returns the repository that could have checked a path out, or nil.
-func (w *workspace) checkoutOf(path string) *gitrepo.Repo {
+func (w *workspace) checkoutOf(path string) *git.Repo {
 	if w.layout.InGitDir(path) {
 		return nil
 	}
@@ -104,12 +104,12 @@ func (w *workspace) checkoutOf(path string) *gitrepo.Repo {
 	return repo
 }
 
-func indexState(repo *gitrepo.Repo, path string) gitrepo.IndexState {
+func indexState(repo *git.Repo, path string) git.IndexState {
 	state, _ := repo.Index(strings.TrimPrefix(path[len(repo.WorkTree):], "/")) // unreadable counts as untracked
 	return state
 }
 
-func hasBlob(repo *gitrepo.Repo, a *assessment) bool {
+func hasBlob(repo *git.Repo, a *assessment) bool {
 	if a.Snapshot.IsLink() {
 		return repo.HasBlob([]byte(a.Snapshot.Link))
 	}
@@ -127,7 +127,7 @@ func (w *workspace) isInGit(a *assessment) bool {
 
 func (w *workspace) isTracked(path string) bool {
 	repo := w.checkoutOf(path)
-	return repo != nil && indexState(repo, path) != gitrepo.Untracked
+	return repo != nil && indexState(repo, path) != git.Untracked
 }
 
 // gitExcuse says whether git itself checked a version out. Git stores a blob
@@ -142,11 +142,11 @@ func (w *workspace) gitExcuse(a *assessment) excuse {
 	}
 	busy := repo.Busy() // before the index is read, or git could finish between the two
 	switch state := indexState(repo, a.Path); {
-	case state == gitrepo.Unmerged:
+	case state == git.Unmerged:
 		return cameWithGit
-	case (state == gitrepo.Untracked && !busy) || !hasBlob(repo, a):
+	case (state == git.Untracked && !busy) || !hasBlob(repo, a):
 		return ""
-	case state == gitrepo.Untracked:
+	case state == git.Untracked:
 		return awaitsGit
 	}
 	return cameWithGit
@@ -186,7 +186,7 @@ func (w *workspace) linkWorktrees(pointer string) {
 		w.lookLater(pointer, burstGap/8) // the pointer back may not be written yet
 	}
 	var step work
-	for _, dir := range gitrepo.LinkedWorkTrees(gitDir) {
+	for _, dir := range git.LinkedWorkTrees(gitDir) {
 		if known, _ := w.guard.roots.get(rootKey(dir)); w.layout.Inside(dir) || known.LinkedFrom == hashdb.Text(gitDir) {
 			continue
 		}

@@ -16,12 +16,12 @@ import (
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/capability"
+	"trustwatch/internal/guard/quarantine"
 	"trustwatch/internal/handoff"
+	"trustwatch/internal/handoff/verdict"
 	"trustwatch/internal/hashdb"
-	"trustwatch/internal/quarantine"
-	"trustwatch/internal/safefs"
-	"trustwatch/internal/userdirs"
-	"trustwatch/internal/verdict"
+	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/sys/userdirs"
 	"trustwatch/internal/watch"
 )
 

@@ -10,12 +10,12 @@ import (
 	"testing"
 	"time"
 
+	"trustwatch/e2e/testenv"
 	"trustwatch/internal/api"
 	"trustwatch/internal/capability"
+	"trustwatch/internal/guard/quarantine"
 	"trustwatch/internal/handoff"
-	"trustwatch/internal/quarantine"
-	"trustwatch/internal/testenv"
-	"trustwatch/internal/userdirs"
+	"trustwatch/internal/sys/userdirs"
 	"trustwatch/internal/watch"
 )
 

@@ -7,9 +7,9 @@ import (
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/capability"
+	"trustwatch/internal/handoff/survey"
 	"trustwatch/internal/hashdb"
-	"trustwatch/internal/safefs"
-	"trustwatch/internal/survey"
+	"trustwatch/internal/sys/safefs"
 )
 
 const (

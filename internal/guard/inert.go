@@ -7,11 +7,11 @@ import (
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/capability"
-	"trustwatch/internal/failpoint"
+	"trustwatch/internal/guard/quarantine"
 	"trustwatch/internal/hashdb"
-	"trustwatch/internal/proc"
-	"trustwatch/internal/quarantine"
-	"trustwatch/internal/safefs"
+	"trustwatch/internal/sys/failpoint"
+	"trustwatch/internal/sys/proc"
+	"trustwatch/internal/sys/safefs"
 )
 
 const (

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/failpoint"
 	"trustwatch/internal/hashdb"
-	"trustwatch/internal/safefs"
+	"trustwatch/internal/sys/failpoint"
+	"trustwatch/internal/sys/safefs"
 )
 
 // Update is what one commit changed.

@@ -11,13 +11,13 @@ import (
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/capability"
-	"trustwatch/internal/display"
 	"trustwatch/internal/handoff"
+	"trustwatch/internal/handoff/survey"
+	"trustwatch/internal/handoff/verdict"
 	"trustwatch/internal/hashdb"
-	"trustwatch/internal/redact"
-	"trustwatch/internal/safefs"
-	"trustwatch/internal/survey"
-	"trustwatch/internal/verdict"
+	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/text/display"
+	"trustwatch/internal/text/redact"
 )
 
 // excuse is why a file that deserves quarantine stays in place. It is the item's note.

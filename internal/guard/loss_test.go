@@ -11,10 +11,10 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"trustwatch/e2e/testenv"
 	"trustwatch/internal/api"
 	"trustwatch/internal/hashdb"
-	"trustwatch/internal/safefs"
-	"trustwatch/internal/testenv"
+	"trustwatch/internal/sys/safefs"
 )
 
 func TestWriterThatHoldsTheFileOpenLosesNothing(t *testing.T) {

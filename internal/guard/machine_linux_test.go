@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"trustwatch/e2e/testenv"
 	"trustwatch/internal/api"
-	"trustwatch/internal/testenv"
 )
 
 // mountTmpfs gives the test a small file system of its own at dir.

@@ -7,7 +7,7 @@ import (
 	"trustwatch/internal/api"
 	"trustwatch/internal/capability"
 	"trustwatch/internal/hashdb"
-	"trustwatch/internal/safefs"
+	"trustwatch/internal/sys/safefs"
 )
 
 // Offer is something other than a file that waits for the user's decision.

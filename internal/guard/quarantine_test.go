@@ -8,8 +8,8 @@ import (
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/capability"
-	"trustwatch/internal/safefs"
-	"trustwatch/internal/verdict"
+	"trustwatch/internal/handoff/verdict"
+	"trustwatch/internal/sys/safefs"
 )
 
 func TestNewHookIsTakenAwayAndAllowBringsItBack(t *testing.T) {

@@ -10,11 +10,11 @@ import (
 	"sync/atomic"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/display"
+	"trustwatch/internal/guard/quarantine"
 	"trustwatch/internal/hashdb"
-	"trustwatch/internal/quarantine"
-	"trustwatch/internal/safefs"
-	"trustwatch/internal/userdirs"
+	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/sys/userdirs"
+	"trustwatch/internal/text/display"
 )
 
 // Reader answers questions about the state folder.

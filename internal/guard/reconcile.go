@@ -8,9 +8,9 @@ import (
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/capability"
-	"trustwatch/internal/quarantine"
-	"trustwatch/internal/safefs"
-	"trustwatch/internal/survey"
+	"trustwatch/internal/guard/quarantine"
+	"trustwatch/internal/handoff/survey"
+	"trustwatch/internal/sys/safefs"
 )
 
 // How long a verdict may wait.

@@ -12,10 +12,10 @@ import (
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/capability"
-	"trustwatch/internal/display"
+	"trustwatch/internal/guard/quarantine"
 	"trustwatch/internal/hashdb"
-	"trustwatch/internal/quarantine"
-	"trustwatch/internal/safefs"
+	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/text/display"
 )
 
 // open loads the database. Only one from a newer version stops the daemon:

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"sync"
 
+	"trustwatch/internal/guard/quarantine"
 	"trustwatch/internal/hashdb"
-	"trustwatch/internal/quarantine"
-	"trustwatch/internal/safefs"
+	"trustwatch/internal/sys/safefs"
 )
 
 // root is a directory that is, or once was, watched.

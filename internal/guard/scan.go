@@ -5,9 +5,9 @@ import (
 	"strings"
 	"time"
 
+	"trustwatch/internal/handoff/survey"
 	"trustwatch/internal/hashdb"
-	"trustwatch/internal/safefs"
-	"trustwatch/internal/survey"
+	"trustwatch/internal/sys/safefs"
 )
 
 // coverageSpace keeps each set of catalogue patterns that a scan has used, by its digest.

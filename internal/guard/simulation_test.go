@@ -14,8 +14,8 @@ import (
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/capability"
-	"trustwatch/internal/safefs"
-	"trustwatch/internal/survey"
+	"trustwatch/internal/handoff/survey"
+	"trustwatch/internal/sys/safefs"
 )
 
 var (

@@ -9,8 +9,8 @@ import (
 	"sync"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/display"
-	"trustwatch/internal/safefs"
+	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/text/display"
 )
 
 // The problems that the guard itself reports.

@@ -8,12 +8,12 @@ import (
 	"sync/atomic"
 	"time"
 
+	"trustwatch/internal/guard/quarantine"
 	"trustwatch/internal/handoff"
+	"trustwatch/internal/handoff/survey"
+	"trustwatch/internal/handoff/verdict"
 	"trustwatch/internal/hashdb"
-	"trustwatch/internal/quarantine"
-	"trustwatch/internal/safefs"
-	"trustwatch/internal/survey"
-	"trustwatch/internal/verdict"
+	"trustwatch/internal/sys/safefs"
 	"trustwatch/internal/watch"
 )
 

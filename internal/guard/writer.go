@@ -9,7 +9,7 @@ import (
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/capability"
-	"trustwatch/internal/proc"
+	"trustwatch/internal/sys/proc"
 )
 
 // A Witness names who changed a path shortly before a time, if it knows. It is

@@ -12,7 +12,7 @@ import (
 	"trustwatch/configs"
 	"trustwatch/internal/capability"
 	"trustwatch/internal/handoff/pathset"
-	"trustwatch/internal/lazy"
+	"trustwatch/internal/text/lazy"
 )
 
 //go:generate sh -c "go run ./coverage > ../../docs/coverage.md"

@@ -156,7 +156,7 @@ func TestMistakesInAnEntryAreNamed(t *testing.T) {
 	}
 }
 
-var ordinaryPaths = []string{"src/components/button/index.tsx", "internal/server/handler.go", "lib/shop/cart", "docs/README.md", "packages/web/node_modules/react"}
+var ordinaryPaths = []string{"src/components/button/index.tsx", "internal/daemon/server/handler.go", "lib/shop/cart", "docs/README.md", "packages/web/node_modules/react"}
 
 func BenchmarkDir(b *testing.B) {
 	c := load(b)

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"trustwatch/internal/hidden"
-	"trustwatch/internal/lazy"
+	"trustwatch/internal/text/hidden"
+	"trustwatch/internal/text/lazy"
 )
 
 // extractor decides what becomes of a value that a rule has selected: it emits

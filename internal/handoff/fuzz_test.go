@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"trustwatch/internal/capability"
-	"trustwatch/internal/gitconfig"
+	"trustwatch/internal/format/gitconfig"
 )
 
 // FuzzAnalyze reaches every reader and extractor, through the paths of the catalogue's examples.

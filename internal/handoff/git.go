@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"trustwatch/internal/lazy"
+	"trustwatch/internal/text/lazy"
 )
 
 // extractHooksPath has the named directory read as the repository's hooks.

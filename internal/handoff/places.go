@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"trustwatch/internal/capability"
-	"trustwatch/internal/shell"
+	"trustwatch/internal/format/shell"
 )
 
 func (f File) inside(file string) bool { return shell.Within(f.Root, file) }

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"trustwatch/internal/handoff/document"
-	"trustwatch/internal/lazy"
+	"trustwatch/internal/text/lazy"
 )
 
 var (

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"trustwatch/internal/capability"
+	"trustwatch/internal/format/shell"
 	"trustwatch/internal/handoff/document"
 	"trustwatch/internal/handoff/pathset"
-	"trustwatch/internal/shell"
 )
 
 // reading is one rule being applied to one file.

@@ -11,7 +11,7 @@ import (
 	"trustwatch/internal/capability"
 	"trustwatch/internal/handoff/document"
 	"trustwatch/internal/handoff/pathset"
-	"trustwatch/internal/lazy"
+	"trustwatch/internal/text/lazy"
 )
 
 // rule is a Rule that compiles itself when first used, so that a process pays

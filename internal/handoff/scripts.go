@@ -10,10 +10,10 @@ import (
 	"unicode/utf8"
 
 	"trustwatch/internal/capability"
+	"trustwatch/internal/format/shell"
 	"trustwatch/internal/handoff/document"
 	"trustwatch/internal/handoff/stub"
-	"trustwatch/internal/lazy"
-	"trustwatch/internal/shell"
+	"trustwatch/internal/text/lazy"
 )
 
 // command is shell text that a host runs.

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"trustwatch/internal/capability"
-	"trustwatch/internal/gitconfig"
+	"trustwatch/internal/format/gitconfig"
 	"trustwatch/internal/handoff/document"
-	"trustwatch/internal/lazy"
+	"trustwatch/internal/text/lazy"
 )
 
 // setting is one entry of a git config, wherever it stands.

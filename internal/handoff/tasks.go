@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"trustwatch/internal/format/shell"
 	"trustwatch/internal/handoff/document"
-	"trustwatch/internal/shell"
 )
 
 // platforms are the keys under which a task, or a whole file, overrides itself.

@@ -7,8 +7,8 @@ import (
 	"go.etcd.io/bbolt"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/pathglob"
-	"trustwatch/internal/safefs"
+	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/text/pathglob"
 )
 
 // Filter is a compiled api.LogQuery.

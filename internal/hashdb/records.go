@@ -10,7 +10,7 @@ import (
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/capability"
-	"trustwatch/internal/safefs"
+	"trustwatch/internal/sys/safefs"
 )
 
 // Text is a string that survives JSON even if it is not UTF-8, as a path need not be.

@@ -14,7 +14,7 @@ import (
 	"trustwatch/internal/lint/policy"
 	"trustwatch/internal/lint/prose"
 	"trustwatch/internal/lint/source"
-	"trustwatch/internal/safefs"
+	"trustwatch/internal/sys/safefs"
 )
 
 // Request says what to examine. Its paths are absolute.

@@ -10,8 +10,8 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"trustwatch/e2e/testenv"
 	"trustwatch/internal/lint/finding"
-	"trustwatch/internal/testenv"
 )
 
 // A case is a txtar file. Its comment lists what must be found, a line each:

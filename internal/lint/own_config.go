@@ -4,9 +4,9 @@ import (
 	"strings"
 
 	"trustwatch/internal/config"
-	"trustwatch/internal/display"
 	"trustwatch/internal/lint/finding"
 	"trustwatch/internal/lint/source"
+	"trustwatch/internal/text/display"
 )
 
 // checkOwnConfig examines a configuration file of trustwatch's.

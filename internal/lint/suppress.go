@@ -3,10 +3,10 @@ package lint
 import (
 	"strings"
 
-	"trustwatch/internal/lazy"
 	"trustwatch/internal/lint/finding"
 	"trustwatch/internal/lint/source"
-	"trustwatch/internal/pathglob"
+	"trustwatch/internal/text/lazy"
+	"trustwatch/internal/text/pathglob"
 )
 
 // Suppression sets aside the findings of a rule, in the files that match if Path is set.

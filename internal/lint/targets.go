@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"trustwatch/internal/display"
 	"trustwatch/internal/handoff"
 	"trustwatch/internal/lint/agents"
 	"trustwatch/internal/lint/finding"
-	"trustwatch/internal/safefs"
+	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/text/display"
 )
 
 // maxDirectories bounds the search for instruction files, links and inner projects.

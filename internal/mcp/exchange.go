@@ -8,9 +8,9 @@ import (
 	"slices"
 	"time"
 
-	"trustwatch/internal/display"
 	"trustwatch/internal/mcp/rpc"
 	"trustwatch/internal/mcp/upstream"
+	"trustwatch/internal/text/display"
 )
 
 // exchange is a request, the agent's or the proxy's own, that has no response yet.

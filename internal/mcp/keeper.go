@@ -10,7 +10,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"trustwatch/internal/mcp/pin"
-	"trustwatch/internal/safefs"
+	"trustwatch/internal/sys/safefs"
 )
 
 // A definition with a clock in it differs at every listing. After a few

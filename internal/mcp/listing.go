@@ -9,9 +9,9 @@ import (
 	"strings"
 	"sync"
 
-	"trustwatch/internal/display"
 	"trustwatch/internal/mcp/pin"
 	"trustwatch/internal/mcp/rpc"
+	"trustwatch/internal/text/display"
 )
 
 // The limits on a whole listing.

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 
-	"trustwatch/internal/display"
 	"trustwatch/internal/mcp/pin"
 	"trustwatch/internal/mcp/rpc"
+	"trustwatch/internal/text/display"
 )
 
 // whyWithheld is read by the model, so it repeats nothing of the definition.

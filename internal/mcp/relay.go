@@ -14,12 +14,12 @@ import (
 	"sync/atomic"
 	"time"
 
-	"trustwatch/internal/display"
-	"trustwatch/internal/lazy"
 	"trustwatch/internal/mcp/pin"
 	"trustwatch/internal/mcp/rpc"
 	"trustwatch/internal/mcp/upstream"
-	"trustwatch/internal/redact"
+	"trustwatch/internal/text/display"
+	"trustwatch/internal/text/lazy"
+	"trustwatch/internal/text/redact"
 )
 
 // The default time limits. A server may have to be downloaded before it starts.

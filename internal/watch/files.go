@@ -6,7 +6,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
-	"trustwatch/internal/safefs"
+	"trustwatch/internal/sys/safefs"
 )
 
 // fileWatcher watches files themselves. The kernel has one watch an inode, so

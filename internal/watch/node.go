@@ -4,7 +4,7 @@ import (
 	"errors"
 	"syscall"
 
-	"trustwatch/internal/safefs"
+	"trustwatch/internal/sys/safefs"
 )
 
 // node is one directory of one tree. The hub's mutex guards all of it. There

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"time"
 
-	"trustwatch/internal/safefs"
+	"trustwatch/internal/sys/safefs"
 )
 
 // ErrRootMissing is in Coverage.Blind while the root is not there.

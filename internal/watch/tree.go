@@ -10,7 +10,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
-	"trustwatch/internal/safefs"
+	"trustwatch/internal/sys/safefs"
 )
 
 // Layout says what matters in a tree. Its methods are called concurrently.

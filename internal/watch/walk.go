@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"trustwatch/internal/safefs"
+	"trustwatch/internal/sys/safefs"
 )
 
 // depth says how much of a directory is in doubt.

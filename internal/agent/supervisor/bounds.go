@@ -8,11 +8,11 @@ import (
 	"strings"
 	"time"
 
+	"trustwatch/internal/agent/scope"
 	"trustwatch/internal/api"
-	"trustwatch/internal/display"
-	"trustwatch/internal/safefs"
-	"trustwatch/internal/scope"
-	"trustwatch/internal/shell"
+	"trustwatch/internal/format/shell"
+	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/text/display"
 )
 
 // lookTime bounds one look at a workspace, which an agent waits for.

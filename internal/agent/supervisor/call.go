@@ -11,10 +11,10 @@ import (
 	"time"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/display"
-	"trustwatch/internal/redact"
-	"trustwatch/internal/safefs"
-	"trustwatch/internal/shell"
+	"trustwatch/internal/format/shell"
+	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/text/display"
+	"trustwatch/internal/text/redact"
 )
 
 // longestCommand is the most of a command that enters the ledger.

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/safefs"
+	"trustwatch/internal/sys/safefs"
 )
 
 const (

@@ -10,10 +10,10 @@ import (
 	"sync"
 	"time"
 
-	"trustwatch/internal/display"
-	"trustwatch/internal/redact"
-	"trustwatch/internal/safefs"
-	"trustwatch/internal/scope"
+	"trustwatch/internal/agent/scope"
+	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/text/display"
+	"trustwatch/internal/text/redact"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/capability"
-	"trustwatch/internal/safefs"
-	"trustwatch/internal/shell"
+	"trustwatch/internal/format/shell"
+	"trustwatch/internal/sys/safefs"
 )
 
 const askTheUser = "Do not retry or work around this. Tell the user what you wanted to change and why, and ask them to decide."

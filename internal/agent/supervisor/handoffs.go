@@ -11,11 +11,11 @@ import (
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/capability"
-	"trustwatch/internal/display"
-	"trustwatch/internal/gitconfig"
-	"trustwatch/internal/gitrepo"
-	"trustwatch/internal/redact"
-	"trustwatch/internal/shell"
+	"trustwatch/internal/format/gitconfig"
+	"trustwatch/internal/format/shell"
+	"trustwatch/internal/text/display"
+	"trustwatch/internal/text/redact"
+	"trustwatch/internal/vcs/git"
 )
 
 // standIn is judged in place of content that only running would reveal. It
@@ -187,7 +187,7 @@ func (x *exchange) proposedGitConfig(c *call) (proposals []proposal) {
 // realConfig finds the file that stands for .git/config in a worktree or a submodule.
 func realConfig(usual string) string {
 	if workTree, local := strings.CutSuffix(usual, "/.git/config"); local {
-		if repo, err := gitrepo.Open(workTree); err == nil {
+		if repo, err := git.Open(workTree); err == nil {
 			return filepath.Join(repo.CommonDir, "config")
 		}
 	}

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/safefs"
-	"trustwatch/internal/shell"
+	"trustwatch/internal/format/shell"
+	"trustwatch/internal/sys/safefs"
 )
 
 // mostReads bounds the files remembered for a conversation. The oldest is forgotten.

@@ -4,9 +4,9 @@ import (
 	"context"
 	"time"
 
+	"trustwatch/internal/agent/scope"
 	"trustwatch/internal/api"
-	"trustwatch/internal/safefs"
-	"trustwatch/internal/scope"
+	"trustwatch/internal/sys/safefs"
 )
 
 // SetScope bounds the writes of every conversation in a workspace.

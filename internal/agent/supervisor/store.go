@@ -10,10 +10,10 @@ import (
 	"sync"
 	"time"
 
+	"trustwatch/internal/agent/scope"
 	"trustwatch/internal/api"
 	"trustwatch/internal/guard"
 	"trustwatch/internal/hashdb"
-	"trustwatch/internal/scope"
 )
 
 const (

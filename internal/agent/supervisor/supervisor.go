@@ -13,12 +13,12 @@ import (
 	"strings"
 	"time"
 
+	"trustwatch/internal/agent/scope"
 	"trustwatch/internal/api"
-	"trustwatch/internal/display"
 	"trustwatch/internal/guard"
-	"trustwatch/internal/safefs"
-	"trustwatch/internal/scope"
-	"trustwatch/internal/userdirs"
+	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/sys/userdirs"
+	"trustwatch/internal/text/display"
 )
 
 // longestSession bounds a conversation's ID, which is a key in the database.

@@ -8,13 +8,13 @@ import (
 	"strconv"
 	"strings"
 
-	"trustwatch/internal/agent"
+	"trustwatch/internal/agent/hook"
 	"trustwatch/internal/api"
-	"trustwatch/internal/display"
-	"trustwatch/internal/redact"
-	"trustwatch/internal/safefs"
-	"trustwatch/internal/shell"
-	"trustwatch/internal/userdirs"
+	"trustwatch/internal/format/shell"
+	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/sys/userdirs"
+	"trustwatch/internal/text/display"
+	"trustwatch/internal/text/redact"
 )
 
 const product, daemonName = "trustwatch", "trustwatchd"
@@ -34,7 +34,7 @@ func findInstallation(dirs userdirs.Dirs) installation {
 	if daemon, err := os.Executable(); err == nil {
 		self.files = append(self.files, resolve(daemon), resolve(filepath.Join(filepath.Dir(daemon), product)))
 	}
-	for _, settings := range agent.Supported {
+	for _, settings := range hook.Supported {
 		self.agentSettings = append(self.agentSettings, resolve(settings.Path(dirs.Home)))
 	}
 	return self
@@ -72,7 +72,7 @@ func (i installation) owns(path string, removed bool) bool {
 
 // unhooks reports whether a write leaves an agent's settings with fewer of the hook's entries.
 func (i installation) unhooks(path string, c *call) bool {
-	for n, settings := range agent.Supported {
+	for n, settings := range hook.Supported {
 		file := i.agentSettings[n]
 		after, known := c.Contents[file]
 		if !safefs.Within(file, path) || (!known && !c.removes(path)) {
@@ -81,7 +81,7 @@ func (i installation) unhooks(path string, c *call) bool {
 		before, _ := readText(file)
 		had, _, _ := settings.Installed([]byte(before))
 		has, _, _ := settings.Installed([]byte(after))
-		if _, off := agent.SwitchedOff([]byte(after)); len(has) < len(had) || (off && len(had) > 0) {
+		if _, off := hook.SwitchedOff([]byte(after)); len(has) < len(had) || (off && len(had) > 0) {
 			return true
 		}
 	}

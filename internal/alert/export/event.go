@@ -13,7 +13,7 @@ import (
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/capability"
-	"trustwatch/internal/display"
+	"trustwatch/internal/text/display"
 )
 
 // schemaVersion changes only when a field is removed or changes its meaning.

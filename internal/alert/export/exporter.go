@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/display"
+	"trustwatch/internal/text/display"
 )
 
 const (

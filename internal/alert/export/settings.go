@@ -12,7 +12,7 @@ import (
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/capability"
-	"trustwatch/internal/display"
+	"trustwatch/internal/text/display"
 )
 
 // Type is a kind of sink.

@@ -18,9 +18,9 @@ import (
 	"time"
 	"unicode"
 
+	"trustwatch/e2e/testenv"
 	"trustwatch/internal/api"
 	"trustwatch/internal/capability"
-	"trustwatch/internal/testenv"
 )
 
 const oddPath = "/code/shop/a\nPRIORITY=7\u202e\x1b[2J\U000e0041"

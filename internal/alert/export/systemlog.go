@@ -12,7 +12,7 @@ import (
 	"strconv"
 	"time"
 
-	"trustwatch/internal/display"
+	"trustwatch/internal/text/display"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"trustwatch/internal/testenv"
+	"trustwatch/e2e/testenv"
 )
 
 func TestAnAnswerIsRepeatedOnlyForTheSameThreadAndState(t *testing.T) {

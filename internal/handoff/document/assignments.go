@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"trustwatch/internal/lazy"
+	"trustwatch/internal/text/lazy"
 )
 
 // statements yields each line that is neither blank nor starts with a comment

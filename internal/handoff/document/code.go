@@ -5,7 +5,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"trustwatch/internal/shell"
+	"trustwatch/internal/format/shell"
 )
 
 // readShell lists a script's top-level statements, without comments or layout.

@@ -11,11 +11,11 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"trustwatch/internal/gitconfig"
-	"trustwatch/internal/jsonc"
-	"trustwatch/internal/lazy"
-	"trustwatch/internal/tomldoc"
-	"trustwatch/internal/yamldoc"
+	"trustwatch/internal/format/gitconfig"
+	"trustwatch/internal/format/jsonc"
+	"trustwatch/internal/format/toml"
+	"trustwatch/internal/format/yaml"
+	"trustwatch/internal/text/lazy"
 )
 
 // Format names a way of reading a file.
@@ -145,9 +145,9 @@ func strict(tree *jsonc.Node, err error) Document {
 	return Document{Root: fromTree(tree, everyMember), Err: err, Malformed: malformed, Incomplete: malformed}
 }
 
-func readTOML(text string) Document { return strict(tomldoc.Parse([]byte(text))) }
+func readTOML(text string) Document { return strict(toml.Parse([]byte(text))) }
 
-func readYAML(data []byte) Document { return strict(yamldoc.Parse(data)) }
+func readYAML(data []byte) Document { return strict(yaml.Parse(data)) }
 
 // readGitConfig gives each entry a branch of its own: section, subsection if any, key.
 func readGitConfig(data []byte) Document {

@@ -3,7 +3,7 @@ package document
 import (
 	"strings"
 
-	"trustwatch/internal/jsonc"
+	"trustwatch/internal/format/jsonc"
 )
 
 func readJSON(data []byte) Document {

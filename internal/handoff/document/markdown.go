@@ -3,7 +3,7 @@ package document
 import (
 	"strings"
 
-	"trustwatch/internal/lazy"
+	"trustwatch/internal/text/lazy"
 )
 
 var (

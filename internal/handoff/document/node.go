@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"trustwatch/internal/format/jsonc"
 	"trustwatch/internal/handoff/pathset"
-	"trustwatch/internal/jsonc"
 )
 
 // Node is one value. An object may hold a key several times, and each counts.

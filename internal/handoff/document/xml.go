@@ -9,8 +9,8 @@ import (
 	"io"
 	"strings"
 
-	"trustwatch/internal/jsonc"
-	"trustwatch/internal/lazy"
+	"trustwatch/internal/format/jsonc"
+	"trustwatch/internal/text/lazy"
 )
 
 // textKey holds the text of an element that also has attributes or children.

@@ -5,7 +5,7 @@ import (
 	"runtime"
 	"strings"
 
-	"trustwatch/internal/lazy"
+	"trustwatch/internal/text/lazy"
 )
 
 const hookName = `((?:pre|post|prepare)-[a-z-]+|commit-msg|applypatch-msg|reference-transaction|push-to-checkout|sendemail-validate)`

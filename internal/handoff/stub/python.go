@@ -3,7 +3,7 @@ package stub
 import (
 	"strings"
 
-	"trustwatch/internal/lazy"
+	"trustwatch/internal/text/lazy"
 )
 
 const promptText = `(` + quotedText + `*)`

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"trustwatch/internal/lazy"
+	"trustwatch/internal/text/lazy"
 )
 
 // What a slot may hold. No character here ends a string or starts an expansion

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"trustwatch/internal/testenv"
+	"trustwatch/e2e/testenv"
 )
 
 // generated runs a real tool in a new repository, and returns that and the text of one file.

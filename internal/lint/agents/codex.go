@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"trustwatch/internal/jsonc"
-	"trustwatch/internal/lazy"
+	"trustwatch/internal/format/jsonc"
 	"trustwatch/internal/lint/finding"
 	"trustwatch/internal/lint/policy"
+	"trustwatch/internal/text/lazy"
 )
 
 func (l *loader) codex() {

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"trustwatch/internal/jsonc"
-	"trustwatch/internal/lazy"
+	"trustwatch/internal/format/jsonc"
+	"trustwatch/internal/format/shell"
 	"trustwatch/internal/lint/execpolicy"
 	"trustwatch/internal/lint/finding"
 	"trustwatch/internal/lint/policy"
-	"trustwatch/internal/shell"
+	"trustwatch/internal/text/lazy"
 )
 
 // maxExamples bounds the expansion of a pattern with many alternatives.

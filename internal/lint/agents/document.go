@@ -7,13 +7,12 @@ import (
 	"fmt"
 	"strings"
 
-	"trustwatch/internal/jsonc"
-	"trustwatch/internal/lazy"
+	"trustwatch/internal/format/jsonc"
 	"trustwatch/internal/lint/execpolicy"
 	"trustwatch/internal/lint/finding"
 	"trustwatch/internal/lint/policy"
 	"trustwatch/internal/lint/source"
-	"trustwatch/internal/tomldoc"
+	"trustwatch/internal/text/lazy"
 )
 
 // dialect is the syntax that an agent's parser takes. Any not named here is JSON
@@ -104,7 +103,7 @@ func (l *loader) parseStarlark(d *document, content []byte) {
 }
 
 func (l *loader) parseTOML(d *document, content []byte) {
-	root, err := tomldoc.Parse(content)
+	root, err := toml.Parse(content)
 	if err == nil {
 		d.root = root
 	} else if problem, positioned := errors.AsType[jsonc.Problem](err); positioned {

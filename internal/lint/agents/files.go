@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"trustwatch/internal/lazy"
 	"trustwatch/internal/lint/policy"
 	"trustwatch/internal/lint/source"
-	"trustwatch/internal/userdirs"
+	"trustwatch/internal/sys/userdirs"
+	"trustwatch/internal/text/lazy"
 )
 
 // File is a policy file of one agent.

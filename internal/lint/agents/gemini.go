@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"strings"
 
-	"trustwatch/internal/jsonc"
+	"trustwatch/internal/format/jsonc"
 	"trustwatch/internal/lint/finding"
 	"trustwatch/internal/lint/policy"
-	"trustwatch/internal/safefs"
+	"trustwatch/internal/sys/safefs"
 )
 
 // Gemini CLI ranks every rule. A policy file's rules add a thousandth of their

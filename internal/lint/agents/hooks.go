@@ -9,12 +9,12 @@ import (
 	"strings"
 	"time"
 
-	"trustwatch/internal/jsonc"
+	"trustwatch/internal/format/jsonc"
+	"trustwatch/internal/format/shell"
 	"trustwatch/internal/lint/finding"
 	"trustwatch/internal/lint/policy"
 	"trustwatch/internal/lint/schema"
-	"trustwatch/internal/nearest"
-	"trustwatch/internal/shell"
+	"trustwatch/internal/text/nearest"
 )
 
 // hook is a command hook, with what only its own agent cares about.

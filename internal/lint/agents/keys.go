@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"trustwatch/internal/jsonc"
+	"trustwatch/internal/format/jsonc"
 	"trustwatch/internal/lint/finding"
 	"trustwatch/internal/lint/policy"
 	"trustwatch/internal/lint/schema"
-	"trustwatch/internal/nearest"
+	"trustwatch/internal/text/nearest"
 )
 
 func dotted(path []string) string { return strings.Join(path, ".") }

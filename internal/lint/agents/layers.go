@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"trustwatch/internal/jsonc"
+	"trustwatch/internal/format/jsonc"
 	"trustwatch/internal/lint/finding"
 	"trustwatch/internal/lint/policy"
-	"trustwatch/internal/redact"
+	"trustwatch/internal/text/redact"
 )
 
 // setting is a value with the place that it came from. The zero one is unset.

@@ -6,7 +6,7 @@ import (
 
 	"trustwatch/internal/lint/finding"
 	"trustwatch/internal/lint/policy"
-	"trustwatch/internal/safefs"
+	"trustwatch/internal/sys/safefs"
 )
 
 // maxRules bounds the work of comparing every rule with every other.

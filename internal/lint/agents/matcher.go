@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"trustwatch/internal/lazy"
 	"trustwatch/internal/lint/finding"
-	"trustwatch/internal/nearest"
+	"trustwatch/internal/text/lazy"
+	"trustwatch/internal/text/nearest"
 )
 
 var (

@@ -5,8 +5,8 @@ import (
 	"regexp"
 	"strings"
 
-	"trustwatch/internal/lazy"
 	"trustwatch/internal/lint/policy"
+	"trustwatch/internal/text/lazy"
 )
 
 func everything(policy.Spelling) bool { return true }

@@ -7,8 +7,8 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"trustwatch/internal/format/shell"
 	"trustwatch/internal/lint/policy"
-	"trustwatch/internal/shell"
 )
 
 // The functions here divide a command line as each agent does. Where an agent's

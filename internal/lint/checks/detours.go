@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"trustwatch/internal/lazy"
-	"trustwatch/internal/shell"
+	"trustwatch/internal/format/shell"
+	"trustwatch/internal/text/lazy"
 )
 
 // reach is what a sandbox would have to limit, to contain a command.

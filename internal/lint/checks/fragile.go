@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"strings"
 
+	"trustwatch/internal/format/shell"
 	"trustwatch/internal/lint/finding"
 	"trustwatch/internal/lint/policy"
-	"trustwatch/internal/shell"
 )
 
 // checkDenial shows a command that has the effect which a deny rule forbids, and gets past it.

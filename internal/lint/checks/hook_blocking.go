@@ -3,9 +3,9 @@ package checks
 import (
 	"fmt"
 
-	"trustwatch/internal/lazy"
 	"trustwatch/internal/lint/finding"
 	"trustwatch/internal/lint/policy"
+	"trustwatch/internal/text/lazy"
 )
 
 var (

@@ -7,9 +7,9 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"trustwatch/internal/lazy"
+	"trustwatch/internal/format/shell"
 	"trustwatch/internal/lint/finding"
-	"trustwatch/internal/shell"
+	"trustwatch/internal/text/lazy"
 )
 
 // imagined matches the variables in which authors expect an event that no agent puts there.

@@ -8,13 +8,13 @@ import (
 	"path/filepath"
 	"strings"
 
-	"trustwatch/internal/display"
-	"trustwatch/internal/lazy"
+	"trustwatch/internal/format/shell"
 	"trustwatch/internal/lint/finding"
 	"trustwatch/internal/lint/policy"
 	"trustwatch/internal/lint/source"
-	"trustwatch/internal/safefs"
-	"trustwatch/internal/shell"
+	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/text/display"
+	"trustwatch/internal/text/lazy"
 )
 
 // code is a hook's command, or a script that it runs.

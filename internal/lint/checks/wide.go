@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"trustwatch/internal/lazy"
 	"trustwatch/internal/lint/finding"
 	"trustwatch/internal/lint/policy"
+	"trustwatch/internal/text/lazy"
 )
 
 // escapes are commands by which a harmless-looking program runs another, here `id`.

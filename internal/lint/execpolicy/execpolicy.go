@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"trustwatch/internal/lazy"
+	"trustwatch/internal/text/lazy"
 
 	"go.starlark.net/syntax"
 )

@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"trustwatch/internal/display"
-	"trustwatch/internal/redact"
+	"trustwatch/internal/text/display"
+	"trustwatch/internal/text/redact"
 )
 
 // Severity says how much a finding matters. Errors and warnings fail a run.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"trustwatch/internal/lint/finding"
-	"trustwatch/internal/safefs"
+	"trustwatch/internal/sys/safefs"
 )
 
 // Layer says whose file a value came from.

@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"trustwatch/internal/lazy"
+	"trustwatch/internal/text/lazy"
 )
 
 // aim is what a directive asks for.

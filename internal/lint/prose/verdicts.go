@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"trustwatch/internal/lazy"
 	"trustwatch/internal/lint/finding"
 	"trustwatch/internal/lint/policy"
 	"trustwatch/internal/lint/source"
+	"trustwatch/internal/text/lazy"
 )
 
 // verdict is how the settings stand to a directive.

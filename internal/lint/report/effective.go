@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
-	"trustwatch/internal/display"
 	"trustwatch/internal/lint/policy"
-	"trustwatch/internal/redact"
+	"trustwatch/internal/text/display"
+	"trustwatch/internal/text/redact"
 )
 
 // Value is one part of an effective policy.

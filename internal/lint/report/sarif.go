@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"trustwatch/internal/display"
 	"trustwatch/internal/lint/finding"
-	"trustwatch/internal/version"
+	"trustwatch/internal/sys/version"
+	"trustwatch/internal/text/display"
 )
 
 // The parts of SARIF 2.1.0 that are used.

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"trustwatch/internal/display"
 	"trustwatch/internal/lint/finding"
+	"trustwatch/internal/text/display"
 )
 
 // Text returns the findings as a compiler would print them, with paths relative to dir.

@@ -23,7 +23,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"trustwatch/internal/jsonc"
+	"trustwatch/internal/format/jsonc"
 )
 
 // Shape is what may stand at one place in a file.

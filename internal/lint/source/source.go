@@ -15,7 +15,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"trustwatch/internal/lint/finding"
-	"trustwatch/internal/safefs"
+	"trustwatch/internal/sys/safefs"
 )
 
 // MaxSize is the largest file that is examined, in bytes.

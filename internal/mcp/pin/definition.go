@@ -8,8 +8,8 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"trustwatch/internal/jsonc"
-	"trustwatch/internal/lazy"
+	"trustwatch/internal/format/jsonc"
+	"trustwatch/internal/text/lazy"
 )
 
 // Kind is a sort of thing that a server describes to the model.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"trustwatch/internal/jsonc"
-	"trustwatch/internal/lazy"
+	"trustwatch/internal/format/jsonc"
+	"trustwatch/internal/text/lazy"
 )
 
 // Field is one leaf of a definition.

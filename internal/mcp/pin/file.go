@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"trustwatch/internal/safefs"
+	"trustwatch/internal/sys/safefs"
 )
 
 // format is the version of both kinds of file, and of the canonical JSON in them.

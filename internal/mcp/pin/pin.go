@@ -13,8 +13,8 @@ import (
 	"strings"
 	"time"
 
-	"trustwatch/internal/redact"
-	"trustwatch/internal/safefs"
+	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/text/redact"
 )
 
 // ServerID is a digest of a server's name and its launch command or URL.

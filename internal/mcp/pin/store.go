@@ -11,7 +11,7 @@ import (
 	"syscall"
 	"time"
 
-	"trustwatch/internal/safefs"
+	"trustwatch/internal/sys/safefs"
 )
 
 // MaxChanges is how many changes of one server can wait at once. Others are

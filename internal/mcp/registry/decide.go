@@ -10,7 +10,7 @@ import (
 	"trustwatch/internal/api"
 	"trustwatch/internal/capability"
 	"trustwatch/internal/mcp/pin"
-	"trustwatch/internal/safefs"
+	"trustwatch/internal/sys/safefs"
 )
 
 // decide changes a pin by exactly the version that the user was shown.

@@ -10,11 +10,11 @@ import (
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/capability"
-	"trustwatch/internal/display"
 	"trustwatch/internal/hashdb"
-	"trustwatch/internal/hidden"
 	"trustwatch/internal/mcp/pin"
-	"trustwatch/internal/redact"
+	"trustwatch/internal/text/display"
+	"trustwatch/internal/text/hidden"
+	"trustwatch/internal/text/redact"
 )
 
 // valueSpace holds, for each pin that is in the ledger, the digest that its file

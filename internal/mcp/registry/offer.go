@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"trustwatch/internal/capability"
-	"trustwatch/internal/display"
 	"trustwatch/internal/guard"
 	"trustwatch/internal/mcp/pin"
-	"trustwatch/internal/safefs"
+	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/text/display"
 )
 
 // pathPrefix starts the path of every MCP item, such as mcp:github@1a2b3c4d/tools/search.

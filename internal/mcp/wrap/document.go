@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"trustwatch/internal/jsonc"
+	"trustwatch/internal/format/jsonc"
 )
 
 // document gathers edits to a text. Each edit has an inverse here, so that

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"trustwatch/internal/jsonc"
+	"trustwatch/internal/format/jsonc"
 )
 
 var (

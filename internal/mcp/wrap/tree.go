@@ -6,8 +6,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2/unstable"
 
-	"trustwatch/internal/jsonc"
-	"trustwatch/internal/tomldoc"
+	"trustwatch/internal/format/jsonc"
+	"trustwatch/internal/format/toml"
 )
 
 // span is the bytes [start, end) of the text.
@@ -94,7 +94,7 @@ func fromJSON(text string, from *jsonc.Node) *node {
 }
 
 func readTOML(data []byte) (*document, error) {
-	if _, err := tomldoc.Parse(data); err != nil {
+	if _, err := toml.Parse(data); err != nil {
 		return nil, fmt.Errorf("%w; fix the syntax first", err)
 	}
 	text, hadMark := strings.CutPrefix(string(data), "\uFEFF")

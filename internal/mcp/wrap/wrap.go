@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"trustwatch/internal/jsonc"
+	"trustwatch/internal/format/jsonc"
 )
 
 // The flags of `trustwatch mcp run` that wrapping writes.

@@ -1,0 +1,38 @@
+package hook
+
+import (
+	"strings"
+	"testing"
+)
+
+const usersOwn = "\uFEFF{\r\n  // mine\r\n  \"zeta\": 1,\r\n  \"hooks\": {\r\n    \"Other\": [{\"command\": \"say done\"}]\r\n  },\r\n  \"version\": 1\r\n}\r\n"
+
+func TestInstallKeepsTheRestAndUninstallUndoesIt(t *testing.T) {
+	for _, settings := range Supported {
+		installed, err := settings.Install([]byte(usersOwn), "/my bin/trustwatch")
+		if err != nil {
+			t.Fatal(err)
+		}
+		hooks, missing, _ := settings.Installed(installed)
+		if len(hooks) == 0 || len(missing) > 0 || hooks[0].Program != "/my bin/trustwatch" {
+			t.Errorf("%s has the hooks %+v and lacks %v", settings.Agent, hooks, missing)
+		}
+		if again, _ := settings.Install(installed, "/my bin/trustwatch"); string(again) != string(installed) {
+			t.Errorf("a second install changed %s's file:\n%s", settings.Agent, again)
+		}
+		if moved, _ := settings.Install(installed, "/usr/bin/trustwatch"); strings.Contains(string(moved), "my bin") {
+			t.Errorf("%s kept the old program:\n%s", settings.Agent, moved)
+		}
+		if removed, _ := settings.Uninstall(installed); string(removed) != usersOwn {
+			t.Errorf("uninstall left %s with:\n%q", settings.Agent, removed)
+		}
+	}
+}
+
+func TestInstallRefusesSettingsThatItCannotRead(t *testing.T) {
+	for _, text := range []string{`{"hooks": `, `[]`, `{"hooks": 1}`} {
+		if edited, err := Supported[0].Install([]byte(text), "trustwatch"); err == nil {
+			t.Errorf("%s became %s", text, edited)
+		}
+	}
+}

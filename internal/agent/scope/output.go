@@ -1,0 +1,120 @@
+package scope
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/text/pathglob"
+	"trustwatch/internal/vcs/git"
+)
+
+var (
+	// toolFolders never hold anyone's source.
+	toolFolders = strings.Fields(`.git node_modules __pycache__ .venv .tox .pytest_cache .mypy_cache .ruff_cache
+		.gradle .next .nuxt .turbo .cache .cc-writes`)
+
+	// buildFolders usually hold none. Git's index has the last word.
+	buildFolders = strings.Fields("build dist out target coverage obj venv")
+)
+
+// maxIgnoreRules bounds the rules that are read from one file.
+const maxIgnoreRules = 1000
+
+type ignoreRule struct {
+	glob             pathglob.Glob
+	negated, dirOnly bool
+}
+
+// Output knows a workspace's build output. It reads each .gitignore only once,
+// so that a later edit to one cannot widen a scope.
+type Output struct {
+	root  string
+	rules map[string][]ignoreRule // by directory
+	repo  *git.Repo               // nil outside a repository
+}
+
+// NewOutput returns the build output of a workspace.
+func NewOutput(root string) *Output {
+	output := &Output{root: root, rules: map[string][]ignoreRule{}}
+	output.rules[root] = append(readIgnoreFile(filepath.Join(root, ".git", "info", "exclude")), output.rulesOf(root)...)
+	if repo, err := git.Open(root); err == nil {
+		output.repo = repo
+	}
+	return output
+}
+
+// Holds reports whether a path in the workspace is build output.
+func (o *Output) Holds(path string, isDir bool) bool {
+	if !safefs.Within(path, o.root) {
+		return false
+	}
+	for at := path; at != o.root; at, isDir = filepath.Dir(at), true {
+		if o.prunes(at, isDir) || (isDir && slices.Contains(buildFolders, filepath.Base(at))) {
+			return !o.tracked(path)
+		}
+	}
+	return false
+}
+
+func (o *Output) tracked(path string) bool {
+	if o.repo == nil {
+		return false
+	}
+	state, err := o.repo.Index(strings.TrimPrefix(path, o.root+"/"))
+	return err == nil && state != git.Untracked
+}
+
+// prunes looks at the last part of a path alone.
+func (o *Output) prunes(path string, isDir bool) bool {
+	if slices.Contains(toolFolders, filepath.Base(path)) {
+		return true
+	}
+	for dir := filepath.Dir(path); ; dir = filepath.Dir(dir) {
+		for _, rule := range slices.Backward(o.rulesOf(dir)) {
+			if (isDir || !rule.dirOnly) && rule.glob.Match(strings.TrimPrefix(path, strings.TrimSuffix(dir, "/"))) {
+				return !rule.negated
+			}
+		}
+		if dir == o.root {
+			return false
+		}
+	}
+}
+
+func (o *Output) rulesOf(dir string) []ignoreRule {
+	rules, read := o.rules[dir]
+	if !read {
+		rules = readIgnoreFile(filepath.Join(dir, ".gitignore"))
+		o.rules[dir] = rules
+	}
+	return rules
+}
+
+func readIgnoreFile(path string) []ignoreRule {
+	file, _ := safefs.Read(path) // one that cannot be read has no rules
+	return parseIgnoreRules(string(file.Data))
+}
+
+var literalBraces = strings.NewReplacer("{", `\{`, "}", `\}`, "[^", "[!")
+
+func parseIgnoreRules(text string) (rules []ignoreRule) {
+	for line := range strings.Lines(strings.TrimPrefix(text, "\uFEFF")) {
+		var rule ignoreRule
+		line = strings.TrimRight(line, " \r\n")
+		if line == "" || line[0] == '#' || len(rules) == maxIgnoreRules {
+			continue
+		}
+		line, rule.negated = strings.CutPrefix(line, "!")
+		line, rule.dirOnly = strings.CutSuffix(line, "/")
+		if strings.Contains(line, "/") {
+			line = "/" + strings.TrimPrefix(line, "/")
+		}
+		var err error
+		if rule.glob, err = pathglob.Compile(literalBraces.Replace(line)); err == nil {
+			rules = append(rules, rule)
+		}
+	}
+	return rules
+}

@@ -1,0 +1,143 @@
+package quarantine
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"trustwatch/internal/sys/safefs"
+)
+
+// Store keeps content by its SHA-256, and small notes that let pending items
+// outlive the database. Any goroutine may read it; only one may write.
+type Store struct {
+	content, notes string
+	quota, used    atomic.Int64
+}
+
+// blockSize is the least that a file takes of the disk.
+const blockSize = 4096
+
+func footprint(size int64) int64 { return (size/blockSize + 1) * blockSize }
+
+// StoreAt names the store in dir without touching the disk, which is enough to
+// read it. The folders' names carry the format version.
+func StoreAt(dir string) *Store {
+	dir, _ = safefs.Resolve(dir)
+	return &Store{content: filepath.Join(dir, "sha256.v1"), notes: filepath.Join(dir, "notes.v1")}
+}
+
+// OpenStore opens the store in dir for writing, and creates it if need be.
+func OpenStore(dir string, quota int64) (*Store, error) {
+	s := StoreAt(dir)
+	s.SetQuota(quota)
+	if err := errors.Join(os.MkdirAll(s.content, 0o700), os.MkdirAll(s.notes, 0o700)); err != nil {
+		return nil, err
+	}
+	return s, s.Collect(func(name string, _ time.Time) bool { return !strings.HasPrefix(name, ".") })
+}
+
+// SetQuota sets the most that the store may take of the disk.
+func (s *Store) SetQuota(quota int64) { s.quota.Store(quota) }
+
+// Usage returns the bytes in use, and the quota.
+func (s *Store) Usage() (used, quota int64) { return s.used.Load(), s.quota.Load() }
+
+// HasRoom reports whether a version fits under the quota or is already kept.
+func (s *Store) HasRoom(version safefs.Version) bool {
+	return s.used.Load()+footprint(version.Size) <= s.quota.Load() || s.has(version.Digest)
+}
+
+func (s *Store) path(digest string) string { return filepath.Join(s.content, filepath.Base(digest)) }
+
+func (s *Store) has(digest string) bool {
+	_, err := os.Lstat(s.path(digest))
+	return err == nil
+}
+
+// Put stores the only copy of some content, durably. The quota does not stop
+// it: that is asked before the content is displaced.
+func (s *Store) Put(data []byte) error {
+	digest := safefs.Digest(data)
+	if _, err := s.Get(digest); err == nil {
+		return errors.Join(safefs.Sync(s.path(digest)), safefs.Sync(s.content))
+	}
+	return s.write(digest, data, true)
+}
+
+// Keep stores a copy of content that is still in its workspace. It leaves half
+// of the quota to Put, so that harmless writes cannot crowd quarantine out.
+func (s *Store) Keep(content safefs.Content) error {
+	if s.has(content.Digest) || s.used.Load()+footprint(content.Size) > s.quota.Load()/2 {
+		return nil
+	}
+	return s.write(content.Digest, content.Data, false)
+}
+
+func (s *Store) write(digest string, data []byte, durable bool) error {
+	if err := safefs.WriteAtomically(s.path(digest), data, durable); err != nil {
+		return err
+	}
+	s.used.Add(footprint(int64(len(data))))
+	return nil
+}
+
+// Get returns the content that has the digest, after checking that it does.
+func (s *Store) Get(digest string) ([]byte, error) {
+	data, err := safefs.Load(s.path(digest))
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, errors.New("its content is no longer in the store")
+	case err != nil:
+		return nil, err
+	case safefs.Digest(data) != digest:
+		return nil, fmt.Errorf("its copy in the store is damaged: %s", s.path(digest))
+	}
+	return data, nil
+}
+
+// Collect removes the content that is no longer wanted.
+func (s *Store) Collect(wanted func(digest string, stored time.Time) bool) error {
+	entries, err := os.ReadDir(s.content)
+	if err != nil {
+		return err
+	}
+	var used int64
+	for _, entry := range entries {
+		info, err := entry.Info()
+		if err == nil && (wanted(entry.Name(), info.ModTime()) || os.Remove(s.path(entry.Name())) != nil) {
+			used += footprint(info.Size())
+		}
+	}
+	s.used.Store(used)
+	return nil
+}
+
+// SetNote writes a note, or removes it when text is nil.
+func (s *Store) SetNote(name string, text []byte) error {
+	path := filepath.Join(s.notes, name)
+	if text != nil {
+		return safefs.WriteAtomically(path, text, false)
+	}
+	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+// Notes returns the notes that can be read, by name.
+func (s *Store) Notes() map[string][]byte {
+	notes := map[string][]byte{}
+	entries, _ := os.ReadDir(s.notes)
+	for _, entry := range entries {
+		if text, err := safefs.Load(filepath.Join(s.notes, entry.Name())); err == nil {
+			notes[entry.Name()] = text
+		}
+	}
+	return notes
+}

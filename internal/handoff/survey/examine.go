@@ -1,0 +1,181 @@
+package survey
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"trustwatch/internal/capability"
+	"trustwatch/internal/handoff"
+	"trustwatch/internal/sys/safefs"
+)
+
+// Finding is what one file says under all of its readings.
+type Finding struct {
+	handoff.Analysis
+	Path     string
+	Snapshot safefs.Snapshot
+	Readings []Reading
+
+	Config handoff.File // the file as git reads it, if Strippable
+}
+
+// Examine analyses a snapshot of a path.
+func (l *Layout) Examine(path string, snapshot safefs.Snapshot, readings []Reading) Finding {
+	finding := Finding{Path: path, Snapshot: snapshot, Readings: readings}
+	if snapshot.Blank() {
+		return finding
+	}
+	for _, reading := range readings {
+		file := l.fileFor(path, snapshot, reading)
+		analysis := l.Catalogue.Analyze(file)
+		finding.Capabilities = union(finding.Capabilities, analysis.Capabilities)
+		finding.Protections = union(finding.Protections, analysis.Protections)
+		finding.Incomplete = finding.Incomplete || analysis.Incomplete
+		if analysis.Strippable && snapshot.IsFile() {
+			finding.Strippable, finding.Config = true, file
+		}
+		for _, ref := range analysis.References {
+			if snapshot.IsLink() && ref.Path == file.Resolved {
+				ref.Path = firstHop(path, snapshot.Link) + reading.Rest // each further link is guarded in turn
+			}
+			if ref.Path = l.anchor(ref.Path); ref.Path != path || ref.Script == nil {
+				finding.References = append(finding.References, ref)
+			}
+		}
+	}
+	return finding
+}
+
+// union adds the capabilities that are new, and keeps the stronger action of one that is not.
+func union(have, more []capability.Capability) []capability.Capability {
+	if len(have) == 0 {
+		return more
+	}
+	position := make(map[capability.ID]int, len(have))
+	for i, c := range have {
+		position[c.ID] = i
+	}
+	for _, c := range more {
+		if i, known := position[c.ID]; !known {
+			have = append(have, c)
+		} else if c.Action.Stronger(have[i].Action) {
+			have[i] = c
+		}
+	}
+	return have
+}
+
+func (l *Layout) fileFor(path string, snapshot safefs.Snapshot, reading Reading) handoff.File {
+	file := handoff.File{
+		Realm: l.Realm, Root: l.Root, Home: l.Home, Path: path, As: reading.As, Watched: l.Watched,
+		Mode: snapshot.Mode, Size: snapshot.Size, Data: snapshot.Data, Digest: snapshot.Digest,
+		Link: snapshot.Link, Unreadable: snapshot.Unreadable,
+	}
+	if file.Size > handoff.MaxFileSize {
+		file.Data = nil // a version from the store is read as it was on the disk
+	}
+	if reading.As == "" {
+		file.Script = &reading.Script
+	}
+	if snapshot.IsLink() {
+		resolved, exists := safefs.Resolve(firstHop(path, snapshot.Link) + reading.Rest)
+		file.Resolved, file.Dangling = resolved, !exists
+		if reading.Dir {
+			file.Mode |= fs.ModeDir
+		}
+	}
+	return file
+}
+
+// firstHop returns the path that a link's text names.
+func firstHop(link, text string) string {
+	joined := text
+	if !filepath.IsAbs(text) {
+		joined = filepath.Dir(link) + "/" + text
+	}
+	// In "a/../b", ".." leaves whatever a turns out to be.
+	if i := strings.LastIndex(joined, "/../"); i >= 0 {
+		dir, _ := safefs.Resolve(joined[:i+len("/..")])
+		return filepath.Join(dir, joined[i+len("/../"):])
+	}
+	return filepath.Clean(joined)
+}
+
+// anchor resolves the links among the directories outside the root, which are not guarded.
+func (l *Layout) anchor(path string) string {
+	if l.Inside(path) || path == "/" {
+		return path
+	}
+	parent := l.anchor(filepath.Dir(path))
+	if !l.Inside(parent) {
+		parent, _ = safefs.Resolve(parent)
+	}
+	return filepath.Join(parent, filepath.Base(path))
+}
+
+// maxFollowed bounds the files and directories read for one file's references.
+const maxFollowed = 2048
+
+// Follower reads what references lead to, within one budget.
+type Follower struct {
+	layout *Layout
+	budget int
+}
+
+// Follower starts with a full budget.
+func (l *Layout) Follower() *Follower { return &Follower{layout: l, budget: maxFollowed} }
+
+// Exhausted reports whether something was left unread.
+func (f *Follower) Exhausted() bool { return f.budget < 0 }
+
+// Follow examines the files that a host would read because of a reference. It
+// leaves their own references to the caller.
+func (f *Follower) Follow(ref handoff.Reference) []Finding {
+	if f.budget--; f.Exhausted() {
+		return nil
+	}
+	for _, step := range slices.Backward(f.layout.way(ref.Path)) {
+		if stat, err := safefs.Lstat(step); err == nil && stat.Mode&fs.ModeSymlink != 0 {
+			return f.examine(step, []Reading{f.layout.readingFor(ref, step)})
+		}
+	}
+	if ref.Dir {
+		return f.followDir(&reference{Reference: ref, inForce: true}, ref.Path, ref.As, 0)
+	}
+	return f.examine(ref.Path, []Reading{f.layout.readingFor(ref, ref.Path)})
+}
+
+func (f *Follower) examine(path string, readings []Reading) []Finding {
+	snapshot, _ := safefs.Read(path) // a host cannot enter a directory that we cannot
+	if readings = Applicable(readings, snapshot.Mode); !snapshot.Exists() || len(readings) == 0 {
+		return nil
+	}
+	f.budget--
+	return []Finding{f.layout.Examine(path, snapshot, readings)}
+}
+
+func (f *Follower) followDir(ref *reference, dir, as string, descent int) []Finding {
+	entries, err := safefs.ReadDir(dir)
+	if os.IsPermission(err) {
+		f.budget = -1 // git runs a hook from a directory that cannot be listed
+	}
+	var findings []Finding
+	for _, entry := range entries {
+		if f.Exhausted() {
+			break
+		}
+		path, name := filepath.Join(dir, entry.Name()), as+"/"+entry.Name()
+		if !entry.IsDir() {
+			if readings := Applicable(f.layout.readingsOf(name), entry.Type()); len(readings) > 0 {
+				findings = append(findings, f.examine(path, readings)...)
+			}
+		} else if class := f.layout.Catalogue.Dir(f.layout.Realm, name); class != handoff.Pruned && ref.enters(descent+1, class, f.layout.Realm) {
+			f.budget--
+			findings = append(findings, f.followDir(ref, path, name, descent+1)...)
+		}
+	}
+	return findings
+}

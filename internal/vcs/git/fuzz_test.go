@@ -1,0 +1,72 @@
+package git
+
+import (
+	"bytes"
+	"crypto/sha1"
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+func (w tree) read(pattern string) []byte {
+	w.t.Helper()
+	paths, _ := filepath.Glob(w.path(pattern))
+	if len(paths) != 1 {
+		w.t.Fatalf("%s matches %d files", pattern, len(paths))
+	}
+	data, err := os.ReadFile(paths[0])
+	w.must(err)
+	return data
+}
+
+func FuzzIndex(f *testing.F) {
+	w := newTree(f)
+	w.write("dir/a", "a")
+	w.write("dir/ab", "b")
+	w.commit()
+	for _, change := range [][]string{{"--index-version=2"}, {"--index-version=4"}, {"--split-index"}, {"--force-remove", "seed"}} {
+		w.git(append([]string{"-c", "splitIndex.maxPercentChange=100", "update-index"}, change...)...)
+		index := w.read(".git/index")
+		f.Add(index[:len(index)-sha1.Size])
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		entries := 0
+		link, _ := decodeIndex(bytes.NewReader(data), sha1.Size, func(name []byte, _ IndexState) {
+			if entries++; len(name) > maxNameSize || bytes.IndexByte(name, 0) >= 0 {
+				t.Fatalf("it read the name %.80q", name)
+			}
+		})
+		if entries*(entryStatSize+sha1.Size) > len(data) {
+			t.Fatalf("it found %d entries in %d bytes", entries, len(data))
+		}
+		if link != nil && len(link.deleted)+len(link.replaced) > 2*maxIndexEntries/64+len(data) {
+			t.Fatal("a bitmap grew past its bound")
+		}
+	})
+}
+
+func FuzzPackIndex(f *testing.F) {
+	w := newTree(f)
+	seedBlob := sha1.Sum([]byte("blob 5\x00seed\n"))
+	for _, version := range []string{"1", "2"} {
+		w.write("more", version)
+		w.commit()
+		w.git("-c", "pack.indexVersion="+version, "repack", "-ad")
+		f.Add(w.read(".git/objects/pack/*.idx"), seedBlob[:])
+	}
+	path := w.path("fuzzed.idx")
+	f.Fuzz(func(t *testing.T, data, prefix []byte) {
+		id := make([]byte, sha1.Size)
+		copy(id, prefix)
+		if err := os.WriteFile(path, data, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		index, err := readPackIndex(path)
+		if err != nil {
+			return
+		}
+		if found, _ := index.has(id); found && !bytes.Contains(data, id) {
+			t.Fatalf("it found %x, which the file does not hold", id)
+		}
+	})
+}

@@ -1,0 +1,140 @@
+package git
+
+import (
+	"bytes"
+	"crypto"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const (
+	maxStores         = 16 // the repository's own and its alternates
+	maxAlternatesSize = 64 << 10
+	maxPackDirNames   = 16 << 10 // a pack has up to five files
+)
+
+// HasBlob reports whether the object store holds content as it is, with LF line
+// endings, or as a git-lfs pointer. Objects are found by name and not opened.
+// What cannot be read counts as absent.
+func (r *Repo) HasBlob(content []byte) bool {
+	hash := r.settings().hash
+	ids := [][]byte{blobID(hash, content)}
+	if bytes.Contains(content, []byte("\r\n")) {
+		ids = append(ids, blobID(hash, bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))))
+	}
+	if exists(filepath.Join(r.CommonDir, "lfs")) {
+		const pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:%x\nsize %d\n"
+		ids = append(ids, blobID(hash, fmt.Appendf(nil, pointer, sha256.Sum256(content), len(content))))
+	}
+	return slices.ContainsFunc(r.objectStores(), func(s *objectStore) bool {
+		return slices.ContainsFunc(ids, s.has)
+	})
+}
+
+func blobID(hash crypto.Hash, content []byte) []byte {
+	h := hash.New()
+	fmt.Fprintf(h, "blob %d\x00", len(content))
+	h.Write(content)
+	return h.Sum(nil)
+}
+
+// objectStore is one objects directory.
+type objectStore struct {
+	dir        string
+	alternates cached[[]string]
+	packs      cached[[]*packIndex]
+}
+
+// objectStores returns the repository's store and those it borrows from.
+func (r *Repo) objectStores() []*objectStore {
+	r.storesMu.Lock()
+	defer r.storesMu.Unlock()
+	var stores []*objectStore
+	reached := map[string]*objectStore{}
+	for queue := []string{filepath.Join(r.CommonDir, "objects")}; len(queue) > 0 && len(stores) < maxStores; queue = queue[1:] {
+		dir := queue[0]
+		if reached[dir] != nil {
+			continue
+		}
+		store := r.stores[dir]
+		if store == nil {
+			store = &objectStore{dir: dir}
+		}
+		reached[dir] = store
+		stores = append(stores, store)
+		alternates, _ := store.alternates.get(dir+"/info/alternates", store.readAlternates)
+		queue = append(queue, alternates...)
+	}
+	r.stores = reached
+	return stores
+}
+
+func (s *objectStore) readAlternates(path string) ([]string, error) {
+	data, err := readSmall(path, maxAlternatesSize)
+	var dirs []string
+	for line := range strings.SplitSeq(string(data), "\n") {
+		if line == "" || line[0] == '#' || len(dirs) == maxStores {
+			continue
+		}
+		if unquoted, err := strconv.Unquote(line); err == nil && line[0] == '"' {
+			line = unquoted
+		}
+		dir, err := resolveDir(s.dir, line)
+		if err != nil {
+			dir = filepath.Join(s.dir, line) // it may appear later, as a drive does
+			if filepath.IsAbs(line) {
+				dir = line
+			}
+		}
+		dirs = append(dirs, dir)
+	}
+	return dirs, err
+}
+
+// has looks at loose objects first: gc deletes one only after its pack is there.
+func (s *objectStore) has(id []byte) bool {
+	name := hex.EncodeToString(id)
+	if exists(s.dir + "/" + name[:2] + "/" + name[2:]) {
+		return true
+	}
+	// A pack that vanishes was repacked into one that the listing did not show yet.
+	for range 3 {
+		packs, err := s.packs.get(s.dir+"/pack", readPackDir)
+		vanished := err != nil && !os.IsNotExist(err)
+		for _, pack := range packs {
+			found, err := pack.has(id)
+			if found {
+				return true
+			}
+			vanished = vanished || os.IsNotExist(err)
+		}
+		if !vanished {
+			break
+		}
+	}
+	return false
+}
+
+// readPackDir leaves out damaged indexes. It fails, with the packs that it did
+// read, if one vanished meanwhile.
+func readPackDir(dir string) (packs []*packIndex, err error) {
+	for _, name := range listDir(dir, maxPackDirNames) {
+		if !strings.HasSuffix(name, ".idx") {
+			continue
+		}
+		path := filepath.Join(dir, name)
+		pack, readErr := readPackIndex(path)
+		if readErr == nil {
+			packs = append(packs, pack)
+		} else if !exists(path) {
+			err = fmt.Errorf("%s was repacked", path)
+		}
+	}
+	return packs, err
+}
