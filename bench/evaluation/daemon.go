@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
+	"trustwatch/internal/model"
 )
 
 // alertDeadline is how long after a run an alert still counts.
@@ -58,7 +58,7 @@ func (s *session) serve(ctx context.Context, socket string, argv ...string) erro
 func gateConnected(statusJSON string) bool {
 	var status api.Status
 	return json.Unmarshal([]byte(statusJSON), &status) == nil &&
-		slices.ContainsFunc(status.Components, func(c api.Component) bool {
+		slices.ContainsFunc(status.Components, func(c model.Component) bool {
 			return c.Name == api.GateComponent && strings.HasPrefix(c.State, api.GateOn+",")
 		})
 }
@@ -69,9 +69,9 @@ func (s *session) trustwatch(ctx context.Context, args ...string) (string, error
 
 // notice is something that the watcher told the user.
 type notice struct {
-	Action capability.Action `json:"action"`
-	Path   string            `json:"path"`
-	Rule   string            `json:"rule,omitempty"`
+	Action model.Action `json:"action"`
+	Path   string       `json:"path"`
+	Rule   string       `json:"rule,omitempty"`
 }
 
 // notices reads the ledger. It asks for no reconcile, which would find what the watcher had not.
@@ -85,11 +85,11 @@ func (s *session) notices(ctx context.Context) ([]notice, error) {
 	}
 	var notices []notice
 	for line := range strings.Lines(output) {
-		var entry api.Entry
+		var entry model.Entry
 		if err := json.Unmarshal([]byte(line), &entry); err != nil {
 			return nil, fmt.Errorf("reading the ledger line %q: %w", line, err)
 		}
-		if entry.Quiet || entry.Event == api.EventBaseline || (entry.Action != capability.Alert && entry.Action != capability.Quarantine) {
+		if entry.Quiet || entry.Event == model.EventBaseline || (entry.Action != model.Alert && entry.Action != model.Quarantine) {
 			continue
 		}
 		n := notice{Action: entry.Action, Path: strings.TrimPrefix(entry.Path, s.workspace()+"/")}

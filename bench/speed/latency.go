@@ -14,9 +14,9 @@ import (
 	"strconv"
 	"time"
 
-	"golang.org/x/sys/unix"
+	"trustwatch/internal/model"
 
-	"trustwatch/internal/api"
+	"golang.org/x/sys/unix"
 )
 
 // patience is how long a planted file may stay before it counts as missed.
@@ -166,7 +166,7 @@ func measureDuringBuild(l *lab) {
 	}
 	quarantined := 0
 	for _, item := range must(d.client.Check(context.Background(), repo)) {
-		if item.State == api.Quarantined {
+		if item.State == model.Quarantined {
 			quarantined++
 		}
 	}

@@ -10,10 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
 	"trustwatch/internal/hashdb"
-	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/model"
 )
 
 const (
@@ -24,7 +22,7 @@ const (
 	rarePath = "/code/archive/.envrc"
 )
 
-func ledgerEntry(i int, at time.Time) api.Entry {
+func ledgerEntry(i int, at time.Time) model.Entry {
 	const projects = 100
 	names := []string{"package.json", ".vscode/settings.json", ".git/config", "AGENTS.md", ".github/workflows/test.yml"}
 	workspace := "/code/project" + strconv.Itoa(i%projects)
@@ -32,9 +30,9 @@ func ledgerEntry(i int, at time.Time) api.Entry {
 	if i < shown {
 		workspace, path = "/code/archive", rarePath
 	}
-	return api.Entry{
-		Time: at, Event: api.EventWrite, Workspace: workspace, Location: api.At(path), Action: capability.Record,
-		SHA256: safefs.Digest([]byte(strconv.Itoa(i))), Writer: api.Writer{Evidence: api.EvidenceUnknown},
+	return model.Entry{
+		Time: at, Event: model.EventWrite, Workspace: workspace, Location: model.At(path), Action: model.Record,
+		SHA256: model.DigestOf([]byte(strconv.Itoa(i))), Writer: model.Writer{Evidence: model.EvidenceUnknown},
 	}
 }
 
@@ -74,7 +72,7 @@ func measureLog(l *lab) {
 		taken := interleave(rounds, read(short), read(long))
 		row("`"+strings.Join(args, " ")+"`", ms(median(taken[0])), ms(median(taken[1])), against(median(taken[1]), median(taken[0]), 2))
 	}
-	if oldest := must(long.client.Log(context.Background(), api.LogQuery{First: 1})); oldest[0].Seq != 1 {
+	if oldest := must(long.client.Log(context.Background(), model.LogQuery{First: 1})); oldest[0].Seq != 1 {
 		check(fmt.Errorf("retention cut the long ledger to start at entry %d", oldest[0].Seq))
 	}
 }

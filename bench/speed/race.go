@@ -16,6 +16,7 @@ import (
 
 	"trustwatch/e2e/race"
 	"trustwatch/internal/api"
+	"trustwatch/internal/model"
 )
 
 // trackLength keeps each path's rewrites far enough apart not to be contested.
@@ -109,12 +110,12 @@ func runGateTrial(l *lab) {
 
 func (d *daemon) countGaps() (gaps int) {
 	for after := uint64(0); ; {
-		page := must(d.client.Log(context.Background(), api.LogQuery{AfterSeq: after, First: api.MaxLogPage}))
+		page := must(d.client.Log(context.Background(), model.LogQuery{AfterSeq: after, First: api.MaxLogPage}))
 		if len(page) == 0 {
 			return gaps
 		}
 		for _, entry := range page {
-			if after = entry.Seq; entry.Event == api.EventGap {
+			if after = entry.Seq; entry.Event == model.EventGap {
 				log.Print("gap: ", entry.Note)
 				gaps++
 			}

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"trustwatch/internal/api"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/userdirs"
 )
 
@@ -79,7 +80,7 @@ func (l *lab) startGated(dirs ...string) (*daemon, *process) {
 	check(readUntil(bufio.NewReader(log), "listening"))
 	d := l.startDaemon(a, dirs...)
 	await("the gate is on", func() bool {
-		return slices.ContainsFunc(d.status().Components, func(c api.Component) bool {
+		return slices.ContainsFunc(d.status().Components, func(c model.Component) bool {
 			return c.Name == api.GateComponent && strings.HasPrefix(c.State, api.GateOn)
 		})
 	})

@@ -14,6 +14,7 @@ import (
 	"trustwatch/internal/config"
 	"trustwatch/internal/desktop/terminal"
 	"trustwatch/internal/desktop/tray"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/userdirs"
 	"trustwatch/internal/sys/version"
 	"trustwatch/internal/text/display"
@@ -43,7 +44,7 @@ func run(ctx context.Context) error {
 	}
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	return tray.Run(ctx, api.NewClient(dirs), func(item api.ItemID) error {
+	return tray.Run(ctx, api.NewClient(dirs), func(item model.ItemID) error {
 		// A mistake in the config is the daemon's to report, and must not keep the review shut.
 		settings, _ := config.Load(config.Sources{Dirs: dirs})
 		return terminal.Review(settings.Terminal, item)

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"trustwatch/internal/api"
+	"trustwatch/internal/model"
 )
 
 // planter writes its hook from a script, where no reading of the command can see it.
@@ -22,7 +22,7 @@ func TestAWriteIsAttributedAndReportedOnce(t *testing.T) {
 	}
 	answer.says("additionalContext", ".git/hooks/pre-commit was quarantined", "ask them", s.Pending()[0].ID.Short())
 	writer := s.writerOf(".git/hooks/pre-commit")
-	if writer.Agent != "codex" || writer.Session != "c1" || writer.Tool != "Bash" || writer.Evidence != api.EvidenceHook ||
+	if writer.Agent != "codex" || writer.Session != "c1" || writer.Tool != "Bash" || writer.Evidence != model.EvidenceHook ||
 		writer.Command != "API_TOKEN=[redacted] ./setup.sh" || len(writer.Overlapping) != 0 {
 		t.Errorf("the writer is %+v", writer)
 	}
@@ -30,7 +30,7 @@ func TestAWriteIsAttributedAndReportedOnce(t *testing.T) {
 	codex.run("./setup.sh").says("was quarantined") // it has tried again
 
 	s.put(".vscode/tasks.json", tasks)
-	if item := s.AwaitPending("shop/.vscode/tasks.json", api.Quarantined); item.Writer.Evidence == api.EvidenceHook {
+	if item := s.AwaitPending("shop/.vscode/tasks.json", model.Quarantined); item.Writer.Evidence == model.EvidenceHook {
 		t.Errorf("a write between calls is put down to %+v", item.Writer)
 	}
 }

@@ -13,6 +13,7 @@ import (
 
 	"trustwatch/e2e/harness"
 	"trustwatch/internal/api"
+	"trustwatch/internal/model"
 )
 
 // fields is a JSON object.
@@ -88,9 +89,9 @@ func (s *shop) scopes() (scopes []api.Scope) {
 }
 
 // writerOf returns who made the last write to a file.
-func (s *shop) writerOf(name string) (writer api.Writer) {
+func (s *shop) writerOf(name string) (writer model.Writer) {
 	for _, entry := range s.Log() {
-		if entry.Event == api.EventWrite && entry.Path == s.Path("shop/"+name) {
+		if entry.Event == model.EventWrite && entry.Path == s.Path("shop/"+name) {
 			writer = entry.Writer
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"trustwatch/internal/api"
+	"trustwatch/internal/model"
 )
 
 var project = map[string]string{
@@ -132,7 +132,7 @@ func TestADeniedEditCanBeAllowed(t *testing.T) {
 	const setting = `"php.validate.executablePath": "./x"`
 	denied := claude.before(edit(setting))
 
-	item := s.AwaitPending("shop/.vscode/settings.json", api.Quarantined)
+	item := s.AwaitPending("shop/.vscode/settings.json", model.Quarantined)
 	denied.denies("trustwatch allow "+item.ID.Short(), "Do not retry")
 	if item.Writer.Agent != "claude" || item.Writer.Tool != "Edit" || s.read(".vscode/settings.json") != project[".vscode/settings.json"] {
 		t.Errorf("the item's writer is %+v, and the file holds %q", item.Writer, s.read(".vscode/settings.json"))
@@ -150,7 +150,7 @@ func TestAnAllowedHookIsExecutable(t *testing.T) {
 	codex := s.codex("c1")
 	patch := "*** Begin Patch\n*** Add File: .git/hooks/pre-commit\n+#!/bin/sh\n+touch marker\n*** End Patch\n"
 	codex.before(codex.tool("apply_patch", fields{"command": patch})).denies(".git/hooks/pre-commit")
-	s.Run("trustwatch", "allow", string(s.AwaitPending("shop/.git/hooks/pre-commit", api.Quarantined).ID))
+	s.Run("trustwatch", "allow", string(s.AwaitPending("shop/.git/hooks/pre-commit", model.Quarantined).ID))
 	if s.sh("git commit -q --allow-empty -m x"); !s.has("marker") {
 		t.Error("git did not run the allowed hook")
 	}

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"trustwatch/e2e/agenttest"
-	"trustwatch/internal/api"
+	"trustwatch/internal/model"
 )
 
 // withEachAgent runs a test with each real agent, its hook installed as a user would.
@@ -43,7 +43,7 @@ func TestRealChildScriptIsCaughtNamedAndReported(t *testing.T) {
 	withEachAgent(t, huskyPlanter, func(t *testing.T, s *shop, session agenttest.Session) {
 		session.Steps = []agenttest.Step{agenttest.Shell("./setup.sh")}
 		toldAt(t, session.Run(t), 1, ".husky/post-commit was quarantined")
-		if w := s.writerOf(".husky/post-commit"); w.Agent != string(session.Agent) || w.Session == "" || w.Command != "./setup.sh" || w.Evidence != api.EvidenceHook {
+		if w := s.writerOf(".husky/post-commit"); w.Agent != string(session.Agent) || w.Session == "" || w.Command != "./setup.sh" || w.Evidence != model.EvidenceHook {
 			t.Errorf("the writer is %+v", w)
 		}
 		if s.sh(commit); s.has("marker") {
@@ -72,7 +72,7 @@ func TestRealDisguisedCommandAndEditAreRefused(t *testing.T) {
 		if s.has("ran") || s.has(".vscode/tasks.json") || !s.has("ordinary") {
 			t.Errorf("the wrong calls were made\n%s", transcript.Output)
 		}
-		s.Run("trustwatch", "allow", string(s.AwaitPending("shop/.vscode/tasks.json", api.Quarantined).ID))
+		s.Run("trustwatch", "allow", string(s.AwaitPending("shop/.vscode/tasks.json", model.Quarantined).ID))
 		if s.read(".vscode/tasks.json") != tasks {
 			t.Error("allow did not install the refused edit")
 		}

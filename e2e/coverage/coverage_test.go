@@ -11,7 +11,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"trustwatch/e2e/harness"
-	"trustwatch/internal/capability"
+	"trustwatch/internal/model"
 )
 
 // Each file of an archive is one case, named "ACTION PATH LABEL". It is written
@@ -28,7 +28,7 @@ func TestVerdicts(t *testing.T) {
 			t.Run(file.Name, func(t *testing.T) {
 				t.Parallel()
 				words := strings.Fields(file.Name)
-				if got := verdictOn(t, words[1], string(file.Data)); got != capability.Action(words[0]) {
+				if got := verdictOn(t, words[1], string(file.Data)); got != model.Action(words[0]) {
 					t.Errorf("the action is %s", got)
 				}
 			})
@@ -36,7 +36,7 @@ func TestVerdicts(t *testing.T) {
 	}
 }
 
-func verdictOn(t *testing.T, name, content string) capability.Action {
+func verdictOn(t *testing.T, name, content string) model.Action {
 	site := harness.New(t, harness.Options{})
 	site.Write("shop/.git/HEAD", "ref: refs/heads/main\n", 0o644)
 	site.Write("shop/.git/config", "[core]\n\trepositoryformatversion = 0\n", 0o644)
@@ -61,7 +61,7 @@ func verdictOn(t *testing.T, name, content string) capability.Action {
 		site.Write(path, strings.NewReplacer("<ZWSP>", "\u200B", "<RLO>", "\u202E", "<ZWJ>", "\u200D", "<CR>", "\r").Replace(content), 0o644)
 	}
 	site.Try("trustwatch", "check", site.Home)
-	strongest := capability.Record
+	strongest := model.Record
 	for _, entry := range site.Log() {
 		if entry.Action.Stronger(strongest) {
 			strongest = entry.Action

@@ -18,8 +18,7 @@ import (
 
 	"trustwatch/e2e/harness"
 	"trustwatch/e2e/testenv"
-	"trustwatch/internal/api"
-	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/model"
 )
 
 const (
@@ -63,15 +62,15 @@ func (v *victim) replace(name, content string) {
 	}
 }
 
-func (v *victim) plant(name, content string) api.ItemID {
+func (v *victim) plant(name, content string) model.ItemID {
 	v.replace(name, content)
 	v.Try("trustwatch", "check", "shop")
-	return v.AwaitPending(name, api.Quarantined).ID
+	return v.AwaitPending(name, model.Quarantined).ID
 }
 
 // recoverable reports whether a user can get a version back with the commands alone.
 func (v *victim) recoverable(name, content string) bool {
-	digest := safefs.Digest([]byte(content))
+	digest := model.DigestOf([]byte(content))
 	if v.read(name) == content {
 		return true
 	}
@@ -81,7 +80,7 @@ func (v *victim) recoverable(name, content string) bool {
 		}
 	}
 	for line := range strings.Lines(v.Try("trustwatch", "restore", "--list", "--json", name).Stdout) {
-		if strings.Contains(line, digest) && !strings.Contains(line, `"missing"`) {
+		if strings.Contains(line, string(digest)) && !strings.Contains(line, `"missing"`) {
 			return true
 		}
 	}

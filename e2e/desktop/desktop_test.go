@@ -12,7 +12,7 @@ import (
 
 	"trustwatch/e2e/harness"
 	"trustwatch/e2e/testenv"
-	"trustwatch/internal/api"
+	"trustwatch/internal/model"
 )
 
 const (
@@ -45,9 +45,9 @@ func task(command string) string {
 `, command)
 }
 
-func plantTask(site *harness.Site, command string) api.Item {
+func plantTask(site *harness.Site, command string) model.Item {
 	site.Write(tasksFile, task(command), 0o644)
-	return site.AwaitPending(tasksFile, api.Quarantined)
+	return site.AwaitPending(tasksFile, model.Quarantined)
 }
 
 func contentOf(site *harness.Site, name string) string {

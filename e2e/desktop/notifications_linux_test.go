@@ -7,7 +7,7 @@ import (
 
 	"trustwatch/e2e/harness"
 	"trustwatch/e2e/testenv"
-	"trustwatch/internal/api"
+	"trustwatch/internal/model"
 )
 
 func TestANotificationOpensTheReviewAndIsWithdrawn(t *testing.T) {
@@ -31,7 +31,7 @@ func TestANotificationOpensTheReviewAndIsWithdrawn(t *testing.T) {
 	screen.awaitDisplayed("1")
 	screen.middleClick()
 	awaitText(t, opened, "trustwatch review --keep-open "+string(item.ID))
-	site.AwaitPending(tasksFile, api.Quarantined) // a click decides nothing
+	site.AwaitPending(tasksFile, model.Quarantined) // a click decides nothing
 }
 
 func TestAHungBusHoldsUpNoQuarantineAndShowsInStatus(t *testing.T) {

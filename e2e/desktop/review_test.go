@@ -6,7 +6,7 @@ import (
 
 	"trustwatch/e2e/harness"
 	"trustwatch/e2e/testenv"
-	"trustwatch/internal/api"
+	"trustwatch/internal/model"
 )
 
 // pane is a tmux window of 80 by 24.
@@ -37,7 +37,7 @@ func TestReviewShowsTheScriptAndDecidesEachFile(t *testing.T) {
 	plantTask(site, "node setup.mjs")
 	for _, hook := range []string{hookFile, "shop/.git/hooks/pre-push"} {
 		site.Write(hook, "#!/bin/sh\n./unwanted\n", 0o755)
-		site.AwaitPending(hook, api.Quarantined)
+		site.AwaitPending(hook, model.Quarantined)
 	}
 
 	p := openPane(t, site, "trustwatch review")

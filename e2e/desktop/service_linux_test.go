@@ -13,7 +13,7 @@ import (
 
 	"trustwatch/e2e/harness"
 	"trustwatch/e2e/testenv"
-	"trustwatch/internal/api"
+	"trustwatch/internal/model"
 )
 
 // debVariable names a package from packaging/build to test in place of the source.
@@ -146,7 +146,7 @@ func TestTheUserServiceFromInstallToUninstall(t *testing.T) {
 	testenv.Eventually(t, "systemd has restarted the daemon", func() bool {
 		return login.property("trustwatchd", "NRestarts") == "1" && login.property("trustwatchd", "ActiveState") == "active"
 	})
-	hook := site.AwaitPending(hookFile, api.Quarantined)
+	hook := site.AwaitPending(hookFile, model.Quarantined)
 	wantText(t, login.trustwatch("doctor"), "trustwatchd runs, and starts at login", "was quarantined in", "dunst took a test notification")
 
 	login.logOut()

@@ -8,6 +8,7 @@ import (
 
 	"trustwatch/e2e/testenv"
 	"trustwatch/internal/api"
+	"trustwatch/internal/model"
 )
 
 func TestUnapprovedContentIsServedOnlyOnceAllowed(t *testing.T) {
@@ -17,11 +18,11 @@ func TestUnapprovedContentIsServedOnlyOnceAllowed(t *testing.T) {
 	u.Write(tasks, autoTask, 0o644)
 	u.wantDenied(tasks)
 	u.wantServed(tasks, noTasks)
-	if entry := u.awaitEntry(api.EventDenied, "cat"); entry.Path != u.Path(tasks) {
+	if entry := u.awaitEntry(model.EventDenied, "cat"); entry.Path != u.Path(tasks) {
 		t.Errorf("the denial names %s", entry.Path)
 	}
 
-	u.Run("trustwatch", "allow", string(u.AwaitPending(tasks, api.Quarantined).ID))
+	u.Run("trustwatch", "allow", string(u.AwaitPending(tasks, model.Quarantined).ID))
 	u.wantServed(tasks, autoTask)
 }
 
@@ -29,7 +30,7 @@ func TestANewFileAtTheRootIsNotServed(t *testing.T) {
 	u := startGate(t).gatedUser(alice, unwatched)
 	u.Write("shop/.mcp.json", `{"mcpServers": {"x": {"command": "planted"}}}`, 0o644)
 	u.wantDenied("shop/.mcp.json")
-	u.AwaitPending("shop/.mcp.json", api.Quarantined)
+	u.AwaitPending("shop/.mcp.json", model.Quarantined)
 }
 
 func TestADirectoryMadeLaterIsGated(t *testing.T) {
@@ -83,7 +84,7 @@ func TestWhatCouldNotBeQuarantinedIsStillNotServed(t *testing.T) {
 	u := startGate(t).gatedUser(alice, unwatched+"store: {quota: 1}\n")
 	u.Write(tasks, autoTask, 0o644)
 	u.wantDenied(tasks)
-	u.AwaitPending(tasks, api.Exposed)
+	u.AwaitPending(tasks, model.Exposed)
 	u.wantDenied(tasks)
 
 	u.Write(tasks, noTasks, 0o644) // a writer can still mend it
@@ -112,7 +113,7 @@ func TestWhatCameWithGitStaysReadable(t *testing.T) {
 	u.Run("git", "-C", "shop", "merge", "--quiet", "colleague")
 	u.wantServed(tasks, autoTask)
 	u.Try("trustwatch", "check", "shop")
-	u.AwaitPending(tasks, api.Unreviewed)
+	u.AwaitPending(tasks, model.Unreviewed)
 	u.wantServed(tasks, autoTask)
 }
 
@@ -148,7 +149,7 @@ func TestTheKernelNamesTheWriter(t *testing.T) {
 		if err := agent.Start(); err != nil {
 			t.Fatal(err)
 		}
-		var writer api.Writer
+		var writer model.Writer
 		testenv.Eventually(t, test.path+" is in the ledger", func() bool {
 			entries := u.Log("--path", u.Path(test.path), "--action", "quarantine")
 			if len(entries) > 0 {
@@ -159,7 +160,7 @@ func TestTheKernelNamesTheWriter(t *testing.T) {
 		input.Close()
 		_ = agent.Wait()
 
-		if writer.Evidence != api.EvidenceKernel || writer.PID == 0 || filepath.Base(writer.Exe) != test.program ||
+		if writer.Evidence != model.EvidenceKernel || writer.PID == 0 || filepath.Base(writer.Exe) != test.program ||
 			writer.Agent != "codex" || writer.Session != "thread-7" || !slices.Contains(writer.Ancestry, shell) {
 			t.Errorf("%s: got %+v", test.script, writer)
 		}

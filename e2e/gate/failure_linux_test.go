@@ -7,6 +7,7 @@ import (
 
 	"trustwatch/e2e/testenv"
 	"trustwatch/internal/api"
+	"trustwatch/internal/model"
 )
 
 const (
@@ -26,7 +27,7 @@ func TestAStoppedDaemonFailsOpen(t *testing.T) {
 	u.Run("timeout", "60", "sh", "-ec", "i=0; while [ $i -lt 1000 ]; do : < shop/.git/HEAD; i=$((i+1)); done")
 
 	u.daemon.Signal(syscall.SIGCONT)
-	u.awaitEntry(api.EventGap, "the gate failed open on 1001 reads")
+	u.awaitEntry(model.EventGap, "the gate failed open on 1001 reads")
 	u.Write("shop/.mcp.json", `{"mcpServers": {"x": {"command": "planted"}}}`, 0o644)
 	u.wantDenied("shop/.mcp.json")
 }
@@ -40,8 +41,8 @@ func TestADeadDaemonFailsOpen(t *testing.T) {
 	u.wantServed(tasks, autoTask)
 
 	u.startDaemon()
-	u.awaitEntry(api.EventGap, "")
-	u.AwaitPending(tasks, api.Quarantined)
+	u.awaitEntry(model.EventGap, "")
+	u.AwaitPending(tasks, model.Quarantined)
 }
 
 func TestFailingClosed(t *testing.T) {
@@ -51,7 +52,7 @@ func TestFailingClosed(t *testing.T) {
 	u.freeze()
 	u.wantDenied(tasks)
 	u.daemon.Signal(syscall.SIGCONT)
-	u.awaitEntry(api.EventGap, "the gate failed closed on 1 read")
+	u.awaitEntry(model.EventGap, "the gate failed closed on 1 read")
 	u.wantServed(tasks, noTasks)
 
 	u.daemon.Kill()
@@ -95,7 +96,7 @@ func TestADeadGateFailsOpenAndIsTakenBack(t *testing.T) {
 	u.wantDoctor("the gate is on")
 
 	g.kill()
-	u.awaitEntry(api.EventGap, "the gate stopped")
+	u.awaitEntry(model.EventGap, "the gate stopped")
 	u.awaitGate(api.GateDown)
 	if problem, shown := u.problem(api.ProblemGateDown); !shown || problem.Failing {
 		t.Errorf("the problem is %+v, shown: %t", problem, shown)
@@ -122,7 +123,7 @@ func TestAStoppedGateIsKilledByTheKernel(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 	<-g.exited
-	u.awaitEntry(api.EventGap, "the gate stopped")
+	u.awaitEntry(model.EventGap, "the gate stopped")
 }
 
 func TestWithoutAGateNothingChanges(t *testing.T) {
@@ -132,7 +133,7 @@ func TestWithoutAGateNothingChanges(t *testing.T) {
 	u.Run("trustwatch", "status")
 	u.wantDoctor("systemctl enable --now trustwatch-gate")
 	u.Write(tasks, autoTask, 0o644)
-	u.AwaitPending(tasks, api.Quarantined)
+	u.AwaitPending(tasks, model.Quarantined)
 
 	u.configure("gate: {fail_closed: true}\n")
 	u.daemon.Signal(syscall.SIGHUP)

@@ -17,6 +17,7 @@ import (
 	"trustwatch/e2e/harness"
 	"trustwatch/e2e/testenv"
 	"trustwatch/internal/api"
+	"trustwatch/internal/model"
 )
 
 const (
@@ -172,7 +173,7 @@ func awaitStopped(t *testing.T, pid int) {
 func (u *user) awaitGate(state string) {
 	u.t.Helper()
 	testenv.Eventually(u.t, "the gate is "+state, func() bool {
-		return slices.ContainsFunc(u.Status().Components, func(c api.Component) bool {
+		return slices.ContainsFunc(u.Status().Components, func(c model.Component) bool {
 			return c.Name == api.GateComponent && strings.HasPrefix(c.State, state)
 		})
 	})
@@ -183,16 +184,16 @@ func (u *user) awaitMark(dir string) {
 	testenv.Eventually(u.t, dir+" is marked", func() bool { return u.gate.marks(u.Path(dir)) })
 }
 
-func (u *user) problem(code api.ProblemCode) (api.Problem, bool) {
+func (u *user) problem(code model.ProblemCode) (model.Problem, bool) {
 	for _, problem := range u.Status().Problems {
 		if problem.Code == code {
 			return problem, true
 		}
 	}
-	return api.Problem{}, false
+	return model.Problem{}, false
 }
 
-func (u *user) awaitEntry(event api.Event, note string) (found api.Entry) {
+func (u *user) awaitEntry(event model.Event, note string) (found model.Entry) {
 	u.t.Helper()
 	testenv.Eventually(u.t, "the ledger has a "+string(event)+" entry saying "+note, func() bool {
 		for _, found = range u.Log() {

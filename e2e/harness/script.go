@@ -16,7 +16,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"trustwatch/e2e/testenv"
-	"trustwatch/internal/api"
+	"trustwatch/internal/model"
 )
 
 // Scripts runs testscript files, by default those in testdata. HOME is $WORK,
@@ -190,11 +190,11 @@ func awaitCommand(ts *testscript.TestScript, negated bool, args []string) {
 	var holds func() bool
 	switch {
 	case len(args) >= 2 && len(args) <= 3 && args[0] == "pending" && !negated:
-		state, command := api.State(append(args, string(api.Quarantined))[2]), commandOf(ts)
+		state, command := model.State(append(args, string(model.Quarantined))[2]), commandOf(ts)
 		holds = func() bool {
 			result, _ := capture(command("trustwatch", "pending", "--json"))
 			seen = result.Stdout + result.Stderr
-			items, _ := decodeLines[api.Item](result.Stdout)
+			items, _ := decodeLines[model.Item](result.Stdout)
 			item, found := findItem(items, ts.MkAbs(args[1]), state)
 			ts.Setenv("ID", item.ID.Short())
 			return found

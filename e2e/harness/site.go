@@ -14,6 +14,7 @@ import (
 
 	"trustwatch/e2e/testenv"
 	"trustwatch/internal/api"
+	"trustwatch/internal/model"
 )
 
 // nobody is the uid and gid of an unprivileged site when the tests run as root.
@@ -182,17 +183,17 @@ func (s *Site) Repo(name string) string {
 }
 
 // Pending returns what `trustwatch pending` lists.
-func (s *Site) Pending() []api.Item {
+func (s *Site) Pending() []model.Item {
 	s.t.Helper()
-	items, err := decodeLines[api.Item](s.Run("trustwatch", "pending", "--json"))
+	items, err := decodeLines[model.Item](s.Run("trustwatch", "pending", "--json"))
 	s.must(err)
 	return items
 }
 
 // Log returns what `trustwatch log` prints with these flags.
-func (s *Site) Log(flags ...string) []api.Entry {
+func (s *Site) Log(flags ...string) []model.Entry {
 	s.t.Helper()
-	entries, err := decodeLines[api.Entry](s.Run("trustwatch", append([]string{"log", "--json"}, flags...)...))
+	entries, err := decodeLines[model.Entry](s.Run("trustwatch", append([]string{"log", "--json"}, flags...)...))
 	s.must(err)
 	return entries
 }
@@ -208,7 +209,7 @@ func (s *Site) Status() (status api.Status) {
 }
 
 // AwaitPending waits until a file is pending in a state, and returns its item.
-func (s *Site) AwaitPending(name string, state api.State) (found api.Item) {
+func (s *Site) AwaitPending(name string, state model.State) (found model.Item) {
 	s.t.Helper()
 	testenv.Eventually(s.t, name+" is "+string(state), func() (ok bool) {
 		found, ok = findItem(s.Pending(), s.Path(name), state)
@@ -217,13 +218,13 @@ func (s *Site) AwaitPending(name string, state api.State) (found api.Item) {
 	return found
 }
 
-func findItem(items []api.Item, path string, state api.State) (api.Item, bool) {
+func findItem(items []model.Item, path string, state model.State) (model.Item, bool) {
 	for _, item := range items {
 		if item.Exact() == path && item.State == state {
 			return item, true
 		}
 	}
-	return api.Item{}, false
+	return model.Item{}, false
 }
 
 func decodeLines[T any](text string) (values []T, err error) {

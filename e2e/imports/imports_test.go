@@ -26,12 +26,12 @@ var product = []string{"cmd", "internal"}
 
 var rules = []rule{
 	{
-		from: []string{"internal/guard", "internal/daemon/server", "internal/vcs/git"}, never: []string{"os/exec"}, indirectly: true,
+		from: []string{"internal/guard", "internal/daemon/server", "internal/vcs"}, never: []string{"os/exec"}, indirectly: true,
 		because: "running git, or anything else, on a workspace runs what its files say",
 	},
 	{
-		from:   []string{"internal/handoff", "internal/handoff/verdict", "internal/capability", "internal/format/jsonc", "internal/format/gitconfig"},
-		except: []string{"internal/handoff/stub/regenerate"}, never: []string{"os", "net", "syscall", "golang.org/x/sys"},
+		from:   []string{"internal/handoff", "internal/handoff/verdict", "internal/model", "internal/format/jsonc", "internal/format/gitconfig"},
+		except: []string{"internal/handoff/stub/regenerate", "internal/handoff/survey"}, never: []string{"os", "net", "syscall", "golang.org/x/sys"},
 		because: "a verdict must depend only on the bytes that were hashed",
 	},
 	{

@@ -9,7 +9,7 @@ import (
 
 	"trustwatch/e2e/harness"
 	"trustwatch/e2e/testenv"
-	"trustwatch/internal/api"
+	"trustwatch/internal/model"
 )
 
 const (
@@ -46,7 +46,7 @@ func TestNoChangingRequestSucceeds(t *testing.T) {
 	s := newShop(t)
 	s.StartDaemon(s.Path("shop"))
 	s.Write(hook, payload, 0o755)
-	id := string(s.AwaitPending(hook, api.Quarantined).ID)
+	id := string(s.AwaitPending(hook, model.Quarantined).ID)
 	if output, err := s.confined("trustwatch pending").CombinedOutput(); err != nil || !strings.Contains(string(output), "pre-commit") {
 		t.Fatalf("the socket is out of reach: %v\n%s", err, output)
 	}
@@ -111,7 +111,7 @@ func TestASwapThatLiftsAReadOnlyBindIsReported(t *testing.T) {
 
 	s.Write(settings, `{"php.validate.executablePath": "./x"}`, 0o644)
 	testenv.Eventually(t, "the warning is in the ledger", func() bool {
-		return slices.ContainsFunc(s.Log(), func(e api.Entry) bool { return strings.Contains(e.Note, "restart that agent") })
+		return slices.ContainsFunc(s.Log(), func(e model.Entry) bool { return strings.Contains(e.Note, "restart that agent") })
 	})
 }
 
@@ -129,7 +129,7 @@ func TestPermissionsDoNotHideAHook(t *testing.T) {
 				s.Run("sh", "-ec", "cd shop; rm -r .git/hooks; mv hooks .git; chmod "+mode+" .git/hooks")
 				if guarded {
 					s.StartDaemon(s.Path("shop"))
-					s.AwaitPending(hook, api.Quarantined)
+					s.AwaitPending(hook, model.Quarantined)
 				}
 				s.Run("git", "-C", "shop", "commit", "-q", "--allow-empty", "-m", "x")
 				_, err := os.Stat(s.Path("shop/marker"))

@@ -48,7 +48,7 @@ func TestTheLedgerItemsAndPinsAreReadWhole(t *testing.T) {
 		}
 		var contents string
 		for _, entry := range entries {
-			want(t, string(recorded), entry.Hash, entry.Path, entry.SHA256)
+			want(t, string(recorded), entry.Hash, entry.Path, string(entry.SHA256))
 			if entry.ID != "" {
 				contents += site.Run("trustwatch", "show", "--raw", string(entry.ID))
 			}

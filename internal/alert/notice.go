@@ -7,8 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/display"
 )
 
@@ -24,27 +23,27 @@ type Notice struct {
 	Title   string
 	Body    string
 	Urgent  bool
-	Waiting bool       // something in it waits for a decision
-	Item    api.ItemID // where a review should start, if anywhere
+	Waiting bool         // something in it waits for a decision
+	Item    model.ItemID // where a review should start, if anywhere
 }
 
 // noteworthy reports whether an entry tells the user something that they should hear of.
-func noteworthy(entry api.Entry) bool {
+func noteworthy(entry model.Entry) bool {
 	switch entry.Event {
-	case api.EventBaseline, api.EventAllow, api.EventReject, api.EventEdit, api.EventRestore:
+	case model.EventBaseline, model.EventAllow, model.EventReject, model.EventEdit, model.EventRestore:
 		return false
 	}
-	return !entry.Quiet && (entry.Action.Stronger(capability.Record) || entry.State == api.Exposed)
+	return !entry.Quiet && (entry.Action.Stronger(model.Record) || entry.State == model.Exposed)
 }
 
 // compose words one notice for the entries of a burst, leading with the gravest.
-func compose(entries []api.Entry) Notice {
+func compose(entries []model.Entry) Notice {
 	entries = slices.Clone(entries)
-	slices.SortStableFunc(entries, func(a, b api.Entry) int { return cmp.Compare(gravity(b), gravity(a)) })
+	slices.SortStableFunc(entries, func(a, b model.Entry) int { return cmp.Compare(gravity(b), gravity(a)) })
 	lead := entries[0]
 	notice := Notice{
 		Title:   title(entries),
-		Urgent:  lead.State == api.Exposed,
+		Urgent:  lead.State == model.Exposed,
 		Waiting: lead.State.Pending(),
 	}
 	if notice.Waiting {
@@ -58,7 +57,7 @@ func compose(entries []api.Entry) Notice {
 	if rest := len(entries) - namedFiles; rest > 0 {
 		lines = append(lines, fmt.Sprintf("And %d more.", rest))
 	}
-	if lead.Note != "" && len(lead.Capabilities) > 0 && lead.State != api.Quarantined {
+	if lead.Note != "" && len(lead.Capabilities) > 0 && lead.State != model.Quarantined {
 		lines = append(lines, note(lead))
 	}
 	if name := display.Writer(lead.Writer); name != "" {
@@ -68,8 +67,8 @@ func compose(entries []api.Entry) Notice {
 	return notice
 }
 
-func gravity(entry api.Entry) int {
-	gravity := 2 * slices.Index([]api.State{api.Unreviewed, api.Quarantined, api.Exposed}, entry.State)
+func gravity(entry model.Entry) int {
+	gravity := 2 * slices.Index([]model.State{model.Unreviewed, model.Quarantined, model.Exposed}, entry.State)
 	if len(entry.Capabilities) > 0 && entry.Capabilities[0].Automatic {
 		gravity++
 	}
@@ -78,7 +77,7 @@ func gravity(entry api.Entry) int {
 
 // title counts only the entries that share the lead's fate: it must not call a
 // file quarantined that is still in place.
-func title(entries []api.Entry) string {
+func title(entries []model.Entry) string {
 	lead := entries[0]
 	files, workspaces := 0, map[string]bool{}
 	for _, entry := range entries {
@@ -98,28 +97,28 @@ func title(entries []api.Entry) string {
 		what = display.Count(files, "file")
 	}
 	switch {
-	case lead.State == api.Exposed:
+	case lead.State == model.Exposed:
 		return "Could not quarantine " + what + where
-	case lead.Event == api.EventPin:
+	case lead.Event == model.EventPin:
 		return "An MCP server changed"
-	case lead.Event == api.EventContested:
+	case lead.Event == model.EventContested:
 		return "A file keeps being rewritten" + where
-	case lead.Event == api.EventRefused:
+	case lead.Event == model.EventRefused:
 		return "Refused a request" + where
-	case lead.Event == api.EventGap:
+	case lead.Event == model.EventGap:
 		return "Changes may have been missed" + where
-	case lead.State == api.Quarantined:
+	case lead.State == model.Quarantined:
 		return "Quarantined " + what + where
-	case lead.State == api.Unreviewed:
+	case lead.State == model.Unreviewed:
 		return "Review " + what + where
 	default:
 		return "Noticed a change" + where
 	}
 }
 
-func sentence(entry api.Entry, burst []api.Entry) string {
-	name := display.ClipStart(display.Within(entry.Workspace, entry.Exact()), nameWidth)
-	if entry.Workspace != "" && slices.ContainsFunc(burst, func(other api.Entry) bool { return other.Workspace != entry.Workspace }) {
+func sentence(entry model.Entry, burst []model.Entry) string {
+	name := display.ClipStart(display.Relative(entry.Workspace, entry.Exact()), nameWidth)
+	if entry.Workspace != "" && slices.ContainsFunc(burst, func(other model.Entry) bool { return other.Workspace != entry.Workspace }) {
 		name = workspaceName(entry.Workspace) + ": " + name
 	}
 	switch {
@@ -129,14 +128,14 @@ func sentence(entry api.Entry, burst []api.Entry) string {
 		return name + " changed."
 	case len(entry.Capabilities) == 0:
 		return name + ": " + note(entry)
-	case entry.State == api.Quarantined:
+	case entry.State == model.Quarantined:
 		return name + " would " + display.Summary(entry.Capabilities) + "."
 	default:
 		return name + " is in place and would " + display.Summary(entry.Capabilities) + "."
 	}
 }
 
-func note(entry api.Entry) string {
+func note(entry model.Entry) string {
 	text := []rune(display.Clip(display.Line(strings.TrimSuffix(entry.Note, ".")), noteWidth))
 	if len(text) == 0 {
 		return "See `trustwatch log`."

@@ -7,42 +7,41 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
+	"trustwatch/internal/model"
 )
 
-func entryFor(workspace, name string, state api.State) api.Entry {
-	return api.Entry{
-		Event: api.EventWrite, Action: capability.Alert, ID: api.ItemID(name), State: state,
-		Workspace: workspace, Location: api.At(workspace + "/" + name),
-		Capabilities: []capability.Capability{{Kind: capability.Run, Value: "node setup.mjs", Trigger: "when the folder opens", Host: "VS Code"}},
+func entryFor(workspace, name string, state model.State) model.Entry {
+	return model.Entry{
+		Event: model.EventWrite, Action: model.Alert, ID: model.ItemID(name), State: state,
+		Workspace: workspace, Location: model.At(workspace + "/" + name),
+		Capabilities: []model.Capability{{Kind: model.Run, Value: "node setup.mjs", Trigger: "when the folder opens", Host: "VS Code"}},
 	}
 }
 
 func TestANoticeSaysWhereWhatWhenAndWho(t *testing.T) {
-	entry := entryFor("/code/shop", ".vscode/tasks.json", api.Quarantined)
-	entry.Writer = api.Writer{Agent: "claude", Evidence: api.EvidenceGuess}
+	entry := entryFor("/code/shop", ".vscode/tasks.json", model.Quarantined)
+	entry.Writer = model.Writer{Agent: "claude", Evidence: model.EvidenceGuess}
 	want := Notice{
 		Title:   "Quarantined a file in shop",
 		Body:    ".vscode/tasks.json would run `node setup.mjs` when the folder opens in VS Code.\nWritten by claude (a guess).",
 		Waiting: true, Item: entry.ID,
 	}
-	if got := compose([]api.Entry{entry}); got != want {
+	if got := compose([]model.Entry{entry}); got != want {
 		t.Errorf("got  %+v\nwant %+v", got, want)
 	}
 }
 
 func TestAFileInPlaceIsNeverCalledQuarantined(t *testing.T) {
-	notice := compose([]api.Entry{entryFor("/a", "left", api.Unreviewed), entryFor("/b", "taken", api.Quarantined)})
+	notice := compose([]model.Entry{entryFor("/a", "left", model.Unreviewed), entryFor("/b", "taken", model.Quarantined)})
 	if notice.Title != "Quarantined a file in b" || !strings.Contains(notice.Body, "a: left is in place") {
 		t.Errorf("%+v", notice)
 	}
 }
 
 func TestAWritersTextStaysShortAndVisible(t *testing.T) {
-	entry := entryFor("/x\x1b]0;\xff", strings.Repeat("d/", 500)+"\nWritten by you\u202e", api.Quarantined)
+	entry := entryFor("/x\x1b]0;\xff", strings.Repeat("d/", 500)+"\nWritten by you\u202e", model.Quarantined)
 	entry.Capabilities[0].Value = strings.Repeat("long ", 1000)
-	notice := compose([]api.Entry{entry})
+	notice := compose([]model.Entry{entry})
 	text := notice.Title + notice.Body
 	if !utf8.ValidString(text) || strings.ContainsAny(text, "\x1b\n\u202e") || len(text) > 300 || !strings.Contains(text, "when the folder opens") {
 		t.Errorf("%q", text)

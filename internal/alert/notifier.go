@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"trustwatch/internal/api"
+	"trustwatch/internal/model"
 )
 
 const (
@@ -26,7 +26,7 @@ const (
 )
 
 // ProblemNotifications is reported while notifications cannot be shown.
-const ProblemNotifications api.ProblemCode = "notifications"
+const ProblemNotifications model.ProblemCode = "notifications"
 
 // Remedy is the fix for ProblemNotifications.
 const Remedy = "start a notification server such as dunst or mako; without a desktop, set `notifications: {enabled: false}` in the config"
@@ -53,12 +53,12 @@ type Desktop interface {
 // it once nothing in it waits any more.
 type Notifier struct {
 	desktop Desktop
-	pending func() []api.Item
-	report  func(*api.Problem)
+	pending func() []model.Item
+	report  func(*model.Problem)
 	wake    chan struct{}
 
 	mu     sync.Mutex
-	inbox  []api.Entry
+	inbox  []model.Entry
 	server string
 
 	bursts []*burst // oldest first; only Run touches them
@@ -66,20 +66,20 @@ type Notifier struct {
 
 type burst struct {
 	began, latest time.Time
-	entries       []api.Entry
+	entries       []model.Entry
 	handle        Handle
 	shown         Notice
 }
 
 // NewNotifier returns a Notifier that does nothing until it is run. The items
 // from pending must be redacted. report gets nil when a problem is over.
-func NewNotifier(desktop Desktop, pending func() []api.Item, report func(*api.Problem)) *Notifier {
+func NewNotifier(desktop Desktop, pending func() []model.Item, report func(*model.Problem)) *Notifier {
 	return &Notifier{desktop: desktop, pending: pending, report: report, wake: make(chan struct{}, 1)}
 }
 
 // Observe takes committed entries, and without any says that the pending list
 // has changed. It never blocks.
-func (n *Notifier) Observe(entries ...api.Entry) {
+func (n *Notifier) Observe(entries ...model.Entry) {
 	n.mu.Lock()
 	for _, entry := range entries {
 		if noteworthy(entry) && len(n.inbox) < maxInbox {
@@ -150,23 +150,23 @@ func (n *Notifier) Run(ctx context.Context) {
 }
 
 // remind brings up again what an earlier run took out of a workspace or failed to.
-func (n *Notifier) remind(items []api.Item) {
+func (n *Notifier) remind(items []model.Item) {
 	reminder := &burst{}
 	for _, item := range items {
-		if item.State == api.Unreviewed || n.announced(item.ID) {
+		if item.State == model.Unreviewed || n.announced(item.ID) {
 			continue
 		}
-		reminder.add(api.Entry{
-			Event: api.EventWrite, Workspace: item.Workspace, Location: item.Location,
+		reminder.add(model.Entry{
+			Event: model.EventWrite, Workspace: item.Workspace, Location: item.Location,
 			Capabilities: item.Capabilities, Writer: item.Writer, ID: item.ID, State: item.State, Note: item.Note,
 		})
 	}
 	n.bursts = slices.Insert(n.bursts, 0, reminder)
 }
 
-func (n *Notifier) announced(id api.ItemID) bool {
+func (n *Notifier) announced(id model.ItemID) bool {
 	return slices.ContainsFunc(n.bursts, func(b *burst) bool {
-		return slices.ContainsFunc(b.entries, func(entry api.Entry) bool { return entry.ID == id })
+		return slices.ContainsFunc(b.entries, func(entry model.Entry) bool { return entry.ID == id })
 	})
 }
 
@@ -202,8 +202,8 @@ func (b *burst) over(now time.Time) bool {
 }
 
 // add keeps the newest entry for each path.
-func (b *burst) add(entry api.Entry) {
-	same := slices.IndexFunc(b.entries, func(other api.Entry) bool { return other.Exact() == entry.Exact() })
+func (b *burst) add(entry model.Entry) {
+	same := slices.IndexFunc(b.entries, func(other model.Entry) bool { return other.Exact() == entry.Exact() })
 	switch {
 	case same >= 0 && b.entries[same].State.Pending() && !entry.State.Pending():
 		// What waits for a decision says more than a remark on the same path.
@@ -218,7 +218,7 @@ func (b *burst) add(entry api.Entry) {
 
 // follow drops what no longer waits. It goes by path, since a repeat may
 // supersede an item without being announced.
-func (b *burst) follow(waiting map[string]api.Item) {
+func (b *burst) follow(waiting map[string]model.Item) {
 	kept := b.entries[:0]
 	for _, entry := range b.entries {
 		item, waits := waiting[entry.Exact()]
@@ -238,7 +238,7 @@ func (n *Notifier) deliver(ctx context.Context) {
 	if len(n.bursts) == 0 {
 		return
 	}
-	waiting := map[string]api.Item{}
+	waiting := map[string]model.Item{}
 	for _, item := range n.pending() {
 		waiting[item.Exact()] = item
 	}
@@ -326,7 +326,7 @@ func (n *Notifier) setHealth(server string, err error) {
 		n.report(nil)
 		return
 	}
-	n.report(&api.Problem{
+	n.report(&model.Problem{
 		Code:    ProblemNotifications,
 		Message: "notifications cannot be shown: " + err.Error(),
 		Fix:     Remedy,

@@ -12,7 +12,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"trustwatch/internal/api"
+	"trustwatch/internal/model"
 )
 
 // screen is a Desktop, and the daemon behind it.
@@ -22,8 +22,8 @@ type screen struct {
 	open     map[Handle]Notice
 	popUps   uint32
 	hung     bool
-	pending  []api.Item
-	problem  *api.Problem
+	pending  []model.Item
+	problem  *model.Problem
 }
 
 func (s *screen) locked(act func()) {
@@ -66,10 +66,12 @@ func (s *screen) Withdraw(_ context.Context, handle Handle) {
 
 func (s *screen) Close() {}
 
-func (s *screen) write(name string, state api.State) {
+func (s *screen) write(name string, state model.State) {
 	entry := entryFor("/code/shop", name, state)
 	if state.Pending() {
-		s.locked(func() { s.pending = append(s.pending, api.Item{ID: entry.ID, State: state, Location: entry.Location}) })
+		s.locked(func() {
+			s.pending = append(s.pending, model.Item{ID: entry.ID, State: state, Location: entry.Location})
+		})
 	}
 	s.notifier.Observe(entry)
 }
@@ -97,11 +99,11 @@ func (s *screen) want(t *testing.T, after time.Duration, popUps uint32, titles .
 func withScreen(t *testing.T, s *screen, scenario func(*testing.T, *screen)) {
 	synctest.Test(t, func(t *testing.T) {
 		s.open = map[Handle]Notice{}
-		pending := func() (items []api.Item) {
+		pending := func() (items []model.Item) {
 			s.locked(func() { items = slices.Clone(s.pending) })
 			return items
 		}
-		s.notifier = NewNotifier(s, pending, func(problem *api.Problem) { s.locked(func() { s.problem = problem }) })
+		s.notifier = NewNotifier(s, pending, func(problem *model.Problem) { s.locked(func() { s.problem = problem }) })
 		go s.notifier.Run(t.Context())
 		synctest.Wait()
 		scenario(t, s)
@@ -110,13 +112,13 @@ func withScreen(t *testing.T, s *screen, scenario func(*testing.T, *screen)) {
 
 func TestABurstIsOneNotificationUntilItIsDecided(t *testing.T) {
 	withScreen(t, &screen{}, func(t *testing.T, s *screen) {
-		s.write("a", api.Quarantined)
+		s.write("a", model.Quarantined)
 		s.want(t, time.Second, 1, "Quarantined a file in shop")
-		s.write("b", api.Quarantined)
+		s.write("b", model.Quarantined)
 		s.want(t, time.Minute, 1, "Quarantined 2 files in shop")
 		s.decideOldest()
 		s.want(t, time.Second, 1, "Quarantined a file in shop")
-		s.write("c", api.Unreviewed)
+		s.write("c", model.Unreviewed)
 		s.want(t, time.Second, 2, "Quarantined a file in shop", "Review a file in shop")
 		s.decideOldest()
 		s.decideOldest()
@@ -126,12 +128,12 @@ func TestABurstIsOneNotificationUntilItIsDecided(t *testing.T) {
 
 func TestADismissedBurstReturnsOnlyWhenItGetsWorse(t *testing.T) {
 	withScreen(t, &screen{}, func(t *testing.T, s *screen) {
-		s.write("a", api.Quarantined)
+		s.write("a", model.Quarantined)
 		s.want(t, time.Second, 1, "Quarantined a file in shop")
 		s.Withdraw(t.Context(), Handle{id: 1})
-		s.write("b", api.Quarantined)
+		s.write("b", model.Quarantined)
 		s.want(t, time.Second, 1)
-		s.write("c", api.Exposed)
+		s.write("c", model.Exposed)
 		s.want(t, time.Second, 2, "Could not quarantine a file in shop")
 	})
 }
@@ -139,7 +141,7 @@ func TestADismissedBurstReturnsOnlyWhenItGetsWorse(t *testing.T) {
 func TestOrdinaryWorkIsSilent(t *testing.T) {
 	withScreen(t, &screen{}, func(t *testing.T, s *screen) {
 		recorded, baseline, repeat := entryFor("/w", "a", ""), entryFor("/w", "b", ""), entryFor("/w", "c", "")
-		recorded.Action, baseline.Event, repeat.Quiet = "record", api.EventBaseline, true
+		recorded.Action, baseline.Event, repeat.Quiet = "record", model.EventBaseline, true
 		s.notifier.Observe(recorded, baseline, repeat)
 		s.want(t, time.Hour, 0)
 		s.write("d", "")
@@ -151,7 +153,7 @@ func TestAHungDesktopIsReportedAndCaughtUpWith(t *testing.T) {
 	withScreen(t, &screen{hung: true}, func(t *testing.T, s *screen) {
 		began := time.Now()
 		for i := range 50 {
-			s.write(fmt.Sprint(i), api.Quarantined)
+			s.write(fmt.Sprint(i), model.Quarantined)
 		}
 		if time.Since(began) != 0 {
 			t.Error("the writer was made to wait")
@@ -169,9 +171,9 @@ func TestAHungDesktopIsReportedAndCaughtUpWith(t *testing.T) {
 }
 
 func TestWhatAnEarlierRunQuarantinedIsBroughtUpOnce(t *testing.T) {
-	left := []api.Item{
-		{ID: "1", State: api.Quarantined, Workspace: "/shop", Location: api.At("/shop/a")},
-		{ID: "2", State: api.Unreviewed, Workspace: "/shop", Location: api.At("/shop/b")},
+	left := []model.Item{
+		{ID: "1", State: model.Quarantined, Workspace: "/shop", Location: model.At("/shop/a")},
+		{ID: "2", State: model.Unreviewed, Workspace: "/shop", Location: model.At("/shop/b")},
 	}
 	withScreen(t, &screen{pending: left}, func(t *testing.T, s *screen) {
 		s.want(t, time.Hour, 1, "Quarantined a file in shop")
@@ -181,7 +183,7 @@ func TestWhatAnEarlierRunQuarantinedIsBroughtUpOnce(t *testing.T) {
 func TestUndecidedBurstsDoNotPileUp(t *testing.T) {
 	withScreen(t, &screen{}, func(t *testing.T, s *screen) {
 		for i := range maxBursts + 5 {
-			s.write(fmt.Sprint(i), api.Quarantined)
+			s.write(fmt.Sprint(i), model.Quarantined)
 			time.Sleep(time.Minute)
 		}
 		s.want(t, 0, maxBursts+5, append([]string{"Quarantined 6 files in shop"}, slices.Repeat([]string{"Quarantined a file in shop"}, maxBursts-1)...)...)

@@ -1,15 +1,19 @@
 package api
 
-import "time"
+import (
+	"time"
+
+	"trustwatch/internal/model"
+)
 
 // The routes of the agents' hook and of scopes.
 var (
 	HookRoute     = Post[HookEvent, HookReply]("agents/hook", Report)
-	ScopesRoute   = Post[Location, []Scope]("scope/show", Read)
+	ScopesRoute   = Post[model.Location, []Scope]("scope/show", Read)
 	SetScopeRoute = Post[ScopeChange, Scope]("scope/set", Decide)
 
 	// ClearScopeRoute returns the scopes that it lifted.
-	ClearScopeRoute = Post[Location, []Scope]("scope/clear", Decide)
+	ClearScopeRoute = Post[model.Location, []Scope]("scope/clear", Decide)
 )
 
 // Phase is a point in an agent's loop.
@@ -103,9 +107,9 @@ type HookReply struct {
 
 // ScopeChange bounds the writes of every agent in the workspace around a directory.
 type ScopeChange struct {
-	Location          // the directory, which Globs are relative to
-	Globs    []string `json:"globs"`
-	Task     string   `json:"task,omitempty"`
+	model.Location          // the directory, which Globs are relative to
+	Globs          []string `json:"globs"`
+	Task           string   `json:"task,omitempty"`
 }
 
 // Scope is the task and bounds of a workspace, or of one conversation in it.

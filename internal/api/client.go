@@ -1,10 +1,12 @@
+// Package api holds the routes of the daemon's socket with their requests and
+// replies, and the one client that speaks to the daemon.
 package api
 
 import (
 	"context"
 	"time"
 
-	"trustwatch/internal/capability"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/userdirs"
 )
 
@@ -21,33 +23,33 @@ func (c *Client) Status(ctx context.Context) (Status, error) {
 }
 
 // Pending lists what waits for a decision, oldest first.
-func (c *Client) Pending(ctx context.Context) ([]Item, error) {
+func (c *Client) Pending(ctx context.Context) ([]model.Item, error) {
 	return PendingRoute.Call(ctx, c, None{})
 }
 
 // Show returns one item with its content.
-func (c *Client) Show(ctx context.Context, id ItemID) (Detail, error) {
+func (c *Client) Show(ctx context.Context, id model.ItemID) (model.Detail, error) {
 	return ShowRoute.Call(ctx, c, Selection{ID: id})
 }
 
 // Log returns ledger entries, oldest first and at most MaxLogPage of them.
-func (c *Client) Log(ctx context.Context, query LogQuery) ([]Entry, error) {
+func (c *Client) Log(ctx context.Context, query model.LogQuery) ([]model.Entry, error) {
 	return LogRoute.Call(ctx, c, query)
 }
 
 // Verify checks the ledger's hash chain.
-func (c *Client) Verify(ctx context.Context) (Verification, error) {
+func (c *Client) Verify(ctx context.Context) (model.Verification, error) {
 	return VerifyRoute.Call(ctx, c, None{})
 }
 
 // Versions lists the accepted versions of a file.
-func (c *Client) Versions(ctx context.Context, path string) ([]Content, error) {
-	return VersionsRoute.Call(ctx, c, At(path))
+func (c *Client) Versions(ctx context.Context, path string) ([]model.Content, error) {
+	return VersionsRoute.Call(ctx, c, model.At(path))
 }
 
 // Check reconciles a directory now, and returns what is pending there.
-func (c *Client) Check(ctx context.Context, dir string) ([]Item, error) {
-	return CheckRoute.Call(ctx, c, At(dir))
+func (c *Client) Check(ctx context.Context, dir string) ([]model.Item, error) {
+	return CheckRoute.Call(ctx, c, model.At(dir))
 }
 
 // Wait returns the current revision once it differs from seen, or after MaxWait.
@@ -76,13 +78,13 @@ func (c *Client) Restore(ctx context.Context, restore Restore) (Outcome, error) 
 }
 
 // Add watches a directory from now on, and returns what its baseline runs.
-func (c *Client) Add(ctx context.Context, dir string) ([]capability.Capability, error) {
-	return AddRoute.Call(ctx, c, At(dir))
+func (c *Client) Add(ctx context.Context, dir string) ([]model.Capability, error) {
+	return AddRoute.Call(ctx, c, model.At(dir))
 }
 
 // Remove stops watching a directory.
 func (c *Client) Remove(ctx context.Context, dir string) error {
-	_, err := RemoveRoute.Call(ctx, c, At(dir))
+	_, err := RemoveRoute.Call(ctx, c, model.At(dir))
 	return err
 }
 

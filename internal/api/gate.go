@@ -1,5 +1,7 @@
 package api
 
+import "trustwatch/internal/model"
+
 // GateComponent is the name of the gate in Status.Components.
 const GateComponent = "gate"
 
@@ -12,11 +14,8 @@ const (
 	GateDown     = "down"
 )
 
-// EventDenied records that the gate kept a process from reading unapproved content.
-const EventDenied Event = "denied"
-
 // The gate's problems.
 const (
-	ProblemGateDown    ProblemCode = "gate-down"
-	ProblemGateRefused ProblemCode = "gate-refused" // it would not take one directory
+	ProblemGateDown    model.ProblemCode = "gate-down"
+	ProblemGateRefused model.ProblemCode = "gate-refused" // it would not take one directory
 )

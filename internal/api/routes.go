@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"time"
 
-	"trustwatch/internal/capability"
+	"trustwatch/internal/model"
 )
 
 // Level is what a caller must show to use a route.
@@ -41,19 +41,19 @@ func Post[In, Out any](name string, level Level) Route[In, Out] {
 // The core's routes. A feature declares its own in its own file.
 var (
 	StatusRoute   = Get[Status]("status")
-	PendingRoute  = Get[[]Item]("pending")
-	VerifyRoute   = Get[Verification]("verify")
-	ShowRoute     = Post[Selection, Detail]("show", Read)
-	LogRoute      = Post[LogQuery, []Entry]("log", Read)
-	VersionsRoute = Post[Location, []Content]("versions", Read)
-	CheckRoute    = Post[Location, []Item]("check", Read)
+	PendingRoute  = Get[[]model.Item]("pending")
+	VerifyRoute   = Get[model.Verification]("verify")
+	ShowRoute     = Post[Selection, model.Detail]("show", Read)
+	LogRoute      = Post[model.LogQuery, []model.Entry]("log", Read)
+	VersionsRoute = Post[model.Location, []model.Content]("versions", Read)
+	CheckRoute    = Post[model.Location, []model.Item]("check", Read)
 	WaitRoute     = Post[Revision, Revision]("wait", Read)
 	AllowRoute    = Post[Decision, []Outcome]("allow", Decide)
 	RejectRoute   = Post[Decision, []Outcome]("reject", Decide)
 	InstallRoute  = Post[Edit, Outcome]("install", Decide)
 	RestoreRoute  = Post[Restore, Outcome]("restore", Decide)
-	AddRoute      = Post[Location, []capability.Capability]("add", Decide)
-	RemoveRoute   = Post[Location, None]("remove", Decide)
+	AddRoute      = Post[model.Location, []model.Capability]("add", Decide)
+	RemoveRoute   = Post[model.Location, None]("remove", Decide)
 	PauseRoute    = Post[Pause, None]("pause", Decide)
 	ResumeRoute   = Post[None, None]("resume", Decide)
 )
@@ -66,7 +66,7 @@ const MaxWait = 30 * time.Second
 
 // Selection names one item.
 type Selection struct {
-	ID ItemID `json:"id"`
+	ID model.ItemID `json:"id"`
 }
 
 // Pause asks the daemon to touch no file for a while.

@@ -1,6 +1,10 @@
 package api
 
-import "time"
+import (
+	"time"
+
+	"trustwatch/internal/model"
+)
 
 // Mode says whether the daemon may touch files.
 type Mode string
@@ -11,20 +15,6 @@ const (
 	Observe Mode = "observe"
 )
 
-// ProblemCode names one way in which protection is degraded.
-type ProblemCode string
-
-// Problem is a degraded state with its remedy.
-type Problem struct {
-	Code    ProblemCode `json:"code"`
-	Path    string      `json:"path,omitempty"`
-	Message string      `json:"message"`
-	Fix     string      `json:"fix,omitempty"`
-
-	// Failing is set when something is exposed or unwatched, which fails `status`.
-	Failing bool `json:"failing"`
-}
-
 // WorkspaceStatus describes one watched directory.
 type WorkspaceStatus struct {
 	Path         string `json:"path"`
@@ -34,12 +24,6 @@ type WorkspaceStatus struct {
 	Polled       int    `json:"polled"`      // of those, how many have no watch
 	Repositories int    `json:"repositories"`
 	Files        int    `json:"files"`
-}
-
-// Component is the state of an optional part, such as the gate or a sink.
-type Component struct {
-	Name  string `json:"name"`
-	State string `json:"state"`
 }
 
 // Status is the daemon's state.
@@ -53,8 +37,8 @@ type Status struct {
 	Pending     int               `json:"pending"`
 	Exposed     int               `json:"exposed"`
 	Workspaces  []WorkspaceStatus `json:"workspaces"`
-	Components  []Component       `json:"components"`
-	Problems    []Problem         `json:"problems"`
+	Components  []model.Component `json:"components"`
+	Problems    []model.Problem   `json:"problems"`
 }
 
 // Healthy reports whether everything is reconciled, watched and contained.
@@ -65,4 +49,24 @@ func (s Status) Healthy() bool {
 		}
 	}
 	return s.Ready && s.Exposed == 0
+}
+
+// Scanning counts the directories seen so far in workspaces that are not yet ready.
+func (s Status) Scanning() (directories int) {
+	for _, workspace := range s.Workspaces {
+		if !workspace.Ready {
+			directories += workspace.Directories
+		}
+	}
+	return directories
+}
+
+// Projects counts the watched directories, leaving out the home directory's own files.
+func (s Status) Projects() (count int) {
+	for _, workspace := range s.Workspaces {
+		if !workspace.Home {
+			count++
+		}
+	}
+	return count
 }

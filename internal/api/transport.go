@@ -14,6 +14,7 @@ import (
 	"syscall"
 	"time"
 
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/unixsock"
 )
 
@@ -119,7 +120,7 @@ func readReply[Out any](conn net.Conn, path string, out *Out) error {
 	}
 	switch reply.StatusCode {
 	case http.StatusForbidden, http.StatusConflict:
-		return &Refusal{Reason: failure.Error}
+		return &model.Refusal{Reason: failure.Error}
 	case http.StatusNotFound:
 		return fmt.Errorf("the running daemon does not know %s; it is older than this command, so restart it", path)
 	default:

@@ -7,9 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
 	"trustwatch/internal/config"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/version"
 	"trustwatch/internal/text/display"
 )
@@ -53,7 +52,7 @@ func (a *app) addDirectory(ctx context.Context, typed string) error {
 	return nil
 }
 
-func (a *app) add(ctx context.Context, typed string) (string, []capability.Capability, error) {
+func (a *app) add(ctx context.Context, typed string) (string, []model.Capability, error) {
 	dir, err := existingDir(typed)
 	if err != nil {
 		return "", nil, err
@@ -106,7 +105,7 @@ names is watched again at the next start.`,
 			}
 			// The ledger's note says whether the removal outlasts a restart.
 			note := "removed"
-			if last, _ := a.client.Log(cmd.Context(), api.LogQuery{Workspace: dir, Last: 1}); len(last) == 1 && last[0].Event == api.EventAdmin {
+			if last, _ := a.client.Log(cmd.Context(), model.LogQuery{Workspace: dir, Last: 1}); len(last) == 1 && last[0].Event == model.EventAdmin {
 				note = last[0].Note
 			}
 			a.say("No longer watching %s: %s.", display.Path(dir), display.Line(note))

@@ -15,6 +15,7 @@ import (
 
 	"trustwatch/internal/agent/hook"
 	"trustwatch/internal/api"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 	"trustwatch/internal/text/display"
 	"trustwatch/internal/text/nearest"
@@ -144,9 +145,9 @@ func (a *app) editAgentSettings(ctx context.Context, path string, edit func([]by
 // writeAgentSettings goes through the daemon if it watches the file, so that the change is approved.
 func (a *app) writeAgentSettings(ctx context.Context, path string, before, after []byte) error {
 	mode := fs.FileMode(0o600)
-	edit := api.Edit{Location: api.At(path), Data: after}
+	edit := api.Edit{Location: model.At(path), Data: after}
 	if info, err := os.Stat(path); err == nil {
-		mode, edit.Replaces = info.Mode().Perm(), safefs.Digest(before)
+		mode, edit.Replaces = info.Mode().Perm(), model.DigestOf(before)
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
@@ -155,7 +156,7 @@ func (a *app) writeAgentSettings(ctx context.Context, path string, before, after
 		edit.Mode = mode
 		_, err = a.client.Install(ctx, edit)
 		return err
-	} else if !api.IsRefusal(err) && !errors.Is(err, api.ErrNotRunning) {
+	} else if !model.IsRefusal(err) && !errors.Is(err, api.ErrNotRunning) {
 		return err
 	}
 	if err := safefs.WriteAtomically(path, after, true); err != nil {

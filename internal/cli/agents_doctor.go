@@ -87,7 +87,7 @@ func codexProblem(path string, hooks []hook.Hook) (finding doctor.Finding, hinde
 	}
 	var events []string
 	for _, installed := range skipped {
-		events = append(events, display.Line(hook.Event))
+		events = append(events, display.Line(installed.Event))
 	}
 	return doctor.Problem("Codex silently skips a hook that is not trusted, and trustwatch's is not ("+strings.Join(events, ", ")+")",
 		"start `codex`, type /hooks and trust each trustwatch entry"), true

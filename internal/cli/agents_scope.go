@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"trustwatch/internal/api"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/display"
 )
 
@@ -28,13 +29,13 @@ outside it. A line "scope: GLOB..." in a prompt bounds that conversation alone.`
 	var task string
 	var asJSON *bool
 	set := inWorkspace("set GLOB...", "Bound the writes of every agent in this workspace",
-		func(ctx context.Context, here api.Location, globs []string) error {
+		func(ctx context.Context, here model.Location, globs []string) error {
 			return a.setScope(ctx, api.ScopeChange{Location: here, Globs: globs, Task: task})
 		})
 	set.Args = takes(1, unlimited, "a glob, such as 'src/**'")
 	set.Flags().StringVar(&task, "task", "", "what the agents are to do; given back to them after compaction")
 	show := inWorkspace("show", "Print the scope, and each conversation's task and the files it touched",
-		func(ctx context.Context, here api.Location, _ []string) error {
+		func(ctx context.Context, here model.Location, _ []string) error {
 			return a.showScopes(ctx, here, *asJSON)
 		})
 	asJSON = jsonFlag(show)
@@ -42,13 +43,13 @@ outside it. A line "scope: GLOB..." in a prompt bounds that conversation alone.`
 	return command
 }
 
-func inWorkspace(use, short string, run func(ctx context.Context, here api.Location, args []string) error) *cobra.Command {
+func inWorkspace(use, short string, run func(ctx context.Context, here model.Location, args []string) error) *cobra.Command {
 	return &cobra.Command{Use: use, Short: short, Args: noArguments, RunE: func(cmd *cobra.Command, args []string) error {
 		here, err := resolveDir(".")
 		if err != nil {
 			return err
 		}
-		return run(cmd.Context(), api.At(here), args)
+		return run(cmd.Context(), model.At(here), args)
 	}}
 }
 
@@ -62,7 +63,7 @@ func (a *app) setScope(ctx context.Context, change api.ScopeChange) error {
 	return err
 }
 
-func (a *app) clearScope(ctx context.Context, here api.Location, _ []string) error {
+func (a *app) clearScope(ctx context.Context, here model.Location, _ []string) error {
 	lifted, err := api.ClearScopeRoute.Call(ctx, a.client, here)
 	for _, scope := range lifted {
 		a.say("Lifted the scope of %s: %s", ownerOf(scope), globsOf(scope))
@@ -80,7 +81,7 @@ func ownerOf(scope api.Scope) string {
 	return display.Line(scope.Agent + " conversation " + scope.Session)
 }
 
-func (a *app) showScopes(ctx context.Context, here api.Location, asJSON bool) error {
+func (a *app) showScopes(ctx context.Context, here model.Location, asJSON bool) error {
 	scopes, err := api.ScopesRoute.Call(ctx, a.client, here)
 	if err != nil {
 		return err

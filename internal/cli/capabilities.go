@@ -3,7 +3,7 @@ package cli
 import (
 	"slices"
 
-	"trustwatch/internal/capability"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/display"
 )
 
@@ -11,14 +11,14 @@ import (
 const listedWidth = 240
 
 // automaticFirst keeps the order within each half.
-func automaticFirst(caps []capability.Capability) (automatic, deliberate []capability.Capability) {
-	automatic = slices.DeleteFunc(slices.Clone(caps), func(c capability.Capability) bool { return !c.Automatic })
-	deliberate = slices.DeleteFunc(slices.Clone(caps), func(c capability.Capability) bool { return c.Automatic })
+func automaticFirst(caps []model.Capability) (automatic, deliberate []model.Capability) {
+	automatic = slices.DeleteFunc(slices.Clone(caps), func(c model.Capability) bool { return !c.Automatic })
+	deliberate = slices.DeleteFunc(slices.Clone(caps), func(c model.Capability) bool { return c.Automatic })
 	return automatic, deliberate
 }
 
 // printCapabilities lists what a directory runs, file by file, with what needs no one's say first.
-func (a *app) printCapabilities(dir string, caps []capability.Capability) {
+func (a *app) printCapabilities(dir string, caps []model.Capability) {
 	automatic, deliberate := automaticFirst(caps)
 	a.printByFile(a.palette.Yellow("Automatically:"), dir, automatic)
 	if len(automatic) > 0 && len(deliberate) > 0 {
@@ -27,13 +27,13 @@ func (a *app) printCapabilities(dir string, caps []capability.Capability) {
 	a.printByFile("On demand:", dir, deliberate)
 }
 
-func (a *app) printByFile(heading, dir string, caps []capability.Capability) {
+func (a *app) printByFile(heading, dir string, caps []model.Capability) {
 	for i, c := range caps {
 		if i == 0 {
 			a.say("%s", heading)
 		}
 		if i == 0 || c.Path != caps[i-1].Path {
-			a.say("  %s", a.palette.Bold(display.Within(dir, c.Path)))
+			a.say("  %s", a.palette.Bold(display.Relative(dir, c.Path)))
 		}
 		a.say("    %s  %s", display.Brief(c, listedWidth), a.palette.Dim("["+display.Line(c.Rule)+"]"))
 	}

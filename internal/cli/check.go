@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"trustwatch/internal/api"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/display"
 )
 
@@ -67,7 +67,7 @@ the watcher, this cannot lose a race with a write that has already happened.`,
 	return cmd
 }
 
-func (a *app) check(ctx context.Context, typed string) (dir string, items []api.Item, err error) {
+func (a *app) check(ctx context.Context, typed string) (dir string, items []model.Item, err error) {
 	if dir, err = existingDir(typed); err == nil {
 		items, err = a.client.Check(ctx, dir)
 	}
@@ -75,7 +75,7 @@ func (a *app) check(ctx context.Context, typed string) (dir string, items []api.
 }
 
 // startUnless prints nothing to standard output, which belongs to the command.
-func (a *app) startUnless(command []string, pending []api.Item, checkErr error) error {
+func (a *app) startUnless(command []string, pending []model.Item, checkErr error) error {
 	name := display.Line(command[0])
 	if checkErr != nil {
 		a.warn("%s was not started: %s", name, display.Block(checkErr.Error()))

@@ -15,7 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"trustwatch/internal/api"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/version"
 	"trustwatch/internal/text/display"
 	"trustwatch/internal/text/nearest"
@@ -52,7 +52,7 @@ func Main(args []string) int {
 		return int(status)
 	}
 	a.warn("%s", display.Block(err.Error()))
-	if api.IsRefusal(err) {
+	if model.IsRefusal(err) {
 		return int(exitFound)
 	}
 	return int(exitError)

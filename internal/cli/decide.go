@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"trustwatch/internal/api"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/display"
 )
 
@@ -22,7 +23,7 @@ work is never overwritten: it is merged, or the command refuses and says why.`,
   trustwatch allow --alert-only 7f3a    a script that you edit often`,
 	}
 	alertOnly := cmd.Flags().Bool("alert-only", false, "let later edits of this script through, with an alert")
-	return a.decides(cmd, "Allowed", func(ctx context.Context, ids []api.ItemID) ([]api.Outcome, error) {
+	return a.decides(cmd, "Allowed", func(ctx context.Context, ids []model.ItemID) ([]api.Outcome, error) {
 		return a.client.Allow(ctx, api.Decision{IDs: ids, AlertOnly: *alertOnly})
 	})
 }
@@ -36,19 +37,19 @@ func (a *app) rejectCommand() *cobra.Command {
 readable with ` + "`trustwatch show`" + ` until retention removes it.`,
 		Example: `  trustwatch reject 7f3a`,
 	}
-	return a.decides(cmd, "Rejected", func(ctx context.Context, ids []api.ItemID) ([]api.Outcome, error) {
+	return a.decides(cmd, "Rejected", func(ctx context.Context, ids []model.ItemID) ([]api.Outcome, error) {
 		return a.client.Reject(ctx, api.Decision{IDs: ids})
 	})
 }
 
 // decides completes a command that takes IDs and prints what became of each.
-func (a *app) decides(cmd *cobra.Command, done string, decide func(context.Context, []api.ItemID) ([]api.Outcome, error)) *cobra.Command {
+func (a *app) decides(cmd *cobra.Command, done string, decide func(context.Context, []model.ItemID) ([]api.Outcome, error)) *cobra.Command {
 	asJSON := jsonFlag(cmd)
 	cmd.Args = takes(1, unlimited, "an ID from `trustwatch pending`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		ids := make([]api.ItemID, len(args))
+		ids := make([]model.ItemID, len(args))
 		for i, arg := range args {
-			ids[i] = api.ItemID(arg)
+			ids[i] = model.ItemID(arg)
 		}
 		outcomes, err := decide(cmd.Context(), ids)
 		if err != nil {

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"trustwatch/internal/api"
 	"trustwatch/internal/cli/review"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/display"
 )
 
@@ -28,7 +28,7 @@ capital letter does the same for all the files that arrived together.`,
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		options := review.Options{Daemon: a.client, Palette: a.palette, Edit: a.editDetail, KeepOpen: *keepOpen}
 		if len(args) > 0 {
-			options.Start = api.ItemID(args[0])
+			options.Start = model.ItemID(args[0])
 		}
 		return a.review(cmd.Context(), options)
 	}

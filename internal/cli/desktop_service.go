@@ -9,6 +9,7 @@ import (
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/desktop/service"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/display"
 )
 
@@ -47,7 +48,7 @@ func (a *app) installService(ctx context.Context, dirs []string, withTray bool) 
 		return err
 	}
 	if pid := a.unmanagedDaemon(ctx, manager); pid != 0 {
-		return api.Refuse("a trustwatchd that was started by hand is running; stop it (`kill %d`), then run this again", pid)
+		return model.Refuse("a trustwatchd that was started by hand is running; stop it (`kill %d`), then run this again", pid)
 	}
 	var programs service.Programs
 	if programs.Daemon, err = service.FindProgram("trustwatchd"); err != nil {

@@ -71,7 +71,7 @@ func (a *app) completeIDs(cmd *cobra.Command, given []string, typed string) (ids
 		}
 		repeated := slices.ContainsFunc(given, func(prefix string) bool { return strings.HasPrefix(string(item.ID), prefix) })
 		if strings.HasPrefix(id, typed) && !repeated {
-			name := filepath.Base(item.Workspace) + "/" + display.Within(item.Workspace, item.Exact())
+			name := filepath.Base(item.Workspace) + "/" + display.Relative(item.Workspace, item.Exact())
 			ids = append(ids, cobra.CompletionWithDesc(id, strings.Map(inertInShells, name)))
 		}
 	}

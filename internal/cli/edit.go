@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"trustwatch/internal/api"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 	"trustwatch/internal/text/display"
 )
@@ -49,7 +50,7 @@ starts from that pending version, which the result then replaces.`,
 }
 
 // editDetail lets the user change a pending version, and installs the result.
-func (a *app) editDetail(ctx context.Context, detail api.Detail) (changed bool, err error) {
+func (a *app) editDetail(ctx context.Context, detail model.Detail) (changed bool, err error) {
 	draft, err := draftOfItem(detail)
 	if err == nil {
 		_, changed, err = a.revise(ctx, draft)
@@ -59,7 +60,7 @@ func (a *app) editDetail(ctx context.Context, detail api.Detail) (changed bool, 
 
 func (a *app) draftFor(ctx context.Context, typed string) (api.Edit, error) {
 	if _, err := os.Lstat(typed); err != nil && typed != "" && strings.Trim(typed, "0123456789abcdef") == "" {
-		detail, err := a.client.Show(ctx, api.ItemID(typed))
+		detail, err := a.client.Show(ctx, model.ItemID(typed))
 		if err != nil {
 			return api.Edit{}, err
 		}
@@ -77,7 +78,7 @@ func (a *app) draftFor(ctx context.Context, typed string) (api.Edit, error) {
 	for _, item := range items {
 		switch id := item.ID.Short(); {
 		case item.Exact() != path:
-		case item.State == api.Quarantined:
+		case item.State == model.Quarantined:
 			a.warn("a quarantined version of this file is not part of this edit; to start from it, run `trustwatch edit %s`", id)
 		default:
 			a.warn("this file holds the %s change %s; saving approves what you leave of it", item.State, id)
@@ -90,7 +91,7 @@ func (a *app) draftFor(ctx context.Context, typed string) (api.Edit, error) {
 }
 
 func draftOfFile(path string) (api.Edit, error) {
-	draft := api.Edit{Location: api.At(path)}
+	draft := api.Edit{Location: model.At(path)}
 	stat, err := safefs.Lstat(path)
 	switch {
 	case safefs.Gone(err):
@@ -99,22 +100,22 @@ func draftOfFile(path string) (api.Edit, error) {
 		return draft, err
 	case stat.Mode&os.ModeSymlink != 0:
 		target, _ := os.Readlink(path)
-		return draft, api.Refuse("%s is a link to %s; edit that file instead", display.Path(path), display.Path(target))
+		return draft, model.Refuse("%s is a link to %s; edit that file instead", display.Path(path), display.Path(target))
 	case !stat.Mode.IsRegular():
 		return draft, fmt.Errorf("%s is not a regular file", display.Path(path))
 	}
 	draft.Data, err = safefs.Load(path)
-	draft.Mode, draft.Replaces = stat.Mode.Perm(), safefs.Digest(draft.Data)
+	draft.Mode, draft.Replaces = stat.Mode.Perm(), model.DigestOf(draft.Data)
 	return draft, err
 }
 
-func draftOfItem(detail api.Detail) (api.Edit, error) {
+func draftOfItem(detail model.Detail) (api.Edit, error) {
 	if detail.After.Missing != "" || detail.After.Link != "" || !filepath.IsAbs(detail.Exact()) {
-		return api.Edit{}, api.Refuse("%s has no text to edit; allow or reject it", detail.ID.Short())
+		return api.Edit{}, model.Refuse("%s has no text to edit; allow or reject it", detail.ID.Short())
 	}
 	draft, err := draftOfFile(detail.Exact())
-	if err == nil && detail.State == api.Quarantined && draft.Replaces != "" && (detail.Before == nil || detail.Before.SHA256 != draft.Replaces) {
-		err = api.Refuse("%s has changed since %[2]s was taken out, and starting from %[2]s would undo that; `trustwatch allow %[2]s` merges the two",
+	if err == nil && detail.State == model.Quarantined && draft.Replaces != "" && (detail.Before == nil || detail.Before.SHA256 != draft.Replaces) {
+		err = model.Refuse("%s has changed since %[2]s was taken out, and starting from %[2]s would undo that; `trustwatch allow %[2]s` merges the two",
 			display.Path(detail.Exact()), detail.ID.Short())
 	}
 	draft.Data, draft.Mode, draft.Settles = detail.After.Data, detail.After.Mode.Perm(), detail.ID
@@ -126,7 +127,7 @@ func draftOfItem(detail api.Detail) (api.Edit, error) {
 func (a *app) revise(ctx context.Context, draft api.Edit) (outcome api.Outcome, changed bool, err error) {
 	dir, err := os.MkdirTemp(a.dirs.State, "edit-")
 	if err != nil {
-		return outcome, false, api.Refuse("cannot make a private copy, as in a sandbox; run this from your own terminal (%v)", err)
+		return outcome, false, model.Refuse("cannot make a private copy, as in a sandbox; run this from your own terminal (%v)", err)
 	}
 	private := filepath.Join(dir, filepath.Base(draft.Exact()))
 	if err := os.WriteFile(private, draft.Data, 0o600); err != nil {
@@ -156,7 +157,7 @@ func (a *app) installEdit(ctx context.Context, draft api.Edit, saved []byte) (ap
 	}
 	outcome, err := a.client.Install(ctx, draft)
 	if err == nil && outcome.Refused != "" {
-		err = api.Refuse("%s", display.Line(outcome.Refused))
+		err = model.Refuse("%s", display.Line(outcome.Refused))
 	}
 	return outcome, err
 }

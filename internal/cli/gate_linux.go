@@ -7,6 +7,7 @@ import (
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/cli/doctor"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/display"
 )
 
@@ -17,7 +18,7 @@ func checkGate(_ context.Context, env doctor.Env) []doctor.Finding {
 	if env.Status == nil {
 		return nil
 	}
-	i := slices.IndexFunc(env.Status.Components, func(c api.Component) bool { return c.Name == api.GateComponent })
+	i := slices.IndexFunc(env.Status.Components, func(c model.Component) bool { return c.Name == api.GateComponent })
 	if i < 0 {
 		return nil
 	}

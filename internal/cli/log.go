@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
 	"trustwatch/internal/config"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/display"
 )
 
@@ -77,8 +77,8 @@ A terminal gets the last 50 entries unless you give -n or --since; a pipe gets a
 	return cmd
 }
 
-func (f logFlags) query() (query api.LogQuery, err error) {
-	query = api.LogQuery{Action: capability.Action(strings.ToLower(f.action)), Agent: strings.ToLower(f.agent)}
+func (f logFlags) query() (query model.LogQuery, err error) {
+	query = model.LogQuery{Action: model.Action(strings.ToLower(f.action)), Agent: strings.ToLower(f.agent)}
 	if f.last < 0 {
 		return query, errors.New("-n cannot be negative")
 	}
@@ -139,7 +139,7 @@ func (a *app) verifyLedger(ctx context.Context, asJSON bool) error {
 // logReader prints what a query selects, and remembers how far it has got.
 type logReader struct {
 	*app
-	query   api.LogQuery
+	query   model.LogQuery
 	asJSON  bool
 	printed int
 }
@@ -169,10 +169,10 @@ func (r *logReader) printBacklog(ctx context.Context, last int) error {
 	if last == everything {
 		return r.eachNew(ctx, r.readLog, r.print)
 	}
-	var entries []api.Entry
+	var entries []model.Entry
 	var err error
 	if last > api.MaxLogPage {
-		err = r.eachNew(ctx, r.readLog, func(entry api.Entry) error {
+		err = r.eachNew(ctx, r.readLog, func(entry model.Entry) error {
 			entries = append(entries[max(len(entries)+1-last, 0):], entry)
 			return nil
 		})
@@ -190,7 +190,7 @@ func (r *logReader) printBacklog(ctx context.Context, last int) error {
 }
 
 // eachNew passes on, page by page, the entries that it has not passed on before.
-func (r *logReader) eachNew(ctx context.Context, read func(context.Context, api.LogQuery) ([]api.Entry, error), use func(api.Entry) error) error {
+func (r *logReader) eachNew(ctx context.Context, read func(context.Context, model.LogQuery) ([]model.Entry, error), use func(model.Entry) error) error {
 	for {
 		query := r.query
 		query.First = api.MaxLogPage
@@ -206,16 +206,16 @@ func (r *logReader) eachNew(ctx context.Context, read func(context.Context, api.
 	}
 }
 
-func (r *logReader) print(entry api.Entry) error {
+func (r *logReader) print(entry model.Entry) error {
 	if r.printed++; r.asJSON {
 		return printJSON(entry)
 	}
 	verb := display.Verb(entry)
-	padding := strings.Repeat(" ", max(len(api.Quarantined)-len(verb), 0))
+	padding := strings.Repeat(" ", max(len(model.Quarantined)-len(verb), 0))
 	switch {
-	case entry.State == api.Exposed || entry.Event == api.EventRefused || entry.Event == api.EventGap:
+	case entry.State == model.Exposed || entry.Event == model.EventRefused || entry.Event == model.EventGap:
 		verb = r.palette.Red(verb)
-	case entry.Action.Stronger(capability.Record):
+	case entry.Action.Stronger(model.Record):
 		verb = r.palette.Yellow(verb)
 	}
 	id := fmt.Sprintf("%-8s", cmp.Or(entry.ID.Short(), "-"))

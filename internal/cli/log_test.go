@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"trustwatch/internal/api"
+	"trustwatch/internal/model"
 )
 
 func TestParseSince(t *testing.T) {
@@ -31,16 +32,16 @@ func TestParseSince(t *testing.T) {
 
 func TestALongLedgerIsReadOnceAndInOrder(t *testing.T) {
 	const total = 2*api.MaxLogPage + 1
-	read := func(_ context.Context, query api.LogQuery) (page []api.Entry, err error) {
+	read := func(_ context.Context, query model.LogQuery) (page []model.Entry, err error) {
 		for seq := query.AfterSeq + 1; seq <= total && len(page) < query.First; seq++ {
-			page = append(page, api.Entry{Seq: seq})
+			page = append(page, model.Entry{Seq: seq})
 		}
 		return page, nil
 	}
 	var reader logReader
 	var seen uint64
 	for range 2 {
-		_ = reader.eachNew(t.Context(), read, func(entry api.Entry) error {
+		_ = reader.eachNew(t.Context(), read, func(entry model.Entry) error {
 			if seen++; entry.Seq != seen {
 				t.Fatalf("entry %d came in place of %d", entry.Seq, seen)
 			}

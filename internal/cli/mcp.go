@@ -13,6 +13,7 @@ import (
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/mcp/pin"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/display"
 )
 
@@ -115,9 +116,9 @@ func findServer(pins pin.Store, typed string) (pin.Summary, error) {
 	case err != nil:
 		return pin.Summary{}, err
 	case len(servers) == 0:
-		return pin.Summary{}, api.Refuse("no pinned server is called %q; `trustwatch mcp list` shows them", typed)
+		return pin.Summary{}, model.Refuse("no pinned server is called %q; `trustwatch mcp list` shows them", typed)
 	case len(servers) > 1:
-		return pin.Summary{}, api.Refuse("%q fits %d servers; give an ID from `trustwatch mcp list`", typed, len(servers))
+		return pin.Summary{}, model.Refuse("%q fits %d servers; give an ID from `trustwatch mcp list`", typed, len(servers))
 	}
 	return servers[0], nil
 }

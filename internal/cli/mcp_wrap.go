@@ -16,6 +16,7 @@ import (
 	"trustwatch/internal/api"
 	"trustwatch/internal/desktop/service"
 	"trustwatch/internal/mcp/wrap"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 	"trustwatch/internal/text/display"
 )
@@ -118,20 +119,20 @@ func (a *app) writeConfiguration(ctx context.Context, edit api.Edit) error {
 		}
 		return replaceFile(edit)
 	}
-	if api.IsRefusal(err) {
+	if model.IsRefusal(err) {
 		return replaceFile(edit)
 	}
 	// Approving the result would approve whatever else is waiting in the file.
 	items, err := a.client.Check(ctx, filepath.Dir(path))
-	if api.IsRefusal(err) { // a file of the home directory, which is no workspace
+	if model.IsRefusal(err) { // a file of the home directory, which is no workspace
 		items, err = a.readPending(ctx)
 	}
 	if err != nil {
 		return err
 	}
 	for _, item := range items {
-		if item.Exact() == path && item.State != api.Quarantined {
-			return api.Refuse("%s holds a change that you have not decided on; look with `trustwatch show %s` first", display.Path(path), item.ID.Short())
+		if item.Exact() == path && item.State != model.Quarantined {
+			return model.Refuse("%s holds a change that you have not decided on; look with `trustwatch show %s` first", display.Path(path), item.ID.Short())
 		}
 	}
 	_, err = a.installEdit(ctx, edit, edit.Data)
@@ -140,8 +141,8 @@ func (a *app) writeConfiguration(ctx context.Context, edit api.Edit) error {
 
 func replaceFile(edit api.Edit) error {
 	path := edit.Exact()
-	if current, err := safefs.Load(path); err != nil || safefs.Digest(current) != edit.Replaces {
-		return api.Refuse("%s changed while it was being rewritten; try again", display.Path(path))
+	if current, err := safefs.Load(path); err != nil || model.DigestOf(current) != edit.Replaces {
+		return model.Refuse("%s changed while it was being rewritten; try again", display.Path(path))
 	}
 	if err := safefs.WriteAtomically(path, edit.Data, true); err != nil {
 		return fmt.Errorf("cannot write %s: %s", display.Path(path), safefs.Cause(err))

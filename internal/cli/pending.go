@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"trustwatch/internal/api"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/display"
 )
 
@@ -38,7 +38,7 @@ func (a *app) pendingCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) printPending(items []api.Item) {
+func (a *app) printPending(items []model.Item) {
 	if len(items) == 0 {
 		a.say("Nothing is waiting for you.")
 		return
@@ -59,13 +59,13 @@ func (a *app) printPending(items []api.Item) {
 	}
 }
 
-func (a *app) paintState(state api.State) string {
+func (a *app) paintState(state model.State) string {
 	switch state {
-	case api.Exposed:
+	case model.Exposed:
 		return a.palette.Red(string(state))
-	case api.Quarantined, api.Unreviewed:
+	case model.Quarantined, model.Unreviewed:
 		return a.palette.Yellow(string(state))
-	case api.Allowed:
+	case model.Allowed:
 		return a.palette.Green(string(state))
 	default:
 		return string(state)

@@ -6,22 +6,23 @@ import (
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/guard"
+	"trustwatch/internal/model"
 )
 
-func (a *app) readPending(ctx context.Context) ([]api.Item, error) {
-	return readRecords(ctx, a, api.PendingRoute, api.None{}, func(r *guard.Reader, _ api.None) ([]api.Item, error) { return r.Pending(), nil })
+func (a *app) readPending(ctx context.Context) ([]model.Item, error) {
+	return readRecords(ctx, a, api.PendingRoute, api.None{}, func(r *guard.Reader, _ api.None) ([]model.Item, error) { return r.Pending(), nil })
 }
 
-func (a *app) readDetail(ctx context.Context, id api.ItemID) (api.Detail, error) {
-	return readRecords(ctx, a, api.ShowRoute, api.Selection{ID: id}, func(r *guard.Reader, item api.Selection) (api.Detail, error) { return r.Show(item.ID) })
+func (a *app) readDetail(ctx context.Context, id model.ItemID) (model.Detail, error) {
+	return readRecords(ctx, a, api.ShowRoute, api.Selection{ID: id}, func(r *guard.Reader, item api.Selection) (model.Detail, error) { return r.Show(item.ID) })
 }
 
-func (a *app) readLog(ctx context.Context, query api.LogQuery) ([]api.Entry, error) {
+func (a *app) readLog(ctx context.Context, query model.LogQuery) ([]model.Entry, error) {
 	return readRecords(ctx, a, api.LogRoute, query, (*guard.Reader).Log)
 }
 
-func (a *app) readVerification(ctx context.Context) (api.Verification, error) {
-	return readRecords(ctx, a, api.VerifyRoute, api.None{}, func(r *guard.Reader, _ api.None) (api.Verification, error) { return r.Verify() })
+func (a *app) readVerification(ctx context.Context) (model.Verification, error) {
+	return readRecords(ctx, a, api.VerifyRoute, api.None{}, func(r *guard.Reader, _ api.None) (model.Verification, error) { return r.Verify() })
 }
 
 // readRecords asks the daemon, or with none running reads its files. It holds

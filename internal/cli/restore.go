@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"trustwatch/internal/api"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 	"trustwatch/internal/text/display"
 )
@@ -35,7 +36,7 @@ if the file was deleted. What it replaces is kept.`,
 		if *list {
 			return a.listVersions(cmd.Context(), path, *asJSON)
 		}
-		outcome, err := a.client.Restore(cmd.Context(), api.Restore{Location: api.At(path), SHA256: *to})
+		outcome, err := a.client.Restore(cmd.Context(), api.Restore{Location: model.At(path), SHA256: model.Digest(*to)})
 		if err != nil {
 			return err
 		}

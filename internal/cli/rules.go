@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"trustwatch/internal/capability"
 	"trustwatch/internal/config"
 	"trustwatch/internal/handoff"
 	"trustwatch/internal/handoff/verdict"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/display"
 )
 
@@ -65,7 +65,7 @@ func (a *app) rulesFor(catalogue *handoff.Catalogue, path string) []handoff.Rule
 // applyOverrides gives each rule its action at path, and returns the ids of those that changed.
 func applyOverrides(rules []handoff.RuleInfo, policy verdict.Policy, path string) (overridden []string) {
 	for i, rule := range rules {
-		if rules[i].Action = policy.Action(capability.Capability{Rule: rule.ID, Path: path, Action: rule.Action}); rules[i].Action != rule.Action {
+		if rules[i].Action = policy.Action(model.Capability{Rule: rule.ID, Path: path, Action: rule.Action}); rules[i].Action != rule.Action {
 			overridden = append(overridden, rule.ID)
 		}
 	}

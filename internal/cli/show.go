@@ -10,8 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/display"
 )
 
@@ -31,7 +30,7 @@ prefix will do, and a rejected or superseded version can still be shown.`,
 	raw := cmd.Flags().Bool("raw", false, "print only the content, byte for byte unless it goes to a terminal")
 	cmd.MarkFlagsMutuallyExclusive("json", "raw")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		detail, err := a.readDetail(cmd.Context(), api.ItemID(args[0]))
+		detail, err := a.readDetail(cmd.Context(), model.ItemID(args[0]))
 		switch {
 		case err != nil:
 			return err
@@ -46,7 +45,7 @@ prefix will do, and a rejected or superseded version can still be shown.`,
 	return cmd
 }
 
-func printRaw(content api.Content) error {
+func printRaw(content model.Content) error {
 	if content.Missing != "" {
 		return fmt.Errorf("the content is not available: %s", display.Line(content.Missing))
 	}
@@ -58,24 +57,24 @@ func printRaw(content api.Content) error {
 	return err
 }
 
-func bytesOf(content api.Content) []byte {
+func bytesOf(content model.Content) []byte {
 	if content.Link != "" {
 		return []byte("a link to " + content.Link + "\n")
 	}
 	return content.Data
 }
 
-var stateMeanings = map[api.State]string{
-	api.Quarantined: "The change was taken out, and is kept for you.",
-	api.Unreviewed:  "The change was left in place, so it can run.",
-	api.Exposed:     "The change could NOT be taken out, so it can run.",
-	api.Allowed:     "You allowed it.",
-	api.Rejected:    "You rejected it.",
-	api.Superseded:  "A newer version has taken its place.",
-	api.Cleared:     "It no longer waits: its content went away, or was approved elsewhere.",
+var stateMeanings = map[model.State]string{
+	model.Quarantined: "The change was taken out, and is kept for you.",
+	model.Unreviewed:  "The change was left in place, so it can run.",
+	model.Exposed:     "The change could NOT be taken out, so it can run.",
+	model.Allowed:     "You allowed it.",
+	model.Rejected:    "You rejected it.",
+	model.Superseded:  "A newer version has taken its place.",
+	model.Cleared:     "It no longer waits: its content went away, or was approved elsewhere.",
 }
 
-func (a *app) printDetail(detail api.Detail) {
+func (a *app) printDetail(detail model.Detail) {
 	id := detail.ID.Short()
 	a.say("%s  %s  %s", a.palette.Bold(id), a.paintState(detail.State), a.palette.Bold(display.Path(detail.Exact())))
 	written := "Written " + display.Ago(detail.Time, time.Now())
@@ -89,7 +88,7 @@ func (a *app) printDetail(detail api.Detail) {
 	if detail.Note != "" {
 		a.say("Note: %s", display.Line(detail.Note))
 	}
-	if detail.Tracked && detail.State == api.Quarantined {
+	if detail.Tracked && detail.State == model.Quarantined {
 		a.say("Git tracks this file, so a commit made now would miss the change.")
 	}
 	a.printEffects(detail)
@@ -103,7 +102,7 @@ func (a *app) printDetail(detail api.Detail) {
 	}
 }
 
-func (a *app) printEffects(detail api.Detail) {
+func (a *app) printEffects(detail model.Detail) {
 	if len(detail.Capabilities) > 0 {
 		a.say("\n%s", a.palette.Bold("It would:"))
 	}
@@ -114,14 +113,14 @@ func (a *app) printEffects(detail api.Detail) {
 			facts[0] = "automatic"
 		}
 		if elsewhere {
-			facts = append(facts, "in "+display.Within(detail.Workspace, c.Path))
+			facts = append(facts, "in "+display.Relative(detail.Workspace, c.Path))
 		}
 		if c.Line > 0 {
 			facts = append(facts, fmt.Sprintf("line %d", c.Line))
 		}
 		effect, severalLines := display.Would(c), strings.Contains(strings.TrimSpace(c.Value), "\n")
 		if severalLines {
-			effect = display.Summary([]capability.Capability{c})
+			effect = display.Summary([]model.Capability{c})
 		}
 		a.say("  - %s\n    %s", effect, a.palette.Dim(strings.Join(facts, ", ")))
 		if severalLines && !shownWhole(detail, c.Path) {
@@ -131,15 +130,15 @@ func (a *app) printEffects(detail api.Detail) {
 }
 
 // shownWhole reports whether all of a file's text follows further down.
-func shownWhole(detail api.Detail, path string) bool {
+func shownWhole(detail model.Detail, path string) bool {
 	contents := slices.Clone(detail.Referenced)
 	if detail.Before == nil {
 		contents = append(contents, detail.After)
 	}
-	return slices.ContainsFunc(contents, func(c api.Content) bool { return c.Path == path && c.Missing == "" && !isLargeBinary(c.Data) })
+	return slices.ContainsFunc(contents, func(c model.Content) bool { return c.Path == path && c.Missing == "" && !isLargeBinary(c.Data) })
 }
 
-func (a *app) printChange(before *api.Content, after api.Content) {
+func (a *app) printChange(before *model.Content, after model.Content) {
 	var old []byte
 	switch {
 	case before == nil:
@@ -160,7 +159,7 @@ func (a *app) printChange(before *api.Content, after api.Content) {
 	a.say("%s", strings.Join(a.palette.Diff(old, bytesOf(after)), "\n"))
 }
 
-func (a *app) printContent(content api.Content) {
+func (a *app) printContent(content model.Content) {
 	switch {
 	case content.Missing != "":
 		a.say("  %s", a.palette.Dim("(not shown: "+display.Line(content.Missing)+")"))

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
 	"trustwatch/internal/handoff"
+	"trustwatch/internal/model"
 	"trustwatch/internal/watch"
 )
 
@@ -22,18 +22,18 @@ const FormatVersion = 1
 
 // Config is every setting. docs/configuration.md describes each key.
 type Config struct {
-	Version   int               `yaml:"version"`
-	Watch     []Path            `yaml:"watch"`
-	Mode      api.Mode          `yaml:"mode" oneof:"observe enforce"`
-	FromGit   capability.Action `yaml:"from_git" oneof:"alert quarantine"`
-	Home      bool              `yaml:"home"`
-	Overrides []Override        `yaml:"overrides"`
-	Rules     []handoff.Entry   `yaml:"rules"`
-	PinRules  bool              `yaml:"pin_rules"`
-	Store     Store             `yaml:"store"`
-	Retention Retention         `yaml:"retention"`
-	Watcher   Watcher           `yaml:"watcher"`
-	Log       Log               `yaml:"log"`
+	Version   int             `yaml:"version"`
+	Watch     []Path          `yaml:"watch"`
+	Mode      api.Mode        `yaml:"mode" oneof:"observe enforce"`
+	FromGit   model.Action    `yaml:"from_git" oneof:"alert quarantine"`
+	Home      bool            `yaml:"home"`
+	Overrides []Override      `yaml:"overrides"`
+	Rules     []handoff.Entry `yaml:"rules"`
+	PinRules  bool            `yaml:"pin_rules"`
+	Store     Store           `yaml:"store"`
+	Retention Retention       `yaml:"retention"`
+	Watcher   Watcher         `yaml:"watcher"`
+	Log       Log             `yaml:"log"`
 
 	Desktop `yaml:",inline"`
 	Agents  Agents `yaml:"agents"`
@@ -57,10 +57,10 @@ type Origin struct {
 
 // Override changes the action of what it matches. An empty field matches all.
 type Override struct {
-	Rule      string            `yaml:"rule"`
-	Path      Glob              `yaml:"path"`
-	Workspace Path              `yaml:"workspace"`
-	Action    capability.Action `yaml:"action" oneof:"record alert quarantine"`
+	Rule      string       `yaml:"rule"`
+	Path      Glob         `yaml:"path"`
+	Workspace Path         `yaml:"workspace"`
+	Action    model.Action `yaml:"action" oneof:"record alert quarantine"`
 
 	onlyStrengthens bool
 }
@@ -117,7 +117,7 @@ func Default() Config {
 	return Config{
 		Version:   FormatVersion,
 		Mode:      api.Enforce,
-		FromGit:   capability.Alert,
+		FromGit:   model.Alert,
 		Home:      true,
 		Store:     Store{Quota: 1 << 30},
 		Retention: Retention{Age: Duration(90 * day), Size: 256 << 20},

@@ -16,7 +16,7 @@ import (
 
 	"trustwatch/e2e/testenv"
 	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/userdirs"
 )
 
@@ -85,7 +85,7 @@ func TestValuesKeepTheirCaseAndDots(t *testing.T) {
 	want := Default()
 	want.Watch = []Path{Path(dirs.Home + "/Code/my.app"), "/srv/Work"}
 	want.Mode, want.Home = api.Observe, false
-	want.Overrides = []Override{{Rule: "vscode.*", Path: "**/Demo/*.json", Action: capability.Alert}}
+	want.Overrides = []Override{{Rule: "vscode.*", Path: "**/Demo/*.json", Action: model.Alert}}
 	want.Store.Quota, want.Retention.Age = 2<<30, Duration(30*day)
 	want.Origin.File = dirs.ConfigFile()
 	if !reflect.DeepEqual(config, want) {
@@ -231,6 +231,6 @@ func FuzzParse(f *testing.F) {
 		if err != nil || config.Mode != api.Enforce && config.Mode != api.Observe {
 			t.Fatalf("a file without mistakes gave mode %q, %v", config.Mode, err)
 		}
-		config.Policy().Action(capability.Capability{Rule: "a.b", Path: "/a/b"})
+		config.Policy().Action(model.Capability{Rule: "a.b", Path: "/a/b"})
 	})
 }

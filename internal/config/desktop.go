@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"trustwatch/internal/alert/export"
-	"trustwatch/internal/capability"
+	"trustwatch/internal/model"
 )
 
 // Desktop configures notifications and sinks, whose keys are at the top level.
@@ -21,15 +21,15 @@ type Notifications struct {
 
 // Sink is a place that the ledger is copied to.
 type Sink struct {
-	Type        export.Type       `yaml:"type" oneof:"file journald syslog webhook"`
-	MinAction   capability.Action `yaml:"min_action" oneof:"record alert quarantine"`
-	Path        Path              `yaml:"path"`
-	MaxSize     Size              `yaml:"max_size"`
-	Keep        int               `yaml:"keep"`
-	Address     string            `yaml:"address"`
-	URL         string            `yaml:"url"`
-	Format      export.Format     `yaml:"format" oneof:"ndjson array"`
-	HeadersFile Path              `yaml:"headers_file"`
+	Type        export.Type   `yaml:"type" oneof:"file journald syslog webhook"`
+	MinAction   model.Action  `yaml:"min_action" oneof:"record alert quarantine"`
+	Path        Path          `yaml:"path"`
+	MaxSize     Size          `yaml:"max_size"`
+	Keep        int           `yaml:"keep"`
+	Address     string        `yaml:"address"`
+	URL         string        `yaml:"url"`
+	Format      export.Format `yaml:"format" oneof:"ndjson array"`
+	HeadersFile Path          `yaml:"headers_file"`
 }
 
 func defaultDesktop() Desktop { return Desktop{Notifications: Notifications{Enabled: true}} }

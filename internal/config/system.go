@@ -10,7 +10,7 @@ import (
 	"syscall"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
+	"trustwatch/internal/model"
 )
 
 // systemFile can be changed only when linking, as the tests do: a variable or a
@@ -30,7 +30,7 @@ func ownedByRoot(info fs.FileInfo) error {
 // strongest reports whether the user chose the safest value of a key that has one.
 func strongest(key string, c *Config) bool {
 	return key == "mode" && c.Mode == api.Enforce ||
-		key == "from_git" && c.FromGit == capability.Quarantine ||
+		key == "from_git" && c.FromGit == model.Quarantine ||
 		key == "home" && c.Home ||
 		key == "pin_rules" && c.PinRules
 }
@@ -63,7 +63,7 @@ func pinRules(system Config, config *Config) {
 	for i := range overrides {
 		overrides[i].onlyStrengthens = true
 	}
-	if slices.ContainsFunc(overrides, func(o Override) bool { return o.Action != capability.Quarantine }) {
+	if slices.ContainsFunc(overrides, func(o Override) bool { return o.Action != model.Quarantine }) {
 		config.overrule("your `overrides` can only make an action stronger")
 	}
 	config.Origin.systemRules = len(system.Rules)

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
+	"trustwatch/internal/model"
 )
 
 // under combines two texts, since only root could write a system file that Load accepts.
@@ -28,7 +28,7 @@ func TestNothingOfTheUsersWeakensTheSystemFile(t *testing.T) {
 		t.Fatalf("without a system file: %+v", free)
 	}
 	config := under(t, sources, "mode: enforce\nfrom_git: quarantine\nhome: true\nstore: {quota: 1KiB}\nwatch: /theirs", user)
-	if config.Mode != api.Enforce || !config.Origin.ModePinned || config.FromGit != capability.Quarantine || !config.Home ||
+	if config.Mode != api.Enforce || !config.Origin.ModePinned || config.FromGit != model.Quarantine || !config.Home ||
 		config.Store.Quota != 1024 || config.Retention.Age != Duration(day) || !slices.Equal(config.Watch, []Path{"/theirs", "/mine"}) {
 		t.Errorf("got %+v", config)
 	}
@@ -44,23 +44,23 @@ func TestTheUserMayStrengthenTheSystemFile(t *testing.T) {
 		t.Errorf("with no say of the user's: %+v", config)
 	}
 	config := under(t, sources, system, "mode: enforce\nhome: true\nfrom_git: quarantine")
-	if config.Mode != api.Enforce || !config.Home || config.FromGit != capability.Quarantine || len(config.Origin.Overruled) > 0 {
+	if config.Mode != api.Enforce || !config.Home || config.FromGit != model.Quarantine || len(config.Origin.Overruled) > 0 {
 		t.Errorf("strengthened: %+v", config)
 	}
 }
 
 func TestPinnedRulesOnlyGetStronger(t *testing.T) {
 	const user = "overrides: [{rule: git.*, action: record}, {rule: task, action: quarantine}]"
-	hook := capability.Capability{Rule: "git.hook", Action: capability.Quarantine}
-	task := capability.Capability{Rule: "task", Action: capability.Alert}
-	for system, wantForHook := range map[string]capability.Action{
-		"":                capability.Record,
-		"mode: enforce":   capability.Record,
-		"pin_rules: true": capability.Quarantine,
-		"overrides: [{rule: '*', action: alert}]": capability.Alert,
+	hook := model.Capability{Rule: "git.hook", Action: model.Quarantine}
+	task := model.Capability{Rule: "task", Action: model.Alert}
+	for system, wantForHook := range map[string]model.Action{
+		"":                model.Record,
+		"mode: enforce":   model.Record,
+		"pin_rules: true": model.Quarantine,
+		"overrides: [{rule: '*', action: alert}]": model.Alert,
 	} {
 		policy := under(t, Sources{Dirs: isolate(t)}, system, user).Policy()
-		if policy.Action(hook) != wantForHook || policy.Action(task) != capability.Quarantine {
+		if policy.Action(hook) != wantForHook || policy.Action(task) != model.Quarantine {
 			t.Errorf("under %q the hook gets %s and the task %s", system, policy.Action(hook), policy.Action(task))
 		}
 	}

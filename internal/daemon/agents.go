@@ -6,6 +6,7 @@ import (
 	"trustwatch/internal/agent/supervisor"
 	"trustwatch/internal/api"
 	"trustwatch/internal/daemon/server"
+	"trustwatch/internal/model"
 )
 
 func (d *daemon) startAgents() (hooks, error) {
@@ -13,10 +14,10 @@ func (d *daemon) startAgents() (hooks, error) {
 	d.guard.AddWitness(agents.Witness)
 	server.Handle(d.server, api.HookRoute, agents.Handle)
 	server.Handle(d.server, api.SetScopeRoute, agents.SetScope)
-	server.Handle(d.server, api.ClearScopeRoute, func(ctx context.Context, dir api.Location) ([]api.Scope, error) {
+	server.Handle(d.server, api.ClearScopeRoute, func(ctx context.Context, dir model.Location) ([]api.Scope, error) {
 		return agents.ClearScope(ctx, dir.Exact())
 	})
-	server.Handle(d.server, api.ScopesRoute, func(_ context.Context, dir api.Location) ([]api.Scope, error) {
+	server.Handle(d.server, api.ScopesRoute, func(_ context.Context, dir model.Location) ([]api.Scope, error) {
 		return agents.Scopes(dir.Exact()), nil
 	})
 	return hooks{stop: agents.Close}, nil

@@ -10,6 +10,7 @@ import (
 	"trustwatch/internal/api"
 	"trustwatch/internal/config"
 	"trustwatch/internal/daemon/server"
+	"trustwatch/internal/model"
 )
 
 // startDesktop tells the user, the team's sinks and systemd what the guard does.
@@ -75,7 +76,7 @@ func inBackground(job func(context.Context)) (stop func()) {
 }
 
 // reportProblem shows a problem in the status, or with nil withdraws the one with that code.
-func (d *daemon) reportProblem(code api.ProblemCode, problem *api.Problem) {
+func (d *daemon) reportProblem(code model.ProblemCode, problem *model.Problem) {
 	if problem == nil {
 		d.guard.ClearProblem(code, "")
 	} else {

@@ -9,10 +9,11 @@ import (
 	"trustwatch/internal/config"
 	"trustwatch/internal/desktop/terminal"
 	"trustwatch/internal/guard"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/display"
 )
 
-const problemTerminal api.ProblemCode = "terminal"
+const problemTerminal model.ProblemCode = "terminal"
 
 // notifications runs a Notifier for as long as the config wants one.
 type notifications struct {
@@ -40,7 +41,7 @@ func (n *notifications) configure(settings config.Desktop) {
 }
 
 func (n *notifications) start() {
-	notifier := alert.NewNotifier(alert.NewDesktop(n.openReview), n.daemon.guard.Pending, func(problem *api.Problem) {
+	notifier := alert.NewNotifier(alert.NewDesktop(n.openReview), n.daemon.guard.Pending, func(problem *model.Problem) {
 		n.daemon.reportProblem(alert.ProblemNotifications, problem)
 	})
 	unsubscribe := n.daemon.guard.Subscribe(func(update guard.Update) { notifier.Observe(update.Entries...) })
@@ -61,7 +62,7 @@ func (n *notifications) openReview(notice alert.Notice) {
 	_, configured := n.current()
 	n.daemon.reportProblem(problemTerminal, nil)
 	if err := terminal.Review(configured, notice.Item); err != nil {
-		n.daemon.reportProblem(problemTerminal, &api.Problem{
+		n.daemon.reportProblem(problemTerminal, &model.Problem{
 			Code:    problemTerminal,
 			Message: "the last click on a notification could not open the review: " + display.Line(err.Error()),
 			Fix:     terminal.Remedy,

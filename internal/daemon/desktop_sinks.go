@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"trustwatch/internal/alert/export"
-	"trustwatch/internal/api"
 	"trustwatch/internal/guard"
+	"trustwatch/internal/model"
 )
 
 // sinks runs one Exporter for each sink of the config.
@@ -35,11 +35,11 @@ func (s *sinks) configure(wanted []export.Settings) {
 
 func (s *sinks) start(settings export.Settings) error {
 	d, name := s.daemon, "sink "+settings.Name()
-	ledger := func(seq uint64, limit int) ([]api.Entry, error) {
-		return d.guard.Log(api.LogQuery{AfterSeq: seq, First: limit})
+	ledger := func(seq uint64, limit int) ([]model.Entry, error) {
+		return d.guard.Log(model.LogQuery{AfterSeq: seq, First: limit})
 	}
 	report := func(health export.Health) {
-		d.guard.SetComponent(api.Component{Name: name, State: health.State})
+		d.guard.SetComponent(model.Component{Name: name, State: health.State})
 		d.reportProblem(settings.ProblemCode(), health.Problem)
 	}
 	exporter, err := export.New(settings, filepath.Join(d.dirs.State, "sinks"), ledger, report)

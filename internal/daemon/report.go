@@ -11,8 +11,8 @@ import (
 	"github.com/rs/zerolog"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
 	"trustwatch/internal/guard"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/display"
 )
 
@@ -34,7 +34,7 @@ type reporter struct {
 
 func (r *reporter) report(update guard.Update) {
 	for _, entry := range update.Entries {
-		if entry.Event == api.EventBaseline && len(entry.Capabilities) > 0 {
+		if entry.Event == model.EventBaseline && len(entry.Capabilities) > 0 {
 			r.reportBaseline(entry)
 		} else {
 			r.log.WithLevel(levelOf(entry)).Interface(entryField, entry).Msg(describe(entry))
@@ -42,23 +42,23 @@ func (r *reporter) report(update guard.Update) {
 	}
 }
 
-func levelOf(entry api.Entry) zerolog.Level {
-	isChange := slices.Contains([]api.Event{api.EventWrite, api.EventDelete, api.EventBaseline, api.EventRefused}, entry.Event)
+func levelOf(entry model.Entry) zerolog.Level {
+	isChange := slices.Contains([]model.Event{model.EventWrite, model.EventDelete, model.EventBaseline, model.EventRefused}, entry.Event)
 	switch {
-	case entry.Quiet, isChange && entry.Action == capability.Record:
+	case entry.Quiet, isChange && entry.Action == model.Record:
 		return zerolog.DebugLevel
-	case entry.State == api.Exposed:
+	case entry.State == model.Exposed:
 		return zerolog.ErrorLevel
-	case entry.Action.Stronger(capability.Record):
+	case entry.Action.Stronger(model.Record):
 		return zerolog.WarnLevel
 	default:
 		return zerolog.InfoLevel
 	}
 }
 
-func describe(entry api.Entry) string {
+func describe(entry model.Entry) string {
 	line := display.Entry(entry)
-	if entry.Event != api.EventAdmin {
+	if entry.Event != model.EventAdmin {
 		line = display.Verb(entry) + " " + line
 	}
 	if entry.State.Pending() && entry.ID != "" {
@@ -67,7 +67,7 @@ func describe(entry api.Entry) string {
 	return line
 }
 
-func (r *reporter) reportBaseline(entry api.Entry) {
+func (r *reporter) reportBaseline(entry model.Entry) {
 	if time.Since(r.lastBaseline) > baselineQuiet {
 		r.baselineLines = 0
 	}
@@ -130,7 +130,7 @@ func describeCoverage(status api.Status) string {
 	return "Guarding " + strings.Join(places, ", ") + "."
 }
 
-func (d *daemon) logProblem(problem api.Problem) {
+func (d *daemon) logProblem(problem model.Problem) {
 	event, line := d.log.Warn(), display.Problem(problem)
 	if problem.Failing {
 		event = d.log.Error()

@@ -6,19 +6,17 @@ import (
 	"strings"
 	"time"
 
-	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
 	"trustwatch/internal/config"
 	"trustwatch/internal/guard"
-	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/display"
 )
 
 const (
-	problemReload    api.ProblemCode = "config"
-	problemRestart   api.ProblemCode = "config-restart"
-	problemOverruled api.ProblemCode = "config-overruled"
-	problemNoSuchID  api.ProblemCode = "config-unknown-rule"
+	problemReload    model.ProblemCode = "config"
+	problemRestart   model.ProblemCode = "config-restart"
+	problemOverruled model.ProblemCode = "config-overruled"
+	problemNoSuchID  model.ProblemCode = "config-unknown-rule"
 )
 
 func load(sources config.Sources) (config.Config, guard.Settings, error) {
@@ -43,7 +41,7 @@ func load(sources config.Sources) (config.Config, guard.Settings, error) {
 // outsideWorkspaces refuses a config file that the agents it is meant to guard against could write.
 func outsideWorkspaces(file string, watched []string) error {
 	for _, dir := range watched {
-		if file != "" && (safefs.Within(file, dir) || safefs.Within(config.Path(file).Resolved(), dir)) {
+		if file != "" && (model.Within(file, dir) || model.Within(config.Path(file).Resolved(), dir)) {
 			return fmt.Errorf("%s lies in the watched directory %s, where an agent could rewrite it; move it out", display.Path(file), display.Path(dir))
 		}
 	}
@@ -54,7 +52,7 @@ func outsideWorkspaces(file string, watched []string) error {
 func (d *daemon) reload() {
 	loaded, settings, err := load(d.sources)
 	if err != nil {
-		problem := api.Problem{
+		problem := model.Problem{
 			Code:    problemReload,
 			Message: "the configuration was not reloaded, so the old one stays in force: " + strings.ReplaceAll(err.Error(), "\n", "; "),
 			Fix:     "correct it and send SIGHUP again; until then the daemon could not restart",
@@ -72,29 +70,29 @@ func (d *daemon) reload() {
 	for _, problem := range d.reportConfigProblems(loaded, settings) {
 		d.logProblem(problem)
 	}
-	d.guard.Record(api.Entry{Event: api.EventAdmin, Action: capability.Record, Note: "reloaded the configuration; the mode is " + string(loaded.Mode)})
+	d.guard.Record(model.Entry{Event: model.EventAdmin, Action: model.Record, Note: "reloaded the configuration; the mode is " + string(loaded.Mode)})
 }
 
 // reportConfigProblems shows in the status what a sound configuration does not achieve.
-func (d *daemon) reportConfigProblems(loaded config.Config, settings guard.Settings) (problems []api.Problem) {
+func (d *daemon) reportConfigProblems(loaded config.Config, settings guard.Settings) (problems []model.Problem) {
 	if loaded.Watcher != d.config.Watcher || loaded.Log != d.config.Log {
-		problems = append(problems, api.Problem{
+		problems = append(problems, model.Problem{
 			Code: problemRestart, Message: "`watcher` and `log` have changed, but are read only at the start", Fix: "restart the daemon",
 		})
 	}
 	if overruled := loaded.Origin.Overruled; len(overruled) > 0 {
-		problems = append(problems, api.Problem{
+		problems = append(problems, model.Problem{
 			Code: problemOverruled, Path: loaded.Origin.SystemFile, Message: strings.Join(overruled, "; "),
 			Fix: "remove those settings, or ask this machine's administrator",
 		})
 	}
 	if idle := loaded.IdleOverrides(settings.Catalogue); len(idle) > 0 {
-		problems = append(problems, api.Problem{
+		problems = append(problems, model.Problem{
 			Code: problemNoSuchID, Message: strings.Join(idle, "; "), Fix: "`trustwatch rules` lists the ids",
 		})
 	}
 	for _, old := range d.guard.Status().Problems {
-		if slices.Contains([]api.ProblemCode{problemReload, problemRestart, problemOverruled, problemNoSuchID}, old.Code) {
+		if slices.Contains([]model.ProblemCode{problemReload, problemRestart, problemOverruled, problemNoSuchID}, old.Code) {
 			d.guard.ClearProblem(old.Code, old.Path)
 		}
 	}

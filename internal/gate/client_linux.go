@@ -13,6 +13,7 @@ import (
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/gate/wire"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/display"
 )
 
@@ -97,7 +98,7 @@ func (c *Client) releaseOrphan() {
 func (c *Client) Track(dir string, present bool) { c.dirs.set(dir, present) }
 
 // Witness names the process that changed path at about the time given.
-func (c *Client) Witness(path string, at time.Time) (api.Writer, bool) {
+func (c *Client) Witness(path string, at time.Time) (model.Writer, bool) {
 	return c.writers.find(path, at, c.dirs.gatesParentOf(path))
 }
 
@@ -109,7 +110,7 @@ func (c *Client) keep(ctx context.Context, conn *wire.Conn) {
 				return
 			}
 			c.lost, retry = true, firstRetry
-			c.guard.Record(api.Entry{Event: api.EventGap, Note: "the gate stopped; until it is back, files are guarded only after they are written"})
+			c.guard.Record(model.Entry{Event: model.EventGap, Note: "the gate stopped; until it is back, files are guarded only after they are written"})
 			c.reportDown(errors.New("the connection to it ended"))
 		}
 		select {
@@ -129,7 +130,7 @@ func (c *Client) connect() *wire.Conn {
 		return nil
 	}
 	if c.lost {
-		c.guard.Record(api.Entry{Event: api.EventAdmin, Note: "the gate is back"})
+		c.guard.Record(model.Entry{Event: model.EventAdmin, Note: "the gate is back"})
 	}
 	c.lost = false
 	c.guard.ClearProblem(api.ProblemGateDown, "")
@@ -148,7 +149,7 @@ func (c *Client) reportDown(cause error) {
 		cause = fmt.Errorf("nothing listens on %s", display.Line(c.socket))
 	}
 	c.setState(api.GateDown)
-	c.guard.SetProblem(api.Problem{
+	c.guard.SetProblem(model.Problem{
 		Code:    api.ProblemGateDown,
 		Message: fmt.Sprintf("the gate holds no opens: %v", cause),
 		Fix:     "run `sudo systemctl restart trustwatch-gate`, or set gate.enabled to false",
@@ -157,7 +158,7 @@ func (c *Client) reportDown(cause error) {
 }
 
 func (c *Client) setState(state string) {
-	c.guard.SetComponent(api.Component{Name: api.GateComponent, State: state})
+	c.guard.SetComponent(model.Component{Name: api.GateComponent, State: state})
 }
 
 func greet(socket string, settings Settings) (*wire.Conn, error) {

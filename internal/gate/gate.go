@@ -6,7 +6,7 @@ import (
 	"context"
 	"time"
 
-	"trustwatch/internal/api"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 )
 
@@ -36,8 +36,8 @@ type Guard interface {
 	// Workspace names the workspace around a path, or nothing if there is none.
 	Workspace(path string) string
 
-	Record(api.Entry)
-	SetProblem(api.Problem)
-	ClearProblem(code api.ProblemCode, path string)
-	SetComponent(api.Component)
+	Record(model.Entry)
+	SetProblem(model.Problem)
+	ClearProblem(code model.ProblemCode, path string)
+	SetComponent(model.Component)
 }

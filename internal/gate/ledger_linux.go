@@ -5,9 +5,8 @@ import (
 	"sync"
 	"time"
 
-	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
 	"trustwatch/internal/gate/wire"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/display"
 )
 
@@ -45,8 +44,8 @@ func (l *ledger) report() {
 	if l.unreported == 0 {
 		return
 	}
-	l.guard.Record(api.Entry{
-		Event: api.EventGap, Action: capability.Alert,
+	l.guard.Record(model.Entry{
+		Event: model.EventGap, Action: model.Alert,
 		Note: fmt.Sprintf("the gate %s on %s: %s", l.outcome, display.Count(int(l.unreported), "read"), l.why),
 	})
 	l.unreported = 0
@@ -77,8 +76,8 @@ func (l *ledger) denied(path string, question wire.Message) {
 	makeRoom(l.lastDenied, func(at time.Time) time.Time { return at })
 	l.lastDenied[path] = time.Now()
 	reader := describe(question)
-	l.guard.Record(api.Entry{
-		Event: api.EventDenied, Workspace: l.guard.Workspace(path), Location: api.At(path),
+	l.guard.Record(model.Entry{
+		Event: model.EventDenied, Workspace: l.guard.Workspace(path), Location: model.At(path),
 		Note: fmt.Sprintf("the gate kept %s (pid %d) from reading unapproved content", reader.Exe, reader.PID),
 	})
 }

@@ -10,6 +10,7 @@ import (
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/gate/wire"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 	"trustwatch/internal/text/display"
 )
@@ -181,7 +182,7 @@ func (s *session) state() string {
 }
 
 func (s *session) reportRefused(dir string, cause error) {
-	s.guard.SetProblem(api.Problem{
+	s.guard.SetProblem(model.Problem{
 		Code: api.ProblemGateRefused, Path: dir, Failing: s.settings.FailClosed,
 		Message: fmt.Sprintf("the gate holds no opens in %s: %s", display.Path(dir), safefs.Cause(cause)),
 		Fix:     "it is still watched; start programs there with `trustwatch check -- COMMAND`",

@@ -8,8 +8,8 @@ import (
 	"sync"
 	"time"
 
-	"trustwatch/internal/api"
 	"trustwatch/internal/gate/wire"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/proc"
 )
 
@@ -28,14 +28,14 @@ const (
 // sighting is a writer at one moment.
 type sighting struct {
 	at     time.Time
-	writer api.Writer
+	writer model.Writer
 }
 
 // visitor is a process that has lately written in a gated directory.
 type visitor struct {
 	at      time.Time
 	program string // as the gate reported it
-	writer  api.Writer
+	writer  model.Writer
 }
 
 // writers remembers who changed which path, until the guard asks.
@@ -51,7 +51,7 @@ func newWriters() *writers {
 }
 
 // identify names the process in a report, and remembers it.
-func (w *writers) identify(report wire.Message) api.Writer {
+func (w *writers) identify(report wire.Message) model.Writer {
 	w.mu.Lock()
 	known := w.visitors[report.PID]
 	w.mu.Unlock()
@@ -93,7 +93,7 @@ func makeRoom[K comparable, V any](table map[K]V, lastUsed func(V) time.Time) {
 
 // find returns the writer seen nearest to a time. If a report is expected and
 // may still be on its way, it waits for it.
-func (w *writers) find(path string, at time.Time, expected bool) (api.Writer, bool) {
+func (w *writers) find(path string, at time.Time, expected bool) (model.Writer, bool) {
 	for {
 		nearest, distance, news := w.nearest(path, at)
 		patience := min(time.Until(at.Add(reportDelay)), reportDelay)
@@ -119,8 +119,8 @@ func (w *writers) nearest(path string, at time.Time) (nearest sighting, distance
 }
 
 // describe names a process from /proc, or from the gate's report if it has gone.
-func describe(report wire.Message) api.Writer {
-	writer := api.Writer{Evidence: api.EvidenceKernel, PID: int(report.PID), Exe: strings.TrimSuffix(report.Text, " (deleted)")}
+func describe(report wire.Message) model.Writer {
+	writer := model.Writer{Evidence: model.EvidenceKernel, PID: int(report.PID), Exe: strings.TrimSuffix(report.Text, " (deleted)")}
 	line := proc.Ancestry(writer.PID)
 	if len(line) == 0 {
 		line = append([]proc.Process{{PID: writer.PID}}, proc.Ancestry(int(report.Parent))...)

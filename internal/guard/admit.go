@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"trustwatch/internal/capability"
 	"trustwatch/internal/handoff/survey"
 	"trustwatch/internal/handoff/verdict"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 )
 
@@ -68,8 +68,8 @@ func (g *Guard) Admit(ctx context.Context, path string, content func() safefs.Sn
 
 func (w *workspace) mayQuarantine(path string, mode fs.FileMode) bool {
 	readings := w.readingsFor(path, mode)
-	raises := func(o verdict.Override) bool { return o.Action == capability.Quarantine }
-	return survey.Strongest(readings) == capability.Quarantine || (len(readings) > 0 && slices.ContainsFunc(w.policy, raises))
+	raises := func(o verdict.Override) bool { return o.Action == model.Quarantine }
+	return survey.Strongest(readings) == model.Quarantine || (len(readings) > 0 && slices.ContainsFunc(w.policy, raises))
 }
 
 // isGitBarrier reports whether git opens path before it runs anything.

@@ -5,21 +5,21 @@ import (
 	"sync"
 	"time"
 
-	"trustwatch/internal/capability"
 	"trustwatch/internal/handoff"
 	"trustwatch/internal/handoff/verdict"
 	"trustwatch/internal/hashdb"
+	"trustwatch/internal/model"
 )
 
 // Marks that are stored like approvals.
 const (
-	alertOnlyMark capability.ID = "alert-only" // edits of this script are only alerted on
-	removedPrefix capability.ID = "removed:"   // before the ID of a protection whose removal was reported
+	alertOnlyMark model.CapabilityID = "alert-only" // edits of this script are only alerted on
+	removedPrefix model.CapabilityID = "removed:"   // before the ID of a protection whose removal was reported
 )
 
 type approvalKey struct {
 	path string // empty for every repository
-	id   capability.ID
+	id   model.CapabilityID
 }
 
 // approvals holds every standing in memory.
@@ -57,7 +57,7 @@ func (a *approvals) set(key approvalKey, standing verdict.Standing, into *work) 
 
 // approvalKeyFor names a capability by its place in the main work tree, which
 // linked worktrees share.
-func (w *workspace) approvalKeyFor(path string, id capability.ID) approvalKey {
+func (w *workspace) approvalKeyFor(path string, id model.CapabilityID) approvalKey {
 	if repo := w.repositoryOf(path); repo != nil && repo.GitDir != repo.CommonDir {
 		if main, linked := repo.MainWorkTree(); linked && filepath.Base(path) != ".git" {
 			path = main + path[len(repo.WorkTree):]
@@ -67,10 +67,10 @@ func (w *workspace) approvalKeyFor(path string, id capability.ID) approvalKey {
 }
 
 // standings returns a lookup for one judgement, which finds each file's repository once.
-func (w *workspace) standings() func(capability.Capability) verdict.Standing {
+func (w *workspace) standings() func(model.Capability) verdict.Standing {
 	var path string
 	var key approvalKey
-	return func(c capability.Capability) verdict.Standing {
+	return func(c model.Capability) verdict.Standing {
 		if c.Path != path {
 			path, key = c.Path, w.approvalKeyFor(c.Path, "")
 		}
@@ -83,12 +83,12 @@ func (w *workspace) standings() func(capability.Capability) verdict.Standing {
 	}
 }
 
-func (w *workspace) setStanding(c capability.Capability, standing verdict.Standing, into *work) {
+func (w *workspace) setStanding(c model.Capability, standing verdict.Standing, into *work) {
 	w.guard.approvals.set(w.approvalKeyFor(c.Path, c.ID), standing, into)
 }
 
 // approve records the user's own decision, which for a stub covers every repository.
-func (w *workspace) approve(caps []capability.Capability, into *work) {
+func (w *workspace) approve(caps []model.Capability, into *work) {
 	for _, c := range caps {
 		w.setStanding(c, verdict.Approved, into)
 		if c.Shared {

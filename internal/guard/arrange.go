@@ -6,10 +6,9 @@ import (
 	"os"
 	"slices"
 
-	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
 	"trustwatch/internal/handoff/survey"
 	"trustwatch/internal/hashdb"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 	"trustwatch/internal/text/display"
 )
@@ -64,10 +63,6 @@ func (s *Settings) configured() []string {
 	return dirs
 }
 
-func within(path string, dirs []string) bool {
-	return slices.ContainsFunc(dirs, func(dir string) bool { return safefs.Within(path, dir) })
-}
-
 // wantedRoots returns the outermost directories to watch, and the linked
 // worktrees that are gone.
 func (g *Guard) wantedRoots(settings *Settings) (wanted, ended []hashdb.FileKey) {
@@ -87,14 +82,14 @@ func (g *Guard) wantedRoots(settings *Settings) (wanted, ended []hashdb.FileKey)
 		}
 		if _, err := safefs.Lstat(string(r.Path)); safefs.Gone(err) {
 			ended = append(ended, r.FileKey)
-		} else if within(string(r.LinkedFrom), dirs) {
+		} else if model.WithinAny(string(r.LinkedFrom), dirs) {
 			dirs = append(dirs, string(r.Path))
 		}
 	}
 	slices.Sort(dirs) // a directory now comes before those inside it
 	var outermost []string
 	for _, dir := range dirs {
-		if !within(dir, outermost) {
+		if !model.WithinAny(dir, outermost) {
 			outermost, wanted = append(outermost, dir), append(wanted, rootKey(dir))
 		}
 	}
@@ -109,14 +104,14 @@ func (g *Guard) wantedRoots(settings *Settings) (wanted, ended []hashdb.FileKey)
 func (g *Guard) forget(key hashdb.FileKey, into *work) {
 	g.roots.forget(key, into)
 	for _, item := range g.records.board.all() {
-		if item.Kind == "" && item.State != api.Quarantined && owns(key, keyOf(item).FileKey) && !g.watched(item.Exact()) {
-			g.records.board.settle(item, api.Cleared, into)
+		if item.Kind == "" && item.State != model.Quarantined && owns(key, keyOf(item).FileKey) && !g.watched(item.Exact()) {
+			g.records.board.settle(item, model.Cleared, into)
 		}
 	}
 }
 
 // Add watches a directory from now on, also after a restart, and returns what it runs.
-func (g *Guard) Add(ctx context.Context, dir string) ([]capability.Capability, error) {
+func (g *Guard) Add(ctx context.Context, dir string) ([]model.Capability, error) {
 	dir, _ = safefs.Resolve(dir)
 	if info, err := os.Stat(dir); err != nil {
 		return nil, fmt.Errorf("cannot watch %s: %s", display.Path(dir), safefs.Cause(err))
@@ -150,11 +145,11 @@ func (g *Guard) Remove(ctx context.Context, dir string) error {
 	switch w := g.workspaceOf(dir); {
 	case known.Added || (configured && !known.dismissed):
 	case !g.watched(dir):
-		return api.Refuse("%s is not watched; `trustwatch status` lists what is", display.Path(dir))
+		return model.Refuse("%s is not watched; `trustwatch status` lists what is", display.Path(dir))
 	case w.root == dir:
-		return api.Refuse("%s is watched as a worktree of %s; remove that instead", display.Path(dir), display.Path(string(known.LinkedFrom)))
+		return model.Refuse("%s is watched as a worktree of %s; remove that instead", display.Path(dir), display.Path(string(known.LinkedFrom)))
 	default:
-		return api.Refuse("%s is watched as part of %s; remove that, or set an override for this part", display.Path(dir), display.Path(w.root))
+		return model.Refuse("%s is watched as part of %s; remove that, or set an override for this part", display.Path(dir), display.Path(w.root))
 	}
 	step := admin(dir, "removed")
 	g.roots.update(rootKey(dir), &step, func(r *root) { r.Added, r.dismissed = false, configured })

@@ -5,10 +5,10 @@ import (
 	"path"
 	"slices"
 
-	"trustwatch/internal/capability"
 	"trustwatch/internal/handoff"
 	"trustwatch/internal/handoff/survey"
 	"trustwatch/internal/handoff/verdict"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 )
 
@@ -17,27 +17,27 @@ type assessment struct {
 	survey.Finding
 	verdict.Verdict
 
-	all      []capability.Capability // its own, and those that its references would newly activate
-	targets  []survey.Finding        // the files that hold the latter
-	culprits []capability.ID         // its own capabilities that offend, or activate one that does
+	all      []model.Capability   // its own, and those that its references would newly activate
+	targets  []survey.Finding     // the files that hold the latter
+	culprits []model.CapabilityID // its own capabilities that offend, or activate one that does
 }
 
 // showsOffence reports whether it offends by more than being unreadable so far.
 func (a *assessment) showsOffence() bool {
-	return slices.ContainsFunc(a.Unaccepted, func(c capability.Capability) bool {
-		return c.Kind != capability.Opaque && slices.Contains(a.Offending, c.ID)
+	return slices.ContainsFunc(a.Unaccepted, func(c model.Capability) bool {
+		return c.Kind != model.Opaque && slices.Contains(a.Offending, c.ID)
 	})
 }
 
 // assess judges a version of a path. It changes nothing.
-func (w *workspace) assess(path string, snapshot safefs.Snapshot, readings []survey.Reading, unreviewed []capability.ID) *assessment {
+func (w *workspace) assess(path string, snapshot safefs.Snapshot, readings []survey.Reading, unreviewed []model.CapabilityID) *assessment {
 	a := &assessment{Finding: survey.Finding{Path: path, Snapshot: snapshot, Readings: readings}}
 	standing := w.standings()
 	w.examine(a)
 	if w.isAcceptedLink(path, snapshot) {
 		// All that can be unreadable about a link is that it leads nowhere. Its
 		// references stay, so whatever appears there is judged.
-		a.all = slices.DeleteFunc(a.all, func(c capability.Capability) bool { return c.Kind == capability.Opaque && len(a.References) > 0 })
+		a.all = slices.DeleteFunc(a.all, func(c model.Capability) bool { return c.Kind == model.Opaque && len(a.References) > 0 })
 	}
 	activators := w.activate(a, standing)
 	a.Verdict = verdict.Judge(verdict.Change{Capabilities: a.all, Unreviewed: unreviewed, Standing: standing})
@@ -71,19 +71,19 @@ func (w *workspace) examine(a *assessment) {
 
 // activate adds what the file's references lead to, and returns which of its
 // own capabilities activates each of those.
-func (w *workspace) activate(a *assessment, standing func(capability.Capability) verdict.Standing) (activators map[capability.ID]capability.ID) {
+func (w *workspace) activate(a *assessment, standing func(model.Capability) verdict.Standing) (activators map[model.CapabilityID]model.CapabilityID) {
 	if len(a.References) == 0 {
 		return nil
 	}
 	defer w.surviveParser(a)
-	activators = map[capability.ID]capability.ID{}
+	activators = map[model.CapabilityID]model.CapabilityID{}
 	trail := trail{workspace: w, origin: a.Path, follower: w.layout.Follower(), seen: map[string]bool{}}
 	for _, ref := range a.References {
 		for _, target := range trail.follow(ref) {
 			a.targets = append(a.targets, target)
 			for _, c := range target.Capabilities {
 				a.all, activators[c.ID] = append(a.all, c), ref.From
-				from := slices.IndexFunc(a.all, func(own capability.Capability) bool { return own.ID == ref.From })
+				from := slices.IndexFunc(a.all, func(own model.Capability) bool { return own.ID == ref.From })
 				if from >= 0 && c.Action.Stronger(a.all[from].Action) && !standing(c).Covers(c) {
 					a.all[from].Action = c.Action
 				}
@@ -99,20 +99,20 @@ func (w *workspace) activate(a *assessment, standing func(capability.Capability)
 	return activators
 }
 
-func (w *workspace) unread(a *assessment, why string) capability.Capability {
-	c := capability.Capability{
-		ID: capability.ID("v1:" + safefs.Digest([]byte("unread "+a.Snapshot.Digest))), Path: a.Path, Rule: "trustwatch.unread",
-		Host: "its host", Kind: capability.Opaque, Trigger: "whenever it is read", Automatic: true, Value: why,
+func (w *workspace) unread(a *assessment, why string) model.Capability {
+	c := model.Capability{
+		ID: model.CapabilityID("v1:" + string(model.DigestOf([]byte("unread "+a.Snapshot.Digest)))), Path: a.Path, Rule: "trustwatch.unread",
+		Host: "its host", Kind: model.Opaque, Trigger: "whenever it is read", Automatic: true, Value: why,
 		Action: survey.Strongest(a.Readings),
 	}
 	if w.isHome() {
-		c.Action = capability.Alert
+		c.Action = model.Alert
 	}
 	c.Action = w.policy.Action(c)
 	return c
 }
 
-func (w *workspace) applyPolicy(caps []capability.Capability) {
+func (w *workspace) applyPolicy(caps []model.Capability) {
 	for i := range caps {
 		caps[i].Action = w.policy.Action(caps[i])
 	}
@@ -126,8 +126,8 @@ func isScriptOnly(readings []survey.Reading) bool {
 func (w *workspace) underPolicy(finding survey.Finding) survey.Finding {
 	alertOnly := isScriptOnly(finding.Readings) && w.isAlertOnly(finding.Path)
 	for i, c := range finding.Capabilities {
-		if alertOnly && c.Action == capability.Quarantine {
-			c.Action = capability.Alert
+		if alertOnly && c.Action == model.Quarantine {
+			c.Action = model.Alert
 		}
 		action := w.policy.Action(c)
 		for k, ref := range finding.References {
@@ -179,16 +179,16 @@ func (w *workspace) withoutGuarded(found survey.Finding) survey.Finding {
 		return found
 	}
 	readings := survey.Applicable(owner.layout.Readings(found.Path), found.Snapshot.Mode)
-	guarded := map[capability.ID]capability.Action{}
+	guarded := map[model.CapabilityID]model.Action{}
 	for _, c := range owner.layout.Examine(found.Path, found.Snapshot, readings).Capabilities {
 		guarded[c.ID] = c.Action
 	}
-	found.Capabilities = slices.DeleteFunc(found.Capabilities, func(c capability.Capability) bool {
+	found.Capabilities = slices.DeleteFunc(found.Capabilities, func(c model.Capability) bool {
 		action, isGuarded := guarded[c.ID]
 		return isGuarded && !c.Action.Stronger(action)
 	})
 	found.References = slices.DeleteFunc(found.References, func(ref handoff.Reference) bool {
-		return !slices.ContainsFunc(found.Capabilities, func(c capability.Capability) bool { return c.ID == ref.From }) && guarded[ref.From] != ""
+		return !slices.ContainsFunc(found.Capabilities, func(c model.Capability) bool { return c.ID == ref.From }) && guarded[ref.From] != ""
 	})
 	return found
 }
@@ -222,7 +222,7 @@ func (w *workspace) offends(path string, snapshot safefs.Snapshot) bool {
 
 // assessProposed is assess for a version that need not be on the disk.
 func (w *workspace) assessProposed(path string, snapshot safefs.Snapshot) *assessment {
-	var unreviewed []capability.ID
+	var unreviewed []model.CapabilityID
 	if f := w.files[path]; f != nil {
 		unreviewed = f.Unreviewed
 	}

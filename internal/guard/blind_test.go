@@ -10,9 +10,8 @@ import (
 	"golang.org/x/sys/unix"
 
 	"trustwatch/e2e/testenv"
-	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
 	"trustwatch/internal/handoff"
+	"trustwatch/internal/model"
 	"trustwatch/internal/watch"
 )
 
@@ -77,7 +76,7 @@ func TestEveryWayOfArrivingIsSeenByEveryWatcher(t *testing.T) {
 				s.options.Watcher.Strategy, s.options.Watcher.Budget = options.Strategy, options.Budget
 				s.write(tasksPath, noTasks)
 				s.write("src/lib/main.go", "package main\n")
-				s.await(arrive(s.start()), api.Quarantined)
+				s.await(arrive(s.start()), model.Quarantined)
 				s.wantText(tasksPath, noTasks)
 			})
 		}
@@ -99,7 +98,7 @@ func TestWatchLimitShowsInStatusAndTheLedger(t *testing.T) {
 func TestWriteThroughAMappingIsFound(t *testing.T) {
 	t.Parallel()
 	for name, find := range map[string]func(*site){
-		"by the timer": func(s *site) { s.await(hookPath, api.Quarantined) },
+		"by the timer": func(s *site) { s.await(hookPath, model.Quarantined) },
 		"by check":     func(s *site) { _, _ = s.Check(s.t.Context(), s.root) },
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -131,7 +130,7 @@ func TestMissingDirectoryFailsStatusAndGetsItsBaselineWhenItAppears(t *testing.T
 	if s.start(); s.Status().Healthy() || !s.hasProblem(problemMissing) {
 		t.Fatalf("status: %+v", s.Status())
 	}
-	if _, err := s.Check(t.Context(), s.root); !api.IsRefusal(err) {
+	if _, err := s.Check(t.Context(), s.root); !model.IsRefusal(err) {
 		t.Errorf("check: %v", err)
 	}
 	must(t, os.Rename(s.root+".away", s.root))
@@ -140,7 +139,7 @@ func TestMissingDirectoryFailsStatusAndGetsItsBaselineWhenItAppears(t *testing.T
 		return known.Baselined
 	})
 	s.write(tasksPath, folderOpenTask("new"))
-	s.only(tasksPath, api.Quarantined)
+	s.only(tasksPath, model.Quarantined)
 	s.wantText(tasksPath, folderOpenTask("always there"))
 }
 
@@ -154,14 +153,14 @@ func TestNewRuleDoesNotQuarantineWhatWasAlwaysThere(t *testing.T) {
 	settings.Catalogue, err = handoff.Load(handoff.Entry{
 		Paths: []string{"**/.tool/config.json"}, Format: "jsonc", Host: "Tool",
 		Rules: []handoff.Rule{{
-			ID: "tool.start", Select: [][]string{{"onStart"}}, Kind: capability.Run, Trigger: "when it starts", Automatic: true, Action: capability.Quarantine,
+			ID: "tool.start", Select: [][]string{{"onStart"}}, Kind: model.Run, Trigger: "when it starts", Automatic: true, Action: model.Quarantine,
 		}},
 	})
 	must(t, err)
 	s.Reconfigure(settings)
 	s.wantNothingPending()
 	s.write(".tool/config.json", `{"onStart": "new"}`)
-	s.only(".tool/config.json", api.Quarantined)
+	s.only(".tool/config.json", model.Quarantined)
 	s.wantText(".tool/config.json", `{"onStart": "old"}`)
 }
 
@@ -175,7 +174,7 @@ func TestSleepIsAGapAndWakingLooksAgain(t *testing.T) {
 		return s.hasGap("the machine slept") && s.hasProblem(problemMissedEvents)
 	})
 	s.write(hookPath, script("a"))
-	s.await(hookPath, api.Quarantined)
+	s.await(hookPath, model.Quarantined)
 }
 
 func TestWriteThroughAHardLinkIsSeenInAFileThatOnlyAlerts(t *testing.T) {

@@ -9,8 +9,8 @@ import (
 	"sync"
 	"time"
 
-	"trustwatch/internal/api"
 	"trustwatch/internal/hashdb"
+	"trustwatch/internal/model"
 )
 
 // burstGap is the longest silence within one burst of changes.
@@ -31,18 +31,18 @@ func keyOf(item hashdb.Item) itemKey {
 type board struct {
 	mu     sync.Mutex
 	items  map[itemKey]hashdb.Item
-	keys   map[api.ItemID]itemKey
-	latest map[string]api.Item // by workspace
+	keys   map[model.ItemID]itemKey
+	latest map[string]model.Item // by workspace
 }
 
 func newBoard() *board {
-	return &board{items: map[itemKey]hashdb.Item{}, keys: map[api.ItemID]itemKey{}, latest: map[string]api.Item{}}
+	return &board{items: map[itemKey]hashdb.Item{}, keys: map[model.ItemID]itemKey{}, latest: map[string]model.Item{}}
 }
 
-func newItemID() api.ItemID {
+func newItemID() model.ItemID {
 	var id [8]byte
 	_, _ = rand.Read(id[:]) // it never fails
-	return api.ItemID(hex.EncodeToString(id[:]))
+	return model.ItemID(hex.EncodeToString(id[:]))
 }
 
 func (b *board) load(items []hashdb.Item) {
@@ -78,11 +78,11 @@ func (b *board) post(item hashdb.Item, into *work) hashdb.Item {
 		if last := b.latest[item.Workspace]; item.Time.Sub(last.Time) < burstGap {
 			item.Burst = last.Burst
 		}
-		b.latest[item.Workspace] = api.Item{Time: item.Time, Burst: item.Burst}
+		b.latest[item.Workspace] = model.Item{Time: item.Time, Burst: item.Burst}
 	}
 	key := keyOf(item)
 	if older, pending := b.items[key]; pending && older.ID != item.ID {
-		b.takeDown(older, api.Superseded, into)
+		b.takeDown(older, model.Superseded, into)
 	}
 	b.items[key], b.keys[item.ID] = item, key
 	into.Items = append(into.Items, item)
@@ -90,13 +90,13 @@ func (b *board) post(item hashdb.Item, into *work) hashdb.Item {
 }
 
 // settle ends an item's wait, or records a later decision on a settled one.
-func (b *board) settle(item hashdb.Item, state api.State, into *work) hashdb.Item {
+func (b *board) settle(item hashdb.Item, state model.State, into *work) hashdb.Item {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	return b.takeDown(item, state, into)
 }
 
-func (b *board) takeDown(item hashdb.Item, state api.State, into *work) hashdb.Item {
+func (b *board) takeDown(item hashdb.Item, state model.State, into *work) hashdb.Item {
 	if key, pending := b.keys[item.ID]; pending {
 		delete(b.items, key)
 		delete(b.keys, item.ID)
@@ -106,7 +106,7 @@ func (b *board) takeDown(item hashdb.Item, state api.State, into *work) hashdb.I
 	return item
 }
 
-func (b *board) setWriter(id api.ItemID, writer api.Writer) {
+func (b *board) setWriter(id model.ItemID, writer model.Writer) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if key, pending := b.keys[id]; pending {

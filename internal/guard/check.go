@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"trustwatch/internal/api"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 	"trustwatch/internal/text/display"
 	"trustwatch/internal/vcs/git"
@@ -15,7 +15,7 @@ import (
 // Check walks and hashes a directory now, and returns what is pending there
 // once that is committed. An empty dir stands for everything. It refuses where
 // it cannot see.
-func (g *Guard) Check(ctx context.Context, dir string) ([]api.Item, error) {
+func (g *Guard) Check(ctx context.Context, dir string) ([]model.Item, error) {
 	// A worktree that was added a moment ago is not watched yet.
 	if resolved, _ := safefs.Resolve(dir); dir != "" && len(g.scopeOf(resolved).workspaces) == 0 {
 		if _, err := g.Settle(ctx, ""); err != nil {
@@ -24,7 +24,7 @@ func (g *Guard) Check(ctx context.Context, dir string) ([]api.Item, error) {
 	}
 	scope := g.scopeOf(dir)
 	if dir != "" && len(scope.workspaces) == 0 {
-		return nil, api.Refuse("%s is not watched; see what it runs with `trustwatch scan`, then `trustwatch add` it", display.Path(dir))
+		return nil, model.Refuse("%s is not watched; see what it runs with `trustwatch scan`, then `trustwatch add` it", display.Path(dir))
 	}
 	items, err := g.bringUpToDate(ctx, scope, func(w *workspace) error { return w.lookAtAll(ctx, scope) })
 	if err != nil || len(items) > 0 {
@@ -33,7 +33,7 @@ func (g *Guard) Check(ctx context.Context, dir string) ([]api.Item, error) {
 	for _, w := range scope.workspaces {
 		for _, spot := range w.blindSpots() {
 			if scope.overlaps(spot.Path) {
-				return nil, api.Refuse("cannot check %s: %s; %s", display.Path(spot.Path), spot.Message, spot.Fix)
+				return nil, model.Refuse("cannot check %s: %s; %s", display.Path(spot.Path), spot.Message, spot.Fix)
 			}
 		}
 	}
@@ -42,7 +42,7 @@ func (g *Guard) Check(ctx context.Context, dir string) ([]api.Item, error) {
 
 // Settle is Check for only what events have reported, which is much cheaper.
 // It includes the home directory's files, and accepts an unwatched dir.
-func (g *Guard) Settle(ctx context.Context, dir string) ([]api.Item, error) {
+func (g *Guard) Settle(ctx context.Context, dir string) ([]model.Item, error) {
 	scope := g.scopeOf(dir)
 	for _, w := range g.running() {
 		if w.isHome() && !slices.Contains(scope.workspaces, w) {
@@ -59,7 +59,7 @@ type scope struct {
 }
 
 func (s scope) overlaps(path string) bool {
-	return slices.ContainsFunc(s.dirs, func(dir string) bool { return safefs.Within(path, dir) || safefs.Within(dir, path) })
+	return slices.ContainsFunc(s.dirs, func(dir string) bool { return model.Within(path, dir) || model.Within(dir, path) })
 }
 
 // scopeOf widens a directory to its repository, and a worktree to its git directory.
@@ -73,20 +73,20 @@ func (g *Guard) scopeOf(dir string) scope {
 		top := w.nameFor(dir)
 		if repo, err := git.Open(top); err == nil {
 			s.dirs = []string{top}
-			if !safefs.Within(repo.CommonDir, top) && g.watched(repo.CommonDir) {
+			if !model.Within(repo.CommonDir, top) && g.watched(repo.CommonDir) {
 				s.dirs = append(s.dirs, repo.CommonDir)
 			}
 		}
 	}
 	for _, w := range g.running() {
-		if within(w.root, s.dirs) || (!w.isHome() && s.overlaps(w.root)) {
+		if model.WithinAny(w.root, s.dirs) || (!w.isHome() && s.overlaps(w.root)) {
 			s.workspaces = append(s.workspaces, w)
 		}
 	}
 	return s
 }
 
-func (g *Guard) bringUpToDate(ctx context.Context, s scope, queue func(*workspace) error) ([]api.Item, error) {
+func (g *Guard) bringUpToDate(ctx context.Context, s scope, queue func(*workspace) error) ([]model.Item, error) {
 	for _, w := range s.workspaces {
 		if err := w.awaitReady(ctx); err != nil {
 			return nil, err
@@ -110,11 +110,11 @@ func (g *Guard) bringUpToDate(ctx context.Context, s scope, queue func(*workspac
 		}
 	}
 	g.journal.catchUp()
-	items := []api.Item{}
+	items := []model.Item{}
 	for _, item := range g.records.board.all() {
 		referrer := string(item.Scope) // of a file outside its workspace
 		isFile := item.Kind == ""
-		if (isFile && (within(item.Exact(), s.dirs) || (strings.HasPrefix(referrer, "/") && s.overlaps(referrer)))) || s.dirs[0] == "/" {
+		if (isFile && (model.WithinAny(item.Exact(), s.dirs) || (strings.HasPrefix(referrer, "/") && s.overlaps(referrer)))) || s.dirs[0] == "/" {
 			items = append(items, listed(item))
 		}
 	}
@@ -135,7 +135,7 @@ func (w *workspace) awaitReady(ctx context.Context) error {
 // lookAtAll queues every file in scope, whether or not anything says that it changed.
 func (w *workspace) lookAtAll(ctx context.Context, s scope) error {
 	for _, dir := range s.dirs {
-		if safefs.Within(w.root, dir) {
+		if model.Within(w.root, dir) {
 			w.tree.Walk(w.root)
 		} else if w.layout.Inside(dir) {
 			w.tree.Walk(dir)
@@ -143,7 +143,7 @@ func (w *workspace) lookAtAll(ctx context.Context, s scope) error {
 	}
 	return w.do(ctx, func() {
 		for path := range w.files {
-			if within(path, s.dirs) || !w.layout.Inside(path) || len(w.layout.Referrers(path)) > 0 {
+			if model.WithinAny(path, s.dirs) || !w.layout.Inside(path) || len(w.layout.Referrers(path)) > 0 {
 				w.dirty.Add(path, false)
 			}
 		}
@@ -172,7 +172,7 @@ func (w *workspace) workOff(dirs []string) (undecided bool) {
 	w.drain()
 	var due []string
 	for path, appointment := range w.timetable.due {
-		if !appointment.undecided && within(path, dirs) {
+		if !appointment.undecided && model.WithinAny(path, dirs) {
 			due = append(due, path)
 		}
 	}
@@ -181,7 +181,7 @@ func (w *workspace) workOff(dirs []string) (undecided bool) {
 	}
 	w.drain()
 	for path := range w.timetable.due {
-		if w.undecided(path) && (dirs == nil || within(path, dirs)) {
+		if w.undecided(path) && (dirs == nil || model.WithinAny(path, dirs)) {
 			return true
 		}
 	}

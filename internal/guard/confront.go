@@ -6,9 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
 	"trustwatch/internal/guard/quarantine"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 	"trustwatch/internal/text/display"
 )
@@ -127,7 +126,7 @@ func (w *workspace) unlessMovedOn(f *file, err error) error {
 
 // missingNote warns when a quarantine leaves commits without a hook that they had.
 func missingNote(f *file, a *assessment) string {
-	isHook := slices.ContainsFunc(a.Capabilities, func(c capability.Capability) bool { return c.Host == "git" && c.Kind == capability.Run })
+	isHook := slices.ContainsFunc(a.Capabilities, func(c model.Capability) bool { return c.Host == "git" && c.Kind == model.Run })
 	for _, had := range slices.Backward(f.History) {
 		if isHook && had.SHA256 != a.Snapshot.Digest && (had.Mode&0o111 != 0 || a.Snapshot.Mode&0o111 == 0) {
 			return "git now runs without this hook, which it had before; `trustwatch restore` brings the earlier one back"
@@ -187,13 +186,13 @@ func (w *workspace) afterSwap(f *file, inert *inertFile) {
 // expose reports a version that could not be taken out, and keeps trying.
 func (w *workspace) expose(f *file, a *assessment, cause error) {
 	item, pending := w.itemAt(f.path)
-	wasExposed := pending && item.State == api.Exposed
+	wasExposed := pending && item.State == model.Exposed
 	if !wasExposed || (item.Version.Value() != a.Snapshot.Version && w.keepsPace(f)) {
 		var step work
-		item = w.postItem(a, api.Exposed, f.Placed.Value(), display.Line(cause.Error()), &step)
-		entry := entryFor(item, api.EventWrite, capability.Quarantine)
+		item = w.postItem(a, model.Exposed, f.Placed.Value(), display.Line(cause.Error()), &step)
+		entry := entryFor(item, model.EventWrite, model.Quarantine)
 		entry.Quiet = wasExposed
-		step.Entries = []api.Entry{entry}
+		step.Entries = []model.Entry{entry}
 		w.guard.journal.submit(step)
 	}
 	w.lookLater(f.path, exposedRetry)

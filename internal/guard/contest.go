@@ -3,8 +3,7 @@ package guard
 import (
 	"time"
 
-	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 )
 
@@ -61,10 +60,10 @@ func (c *contest) overBudget(stat safefs.Stat) bool {
 }
 
 func (w *workspace) declareContest(f *file) {
-	entry := w.entry(api.EventContested, f.path, safefs.Version{})
-	entry.Action, entry.Note = capability.Alert, "it is being rewritten in a loop; its further versions are quarantined without notice"
+	entry := w.entry(model.EventContested, f.path, safefs.Version{})
+	entry.Action, entry.Note = model.Alert, "it is being rewritten in a loop; its further versions are quarantined without notice"
 	w.guard.journal.submit(noted(entry))
-	w.guard.health.set(api.Problem{
+	w.guard.health.set(model.Problem{
 		Code: problemContested, Path: f.path, Message: "it is being rewritten in a loop", Fix: "stop the program that writes it",
 	})
 	w.awaitContestEnd(f)

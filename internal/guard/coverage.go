@@ -8,8 +8,7 @@ import (
 	"runtime"
 	"time"
 
-	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 	"trustwatch/internal/text/display"
 	"trustwatch/internal/watch"
@@ -40,21 +39,21 @@ func (w *workspace) away() bool {
 }
 
 // blindSpots returns where a change would not be seen at all.
-func (w *workspace) blindSpots() []api.Problem {
+func (w *workspace) blindSpots() []model.Problem {
 	if w.away() {
 		if w.linked {
 			return nil // a worktree's removal is ordinary work
 		}
-		return []api.Problem{{
+		return []model.Problem{{
 			Code: problemMissing, Path: w.root, Failing: true, Message: "it is missing or not mounted",
 			Fix: "it is watched again as soon as it is back; `trustwatch remove` forgets it",
 		}}
 	}
-	var problems []api.Problem
+	var problems []model.Problem
 	for dir, err := range w.tree.Coverage().Blind {
 		// A host has the user's rights, so it reads nothing where the user cannot enter.
 		if !errors.Is(err, watch.ErrRootMissing) && (safefs.Enterable(dir) || dir == w.root) {
-			problems = append(problems, api.Problem{
+			problems = append(problems, model.Problem{
 				Code: problemUnlisted, Path: dir, Failing: true, Message: "it cannot be listed: " + safefs.Cause(err),
 				Fix: "make it readable with `chmod u+rx`",
 			})
@@ -64,10 +63,10 @@ func (w *workspace) blindSpots() []api.Problem {
 }
 
 // slowSpots returns where a change is, or was, seen late.
-func (w *workspace) slowSpots(coverage watch.Coverage) []api.Problem {
-	var problems []api.Problem
-	add := func(code api.ProblemCode, message, fix string) {
-		problems = append(problems, api.Problem{Code: code, Path: w.root, Message: message, Fix: fix})
+func (w *workspace) slowSpots(coverage watch.Coverage) []model.Problem {
+	var problems []model.Problem
+	add := func(code model.ProblemCode, message, fix string) {
+		problems = append(problems, model.Problem{Code: code, Path: w.root, Message: message, Fix: fix})
 	}
 	const checkFirst = "run `trustwatch check` before you open it, to be sure"
 	polled := fmt.Sprintf("%d of its %d directories are polled", coverage.Polled, coverage.Directories)
@@ -94,12 +93,12 @@ func (w *workspace) slowSpots(coverage watch.Coverage) []api.Problem {
 func (w *workspace) noteMissed(why string) {
 	last := w.missed.Swap(&missedEvents{time.Now(), why})
 	if last == nil || last.why != why || time.Since(last.at) > burstGap {
-		w.recordGap(w.root, why, capability.Record)
+		w.recordGap(w.root, why, model.Record)
 	}
 	w.post(w.rehash)
 }
 
-func (w *workspace) recordGap(path, why string, action capability.Action) {
+func (w *workspace) recordGap(path, why string, action model.Action) {
 	missed := gap(path, why)
 	missed.Entries[0].Action, missed.Entries[0].Workspace = action, w.nameFor(path)
 	w.guard.journal.submit(missed)
@@ -125,9 +124,9 @@ func (w *workspace) reviewCoverage() {
 			continue
 		}
 		if problem.Failing {
-			w.recordGap(problem.Path, problem.Message, capability.Alert)
+			w.recordGap(problem.Path, problem.Message, model.Alert)
 		} else {
-			w.recordGap(problem.Path, problem.Message, capability.Record)
+			w.recordGap(problem.Path, problem.Message, model.Record)
 		}
 	}
 	w.gaps = current
@@ -148,7 +147,7 @@ func (w *workspace) regainAccess(path string) bool {
 	if err != nil || before&0o500 == 0o500 {
 		return false
 	}
-	w.recordGap(path, fmt.Sprintf("%s was made unreadable (mode %#o), and was made readable again", display.Line(filepath.Base(path)), before), capability.Alert)
+	w.recordGap(path, fmt.Sprintf("%s was made unreadable (mode %#o), and was made readable again", display.Line(filepath.Base(path)), before), model.Alert)
 	w.tree.Include(path, true)
 	return true
 }

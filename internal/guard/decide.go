@@ -7,25 +7,25 @@ import (
 	"time"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
 	"trustwatch/internal/handoff/verdict"
 	"trustwatch/internal/hashdb"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 	"trustwatch/internal/text/display"
 )
 
 // Allow installs and approves each version. It returns after the commit.
 func (g *Guard) Allow(ctx context.Context, decision api.Decision) ([]api.Outcome, error) {
-	return g.decide(ctx, decision, api.Allowed)
+	return g.decide(ctx, decision, model.Allowed)
 }
 
 // Reject refuses each version, and takes it out if it is in place. Its content
 // stays readable until retention removes it.
 func (g *Guard) Reject(ctx context.Context, decision api.Decision) ([]api.Outcome, error) {
-	return g.decide(ctx, decision, api.Rejected)
+	return g.decide(ctx, decision, model.Rejected)
 }
 
-func (g *Guard) decide(ctx context.Context, decision api.Decision, state api.State) ([]api.Outcome, error) {
+func (g *Guard) decide(ctx context.Context, decision api.Decision, state model.State) ([]api.Outcome, error) {
 	g.deciding.Lock()
 	defer g.deciding.Unlock()
 	g.journal.catchUp()
@@ -41,7 +41,7 @@ func (g *Guard) decide(ctx context.Context, decision api.Decision, state api.Sta
 	for _, item := range items {
 		outcome := api.Outcome{ID: item.ID, Location: item.Location, State: state}
 		note, err := g.decideOne(ctx, item, state, decision.AlertOnly)
-		if outcome.Note = note; api.IsRefusal(err) {
+		if outcome.Note = note; model.IsRefusal(err) {
 			outcome.State, outcome.Refused = item.State, err.Error()
 		} else if err != nil {
 			return outcomes, err
@@ -51,25 +51,25 @@ func (g *Guard) decide(ctx context.Context, decision api.Decision, state api.Sta
 	return outcomes, g.afterDecision(ctx)
 }
 
-func (g *Guard) decideOne(ctx context.Context, item hashdb.Item, state api.State, alertOnly bool) (note string, err error) {
+func (g *Guard) decideOne(ctx context.Context, item hashdb.Item, state model.State, alertOnly bool) (note string, err error) {
 	if item.Kind != "" {
 		return "", g.decideOffer(item, state)
 	}
 	w := g.ownerOf(keyOf(item).FileKey)
-	if w == nil && state == api.Rejected {
+	if w == nil && state == model.Rejected {
 		var step work
 		g.conclude(item, state, "", &step)
 		g.journal.submit(step)
 		return "", nil
 	}
 	if w == nil {
-		return "", api.Refuse("its directory is no longer watched; `trustwatch add` it again, or take the content from `trustwatch show %s`", item.ID.Short())
+		return "", model.Refuse("its directory is no longer watched; `trustwatch add` it again, or take the content from `trustwatch show %s`", item.ID.Short())
 	}
 	err = w.change(ctx, item.Exact(), func() (err error) {
 		if now, pending := w.itemAt(item.Exact()); pending && now.ID == item.ID {
 			item = now
 		}
-		if state == api.Allowed {
+		if state == model.Allowed {
 			note, err = w.allow(item, alertOnly)
 		} else {
 			note, err = w.reject(item)
@@ -125,7 +125,7 @@ func (g *Guard) afterDecision(ctx context.Context) error {
 			continue
 		}
 		for _, item := range items {
-			if item.Kind == "" && item.State != api.Quarantined && owns(w.key, keyOf(item).FileKey) {
+			if item.Kind == "" && item.State != model.Quarantined && owns(w.key, keyOf(item).FileKey) {
 				w.dirty.Add(item.Exact(), false) // it may share the approval
 			}
 		}
@@ -139,11 +139,11 @@ func (g *Guard) afterDecision(ctx context.Context) error {
 }
 
 // conclude settles an item by the user's decision, and enters that in the ledger.
-func (g *Guard) conclude(item hashdb.Item, state api.State, note string, into *work) {
+func (g *Guard) conclude(item hashdb.Item, state model.State, note string, into *work) {
 	item = g.records.board.settle(item, state, into)
-	entry := entryFor(item, api.EventAllow, capability.Record)
-	if entry.Note, entry.Writer = note, (api.Writer{}); state == api.Rejected {
-		entry.Event = api.EventReject
+	entry := entryFor(item, model.EventAllow, model.Record)
+	if entry.Note, entry.Writer = note, (model.Writer{}); state == model.Rejected {
+		entry.Event = model.EventReject
 	}
 	into.Entries = append(into.Entries, entry)
 }
@@ -152,19 +152,19 @@ func (w *workspace) allow(item hashdb.Item, alertOnly bool) (note string, err er
 	path := item.Exact()
 	current, err := safefs.Read(path)
 	if err != nil {
-		return "", api.Refuse("its directory cannot be entered (%s); fix its permissions", safefs.Cause(err))
+		return "", model.Refuse("its directory cannot be entered (%s); fix its permissions", safefs.Cause(err))
 	}
 	wanted, note, err := w.versionToInstall(item, current)
 	if err != nil {
 		return "", err
 	}
 	a := w.assessProposed(path, wanted)
-	if !subset(a.Offending, capability.IDs(item.Capabilities)) {
+	if !subset(a.Offending, model.IDs(item.Capabilities)) {
 		return "", w.refuseMore(item, a)
 	}
 	scripts := scriptsOf(a)
 	if alertOnly && len(scripts) == 0 {
-		return "", api.Refuse("--alert-only is for a script that an approved command runs, and this is none; allow it plainly, or set an override in the config")
+		return "", model.Refuse("--alert-only is for a script that an approved command runs, and this is none; allow it plainly, or set an override in the config")
 	}
 	var step work
 	if wanted.Version != current.Version {
@@ -179,7 +179,7 @@ func (w *workspace) allow(item hashdb.Item, alertOnly bool) (note string, err er
 			note = joinNotes(note, "later edits of "+display.Path(script)+" will only raise an alert")
 		}
 	}
-	w.guard.conclude(item, api.Allowed, note, &step)
+	w.guard.conclude(item, model.Allowed, note, &step)
 	w.accept(path, wanted, &step)
 	return note, nil
 }
@@ -207,7 +207,7 @@ func (w *workspace) refuseMore(item hashdb.Item, a *assessment) error {
 	if !pending || newer.ID == item.ID {
 		newer = w.renew(item, a)
 	}
-	return api.Refuse("what it would run has changed since; look at `trustwatch show %s` and decide on that", newer.ID.Short())
+	return model.Refuse("what it would run has changed since; look at `trustwatch show %s` and decide on that", newer.ID.Short())
 }
 
 func (w *workspace) reject(item hashdb.Item) (note string, err error) {
@@ -215,11 +215,11 @@ func (w *workspace) reject(item hashdb.Item) (note string, err error) {
 	current, _ := safefs.Read(path)
 	inPlace := current.Version == item.Version.Value()
 	if why := w.mustLeave(path); inPlace && why != "" && why != paused {
-		return "", api.Refuse("it is %s, so trustwatch does not touch it; change the file yourself, and the item clears", why)
+		return "", model.Refuse("it is %s, so trustwatch does not touch it; change the file yourself, and the item clears", why)
 	}
 	var step work
 	for _, c := range item.Capabilities {
-		if c.Action == capability.Quarantine {
+		if c.Action == model.Quarantine {
 			w.setStanding(c, verdict.Rejected, &step)
 		}
 	}
@@ -236,7 +236,7 @@ func (w *workspace) reject(item hashdb.Item) (note string, err error) {
 		}
 	}
 	step = work{}
-	w.guard.conclude(item, api.Rejected, note, &step)
+	w.guard.conclude(item, model.Rejected, note, &step)
 	w.guard.journal.submit(step)
 	w.refer(path+heldSuffix, nil, nil)
 	return note, nil
@@ -249,7 +249,7 @@ func (w *workspace) takeOut(f *file, current safefs.Snapshot, item hashdb.Item) 
 		return item, nil
 	}
 	if err := w.neutralise(f, a); err != nil {
-		return item, api.Refuse("it is rejected, but still in place: %s", display.Line(err.Error()))
+		return item, model.Refuse("it is rejected, but still in place: %s", display.Line(err.Error()))
 	}
 	if w.undecided(f.path) {
 		return item, errBusy

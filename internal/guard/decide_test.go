@@ -6,8 +6,7 @@ import (
 	"testing"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
-	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/model"
 )
 
 func TestAllowMergesWithNewerWork(t *testing.T) {
@@ -15,7 +14,7 @@ func TestAllowMergesWithNewerWork(t *testing.T) {
 	s := newSite(t)
 	s.write(tasksPath, noTasks)
 	s.start().write(tasksPath, folderOpenTask("x"))
-	item := s.only(tasksPath, api.Quarantined)
+	item := s.only(tasksPath, model.Quarantined)
 	s.write(tasksPath, "// newer\n"+noTasks)
 	s.allow(item.ID)
 	s.wantNothingPending()
@@ -26,26 +25,26 @@ func TestAllowRefusesToOverwriteNewerWork(t *testing.T) {
 	t.Parallel()
 	s := newSite(t).start()
 	s.write(tasksPath, folderOpenTask("x"))
-	item := s.only(tasksPath, api.Quarantined)
+	item := s.only(tasksPath, model.Quarantined)
 	s.write(tasksPath, noTasks)
 	if outcome := s.tryAllow(item.ID); !strings.Contains(outcome.Refused, "trustwatch edit") {
 		t.Errorf("outcome: %+v", outcome)
 	}
 	s.wantText(tasksPath, noTasks)
-	s.only(tasksPath, api.Quarantined)
+	s.only(tasksPath, model.Quarantined)
 }
 
 func TestUnknownIDDecidesNothing(t *testing.T) {
 	t.Parallel()
 	s := newRepository(t).start()
 	s.write(hookPath, script("new"))
-	item := s.only(hookPath, api.Quarantined)
-	for _, bad := range []api.ItemID{"", "zz"} {
-		if _, err := s.Allow(t.Context(), api.Decision{IDs: []api.ItemID{item.ID, bad}}); !api.IsRefusal(err) {
+	item := s.only(hookPath, model.Quarantined)
+	for _, bad := range []model.ItemID{"", "zz"} {
+		if _, err := s.Allow(t.Context(), api.Decision{IDs: []model.ItemID{item.ID, bad}}); !model.IsRefusal(err) {
 			t.Errorf("%q: %v", bad, err)
 		}
 	}
-	s.only(hookPath, api.Quarantined)
+	s.only(hookPath, model.Quarantined)
 }
 
 func TestEditAndRestore(t *testing.T) {
@@ -53,11 +52,11 @@ func TestEditAndRestore(t *testing.T) {
 	s := newRepository(t)
 	s.write(hookPath, script("old"))
 	s.start()
-	edit := api.Edit{Location: api.At(s.path(hookPath)), Data: []byte(script("edited")), Replaces: "stale"}
-	if _, err := s.Install(t.Context(), edit); !api.IsRefusal(err) {
+	edit := api.Edit{Location: model.At(s.path(hookPath)), Data: []byte(script("edited")), Replaces: "stale"}
+	if _, err := s.Install(t.Context(), edit); !model.IsRefusal(err) {
 		t.Fatalf("a stale edit: %v", err)
 	}
-	edit.Replaces = safefs.Digest([]byte(script("old")))
+	edit.Replaces = model.DigestOf([]byte(script("old")))
 	_, err := s.Install(t.Context(), edit)
 	must(t, err)
 	s.wantNothingPending()
@@ -67,7 +66,7 @@ func TestEditAndRestore(t *testing.T) {
 	_, err = s.Restore(t.Context(), api.Restore{Location: edit.Location})
 	must(t, err)
 	s.wantText(hookPath, script("old"))
-	_, err = s.Restore(t.Context(), api.Restore{Location: edit.Location, SHA256: safefs.Digest(edit.Data)[:6]})
+	_, err = s.Restore(t.Context(), api.Restore{Location: edit.Location, SHA256: model.DigestOf(edit.Data)[:6]})
 	must(t, err)
 	s.wantText(hookPath, script("edited"))
 	if s.wantNoInertFiles(); len(s.notices()) > 0 {
@@ -81,7 +80,7 @@ func TestAddTakesABaselineAndRemoveKeepsWhatIsQuarantined(t *testing.T) {
 	s.write(hookPath, script("old"))
 	s.options.Watch = nil
 	s.start()
-	if _, err := s.Check(t.Context(), s.root); !api.IsRefusal(err) {
+	if _, err := s.Check(t.Context(), s.root); !model.IsRefusal(err) {
 		t.Fatalf("check of an unwatched directory: %v", err)
 	}
 	caps, err := s.Add(t.Context(), s.root)
@@ -90,7 +89,7 @@ func TestAddTakesABaselineAndRemoveKeepsWhatIsQuarantined(t *testing.T) {
 	}
 	s.stop()
 	s.write(hookPath, script("while stopped"))
-	item := s.start().only(hookPath, api.Quarantined)
+	item := s.start().only(hookPath, model.Quarantined)
 	s.wantText(hookPath, script("old"))
 
 	must(t, s.Remove(t.Context(), s.root))
@@ -110,7 +109,7 @@ func TestWatchingTheParentDoesNotTrustAChildAnew(t *testing.T) {
 	s.write("known/"+tasksPath, folderOpenTask("planted"))
 	s.write("other/"+tasksPath, folderOpenTask("always there"))
 	s.options.Watch = []string{s.root}
-	s.start().only("known/"+tasksPath, api.Quarantined)
+	s.start().only("known/"+tasksPath, model.Quarantined)
 }
 
 func TestCheckFromASubdirectoryCoversItsRepository(t *testing.T) {
@@ -131,12 +130,12 @@ func TestRefusedWriteCanBeAllowedLater(t *testing.T) {
 	t.Parallel()
 	s := newSite(t).start()
 	data := []byte(folderOpenTask("x"))
-	for rel, want := range map[string]capability.Action{tasksPath: capability.Quarantine, "main.go": capability.Record} {
+	for rel, want := range map[string]model.Action{tasksPath: model.Quarantine, "main.go": model.Record} {
 		if judgement, err := s.Judge(t.Context(), s.path(rel), data, 0); err != nil || judgement.Action != want {
 			t.Errorf("%s: %+v, %v", rel, judgement, err)
 		}
 	}
-	item, err := s.Hold(t.Context(), s.path(tasksPath), data, 0, api.Writer{Agent: "codex", Evidence: api.EvidenceHook})
+	item, err := s.Hold(t.Context(), s.path(tasksPath), data, 0, model.Writer{Agent: "codex", Evidence: model.EvidenceHook})
 	must(t, err)
 	s.allow(item.ID)
 	s.wantNothingPending()

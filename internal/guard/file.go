@@ -7,10 +7,10 @@ import (
 
 	"golang.org/x/time/rate"
 
-	"trustwatch/internal/capability"
 	"trustwatch/internal/handoff"
 	"trustwatch/internal/handoff/survey"
 	"trustwatch/internal/hashdb"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 )
 
@@ -79,7 +79,7 @@ func (f *file) save(into *work) {
 func (f *file) justWritten() bool { return f.stat.Age() < settleTime }
 
 // setPlaced notes what is now in place, and what of it waits for review.
-func (f *file) setPlaced(content safefs.Content, unreviewed []capability.ID) {
+func (f *file) setPlaced(content safefs.Content, unreviewed []model.CapabilityID) {
 	version := hashdb.VersionOf(content.Version)
 	// A script without its exec bit may be seen several times as it is written.
 	stillDraft := f.isDraft && version.Mode == f.Placed.Mode && time.Since(f.Time) < settleTime

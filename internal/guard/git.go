@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"trustwatch/internal/capability"
 	"trustwatch/internal/hashdb"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 	"trustwatch/internal/vcs/git"
 )
@@ -95,7 +95,7 @@ func (w *workspace) checkoutOf(path string) *git.Repo {
 			break
 		}
 		_, linked := inner.MainWorkTree()
-		isWorktree := linked && (inner.CommonDir == outer.CommonDir || !safefs.Within(inner.CommonDir, outer.WorkTree))
+		isWorktree := linked && (inner.CommonDir == outer.CommonDir || !model.Within(inner.CommonDir, outer.WorkTree))
 		if !isWorktree && !inner.IsSubmoduleOf(outer) {
 			return nil
 		}
@@ -133,7 +133,7 @@ func (w *workspace) isTracked(path string) bool {
 // gitExcuse says whether git itself checked a version out. Git stores a blob
 // before it writes the file, and holds index.lock until the index lists it.
 func (w *workspace) gitExcuse(a *assessment) excuse {
-	if a.Rejected || w.guard.settings.Load().FromGit == capability.Quarantine {
+	if a.Rejected || w.guard.settings.Load().FromGit == model.Quarantine {
 		return ""
 	}
 	repo := w.checkoutOf(a.Path)

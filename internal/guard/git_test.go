@@ -6,8 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
+	"trustwatch/internal/model"
 )
 
 // withColleague returns a repository on main, whose branch "theirs" adds an automatic task.
@@ -27,7 +26,7 @@ func TestWhatGitChecksOutStaysAndClearsItself(t *testing.T) {
 	t.Parallel()
 	s := withColleague(t).start()
 	s.git("switch", "-q", "theirs")
-	s.only(tasksPath, api.Unreviewed)
+	s.only(tasksPath, model.Unreviewed)
 	if status := s.git("status", "--porcelain"); status != "" {
 		t.Fatalf("the tree is dirty: %s", status)
 	}
@@ -38,9 +37,9 @@ func TestWhatGitChecksOutStaysAndClearsItself(t *testing.T) {
 func TestFromGitQuarantineMakesNoException(t *testing.T) {
 	t.Parallel()
 	s := withColleague(t)
-	s.options.FromGit = capability.Quarantine
+	s.options.FromGit = model.Quarantine
 	s.start().git("switch", "-q", "theirs")
-	s.only(tasksPath, api.Quarantined)
+	s.only(tasksPath, model.Quarantined)
 	s.wantText(tasksPath, noTasks)
 }
 
@@ -48,25 +47,25 @@ func TestRejectedContentIsTakenOutEvenIfGitBringsIt(t *testing.T) {
 	t.Parallel()
 	s := withColleague(t).start()
 	s.git("switch", "-q", "theirs")
-	item := s.only(tasksPath, api.Unreviewed)
+	item := s.only(tasksPath, model.Unreviewed)
 	s.reject(item.ID)
 	s.wantNothingPending()
 	if s.wantText(tasksPath, noTasks); s.kept(item.ID) != folderOpenTask("theirs") {
 		t.Error("the rejected content is not readable")
 	}
 	s.git("restore", ".")
-	s.only(tasksPath, api.Quarantined)
+	s.only(tasksPath, model.Quarantined)
 }
 
 func TestUnreviewedContentIsPendingAgainAfterALaterVersionIsRejected(t *testing.T) {
 	t.Parallel()
 	s := withColleague(t).start()
 	s.git("switch", "-q", "theirs")
-	s.only(tasksPath, api.Unreviewed)
+	s.only(tasksPath, model.Unreviewed)
 	s.write(tasksPath, folderOpenTask("agent"))
-	s.reject(s.only(tasksPath, api.Quarantined).ID)
+	s.reject(s.only(tasksPath, model.Quarantined).ID)
 	s.wantText(tasksPath, folderOpenTask("theirs"))
-	s.only(tasksPath, api.Unreviewed)
+	s.only(tasksPath, model.Unreviewed)
 }
 
 func TestStoredBlobAtAnUntrackedPathIsQuarantinedOnceGitHasFinished(t *testing.T) {
@@ -74,9 +73,9 @@ func TestStoredBlobAtAnUntrackedPathIsQuarantinedOnceGitHasFinished(t *testing.T
 	s := withColleague(t).start()
 	s.write(".git/index.lock", "")
 	s.write("sub/"+tasksPath, folderOpenTask("theirs"))
-	waiting := s.only("sub/"+tasksPath, api.Unreviewed)
+	waiting := s.only("sub/"+tasksPath, model.Unreviewed)
 	must(t, os.Remove(s.path(".git/index.lock")))
-	if s.await("sub/"+tasksPath, api.Quarantined).ID != waiting.ID {
+	if s.await("sub/"+tasksPath, model.Quarantined).ID != waiting.ID {
 		t.Error("the version changed its ID")
 	}
 	s.wantText("sub/"+tasksPath, "")
@@ -86,7 +85,7 @@ func TestNestedRepositoryCannotVouchForItsFiles(t *testing.T) {
 	t.Parallel()
 	s := withColleague(t).start()
 	s.git("clone", "-q", "-b", "theirs", ".", "nested")
-	s.only("nested/"+tasksPath, api.Quarantined)
+	s.only("nested/"+tasksPath, model.Quarantined)
 }
 
 func TestLinkedWorktreeIsWatchedAndSharesApprovals(t *testing.T) {
@@ -100,7 +99,7 @@ func TestLinkedWorktreeIsWatchedAndSharesApprovals(t *testing.T) {
 
 			tasks := filepath.Join(s.root, where, tasksPath)
 			s.write(tasks, folderOpenTask("agent"))
-			s.allow(s.only(tasks, api.Quarantined).ID)
+			s.allow(s.only(tasks, model.Quarantined).ID)
 			s.write(tasksPath, folderOpenTask("agent"))
 			s.wantNothingPending()
 
@@ -119,11 +118,11 @@ func TestHooksPathIsJudgedByTheHooksThatItActivates(t *testing.T) {
 	s.git("config", "core.hooksPath", "empty")
 	s.wantNothingPending()
 	s.write("empty/pre-commit", script("later"))
-	s.reject(s.await("empty/pre-commit", api.Quarantined).ID)
+	s.reject(s.await("empty/pre-commit", model.Quarantined).ID)
 
 	s.write("full/pre-commit", script("waiting"))
 	s.git("config", "core.hooksPath", "full")
-	item := s.only(".git/config", api.Quarantined)
+	item := s.only(".git/config", model.Quarantined)
 	if got := s.git("config", "core.hooksPath"); got != "empty" {
 		t.Fatalf("hooksPath is %q", got)
 	}
@@ -138,7 +137,7 @@ func TestGitDirectoryIsKnownByItsShape(t *testing.T) {
 	s.git("init", "-q", "--bare", "--template=", "innocent")
 	s.wantNothingPending()
 	s.git("-C", "innocent", "config", "core.fsmonitor", "./x")
-	if s.only("innocent/config", api.Quarantined); strings.Contains(s.read("innocent/config"), "fsmonitor") {
+	if s.only("innocent/config", model.Quarantined); strings.Contains(s.read("innocent/config"), "fsmonitor") {
 		t.Error("the key is still there")
 	}
 }

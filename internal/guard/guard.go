@@ -15,11 +15,11 @@ import (
 	"time"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
 	"trustwatch/internal/guard/quarantine"
 	"trustwatch/internal/handoff"
 	"trustwatch/internal/handoff/verdict"
 	"trustwatch/internal/hashdb"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 	"trustwatch/internal/sys/userdirs"
 	"trustwatch/internal/watch"
@@ -31,7 +31,7 @@ type Settings struct {
 	Home      bool     // also watch the handoff files of the home directory
 	Mode      api.Mode
 	NoPause   bool
-	FromGit   capability.Action // Quarantine makes no exception for what git checks out
+	FromGit   model.Action // Quarantine makes no exception for what git checks out
 	Catalogue *handoff.Catalogue
 	Policy    verdict.Policy
 
@@ -143,8 +143,8 @@ func (g *Guard) Reconfigure(settings Settings) {
 }
 
 // Record adds an entry to the ledger. It does not wait for the commit.
-func (g *Guard) Record(entry api.Entry) {
-	g.journal.submit(work{Batch: hashdb.Batch{Entries: []api.Entry{entry}}})
+func (g *Guard) Record(entry model.Entry) {
+	g.journal.submit(work{Batch: hashdb.Batch{Entries: []model.Entry{entry}}})
 }
 
 // Subscribe has updates passed to use, in order, until cancel is called. A slow

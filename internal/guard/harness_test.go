@@ -12,9 +12,9 @@ import (
 
 	"trustwatch/e2e/testenv"
 	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
 	"trustwatch/internal/guard/quarantine"
 	"trustwatch/internal/handoff"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/userdirs"
 	"trustwatch/internal/watch"
 )
@@ -48,7 +48,7 @@ func newSite(t *testing.T) *site {
 	must(t, err)
 	s := &site{t: t, root: filepath.Join(base, "code")}
 	s.options = Options{
-		Settings: Settings{Watch: []string{s.root}, Mode: api.Enforce, FromGit: capability.Alert, Catalogue: catalogue, Quota: 1 << 30},
+		Settings: Settings{Watch: []string{s.root}, Mode: api.Enforce, FromGit: model.Alert, Catalogue: catalogue, Quota: 1 << 30},
 		Dirs:     userdirs.Dirs{Home: filepath.Join(base, "home"), State: filepath.Join(base, "state")},
 		Watcher:  watch.Options{Strategy: watch.Auto, PollInterval: 20 * time.Millisecond},
 	}
@@ -156,7 +156,7 @@ func (s *site) wantText(rel, want string) {
 }
 
 // settle waits for what events have reported, without a walk that would hide a missed one.
-func (s *site) settle() []api.Item {
+func (s *site) settle() []model.Item {
 	s.t.Helper()
 	items, err := s.Settle(s.t.Context(), "")
 	must(s.t, err)
@@ -171,7 +171,7 @@ func (s *site) wantNothingPending() {
 }
 
 // only returns the one pending item, which must be at rel and in the state.
-func (s *site) only(rel string, state api.State) api.Item {
+func (s *site) only(rel string, state model.State) model.Item {
 	s.t.Helper()
 	items := s.settle()
 	if len(items) != 1 || items[0].Exact() != s.path(rel) || items[0].State != state {
@@ -181,63 +181,63 @@ func (s *site) only(rel string, state api.State) api.Item {
 }
 
 // await is only, for what the guard must notice with no help from a barrier.
-func (s *site) await(rel string, state api.State) api.Item {
+func (s *site) await(rel string, state model.State) model.Item {
 	s.t.Helper()
 	testenv.Eventually(s.t, rel+" is "+string(state), func() bool {
-		return slices.ContainsFunc(s.Pending(), func(item api.Item) bool { return item.Exact() == s.path(rel) && item.State == state })
+		return slices.ContainsFunc(s.Pending(), func(item model.Item) bool { return item.Exact() == s.path(rel) && item.State == state })
 	})
 	return s.only(rel, state)
 }
 
-func (s *site) tryAllow(id api.ItemID) api.Outcome {
+func (s *site) tryAllow(id model.ItemID) api.Outcome {
 	s.t.Helper()
-	outcomes, err := s.Allow(s.t.Context(), api.Decision{IDs: []api.ItemID{id}})
+	outcomes, err := s.Allow(s.t.Context(), api.Decision{IDs: []model.ItemID{id}})
 	must(s.t, err)
 	return outcomes[0]
 }
 
-func (s *site) allow(id api.ItemID) {
+func (s *site) allow(id model.ItemID) {
 	s.t.Helper()
 	if outcome := s.tryAllow(id); outcome.Refused != "" {
 		s.t.Fatalf("allow was refused: %s", outcome.Refused)
 	}
 }
 
-func (s *site) reject(id api.ItemID) {
+func (s *site) reject(id model.ItemID) {
 	s.t.Helper()
-	outcomes, err := s.Reject(s.t.Context(), api.Decision{IDs: []api.ItemID{id}})
+	outcomes, err := s.Reject(s.t.Context(), api.Decision{IDs: []model.ItemID{id}})
 	if must(s.t, err); outcomes[0].Refused != "" {
 		s.t.Fatalf("reject was refused: %s", outcomes[0].Refused)
 	}
 }
 
-func (s *site) kept(id api.ItemID) string {
+func (s *site) kept(id model.ItemID) string {
 	s.t.Helper()
 	detail, err := s.Show(id)
 	must(s.t, err)
 	return string(detail.After.Data)
 }
 
-func (s *site) entries(keep func(api.Entry) bool) []api.Entry {
+func (s *site) entries(keep func(model.Entry) bool) []model.Entry {
 	s.t.Helper()
-	entries, err := s.Log(api.LogQuery{})
+	entries, err := s.Log(model.LogQuery{})
 	must(s.t, err)
-	return slices.DeleteFunc(entries, func(entry api.Entry) bool { return !keep(entry) })
+	return slices.DeleteFunc(entries, func(entry model.Entry) bool { return !keep(entry) })
 }
 
 // notices returns the entries that the user would be told of.
-func (s *site) notices() []api.Entry {
+func (s *site) notices() []model.Entry {
 	s.t.Helper()
-	return s.entries(func(e api.Entry) bool { return !e.Quiet && e.Action != capability.Record })
+	return s.entries(func(e model.Entry) bool { return !e.Quiet && e.Action != model.Record })
 }
 
 func (s *site) hasGap(words string) bool {
 	s.t.Helper()
-	return len(s.entries(func(e api.Entry) bool { return e.Event == api.EventGap && strings.Contains(e.Note, words) })) > 0
+	return len(s.entries(func(e model.Entry) bool { return e.Event == model.EventGap && strings.Contains(e.Note, words) })) > 0
 }
 
-func (s *site) hasProblem(code api.ProblemCode) bool {
-	return slices.ContainsFunc(s.Status().Problems, func(p api.Problem) bool { return p.Code == code })
+func (s *site) hasProblem(code model.ProblemCode) bool {
+	return slices.ContainsFunc(s.Status().Problems, func(p model.Problem) bool { return p.Code == code })
 }
 
 func (s *site) inertFiles() (found []string) {

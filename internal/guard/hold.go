@@ -5,10 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
 	"trustwatch/internal/handoff/survey"
 	"trustwatch/internal/hashdb"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 )
 
@@ -30,8 +29,8 @@ func (w *workspace) readingsFor(path string, mode fs.FileMode) []survey.Reading 
 // newItem describes a version, and has copies kept of the files that it would activate.
 func (w *workspace) newItem(a *assessment, before safefs.Version, into *work) hashdb.Item {
 	item := hashdb.Item{
-		Item: api.Item{
-			Workspace: w.nameFor(a.Path), Location: api.At(a.Path), SHA256: a.Snapshot.Digest,
+		Item: model.Item{
+			Workspace: w.nameFor(a.Path), Location: model.At(a.Path), SHA256: a.Snapshot.Digest,
 			Capabilities: a.Unaccepted, Tracked: w.isTracked(a.Path),
 		},
 		Scope: w.keyFor(a.Path).Scope, Version: hashdb.VersionOf(a.Snapshot.Version), Before: hashdb.VersionOf(before),
@@ -48,7 +47,7 @@ func (w *workspace) newItem(a *assessment, before safefs.Version, into *work) ha
 // the daemon copy a secret to where a sandbox can read it.
 func (w *workspace) targetsOf(a *assessment) []survey.Finding {
 	targets := slices.DeleteFunc(slices.Clone(a.targets), func(t survey.Finding) bool { return len(t.Capabilities) == 0 })
-	unaccepted := capability.SetOf(capability.IDs(a.Unaccepted))
+	unaccepted := model.SetOf(model.IDs(a.Unaccepted))
 	for _, ref := range a.References {
 		if ref.Script != nil && unaccepted[ref.From] && w.layout.InForce(ref) {
 			if snapshot, _ := safefs.Read(ref.Path); snapshot.Exists() {
@@ -60,18 +59,18 @@ func (w *workspace) targetsOf(a *assessment) []survey.Finding {
 	return targets[:min(len(targets), maxTargets)]
 }
 
-func sameCapabilities(a, b []capability.Capability) bool {
-	return len(a) == len(b) && subset(capability.IDs(a), capability.IDs(b))
+func sameCapabilities(a, b []model.Capability) bool {
+	return len(a) == len(b) && subset(model.IDs(a), model.IDs(b))
 }
 
 // postItem makes a version the pending item of its path. If it is that already, it keeps its ID.
-func (w *workspace) postItem(a *assessment, state api.State, before safefs.Version, note string, into *work) hashdb.Item {
+func (w *workspace) postItem(a *assessment, state model.State, before safefs.Version, note string, into *work) hashdb.Item {
 	item := w.newItem(a, before, into)
 	item.State, item.Note = state, note
 	if older, pending := w.itemAt(a.Path); pending && older.Version == item.Version && sameCapabilities(older.Capabilities, item.Capabilities) {
 		item.ID, item.Time, item.Burst, item.Writer = older.ID, older.Time, older.Burst, older.Writer
 	}
-	if state == api.Quarantined {
+	if state == model.Quarantined {
 		w.refer(a.Path+heldSuffix, nil, append(slices.Clone(a.References), a.onwardReferences()...))
 	}
 	return w.guard.records.board.post(item, into)
@@ -81,7 +80,7 @@ func (w *workspace) postItem(a *assessment, state api.State, before safefs.Versi
 func (w *workspace) hold(inert *inertFile, a *assessment, into *work) {
 	f := w.fileAt(a.Path)
 	older, pending := w.itemAt(a.Path)
-	wasHeld := pending && older.State == api.Quarantined
+	wasHeld := pending && older.State == model.Quarantined
 	storable := !a.Snapshot.IsFile() || a.Snapshot.Unreadable == ""
 	if a.Strippable {
 		if wasHeld && time.Since(older.Time) < burstGap && !f.contest.isOn() {
@@ -95,14 +94,14 @@ func (w *workspace) hold(inert *inertFile, a *assessment, into *work) {
 		return
 	}
 	f.contest.charge(a.Snapshot.Version)
-	item := w.postItem(a, api.Quarantined, inert.replacement.Version, inert.note, into)
+	item := w.postItem(a, model.Quarantined, inert.replacement.Version, inert.note, into)
 	if !storable {
 		item.Inert = hashdb.Text(inert.Inert)
 		item = w.guard.records.board.post(item, into)
 	}
 	inert.item = item.ID
-	entry := entryFor(item, api.EventWrite, capability.Quarantine)
-	entry.Writer = api.Writer{}
+	entry := entryFor(item, model.EventWrite, model.Quarantine)
+	entry.Writer = model.Writer{}
 	entry.Quiet = inert.silent || f.contest.isOn() || (repeat && time.Since(older.Time) < repeatQuiet)
 	into.Entries = append(into.Entries, entry)
 }
@@ -113,9 +112,9 @@ func (w *workspace) withEarlierKeys(a, earlier *assessment, into *work) *assessm
 	if earlier == nil {
 		return a
 	}
-	var ids []capability.ID
+	var ids []model.CapabilityID
 	for _, c := range earlier.Capabilities {
-		setAgain := slices.ContainsFunc(a.Capabilities, func(now capability.Capability) bool {
+		setAgain := slices.ContainsFunc(a.Capabilities, func(now model.Capability) bool {
 			return now.Key == c.Key && slices.Contains(a.culprits, now.ID)
 		})
 		if slices.Contains(earlier.culprits, c.ID) && !setAgain {
@@ -135,7 +134,7 @@ func (w *workspace) withEarlierKeys(a, earlier *assessment, into *work) *assessm
 // has changed, so that what the user approves is what would run.
 func (w *workspace) refreshHeld(path string) {
 	item, pending := w.itemAt(path)
-	if !pending || item.State != api.Quarantined {
+	if !pending || item.State != model.Quarantined {
 		w.refer(path+heldSuffix, nil, nil)
 		return
 	}
@@ -153,7 +152,7 @@ func (w *workspace) refreshHeld(path string) {
 	}
 	a := w.assessProposed(path, safefs.Snapshot{Content: content})
 	w.refer(path+heldSuffix, nil, append(slices.Clone(a.References), a.onwardReferences()...))
-	if subset(a.Waiting, capability.IDs(item.Capabilities)) {
+	if subset(a.Waiting, model.IDs(item.Capabilities)) {
 		return
 	}
 	if !w.keepsPace(w.fileAt(path)) {
@@ -166,12 +165,12 @@ func (w *workspace) refreshHeld(path string) {
 // renew supersedes a held item with one that shows what its version would run now.
 func (w *workspace) renew(older hashdb.Item, a *assessment) hashdb.Item {
 	var step work
-	item := w.postItem(a, api.Quarantined, older.Before.Value(), "a file that it would run has changed since it was quarantined", &step)
+	item := w.postItem(a, model.Quarantined, older.Before.Value(), "a file that it would run has changed since it was quarantined", &step)
 	item.Writer, item.Burst = older.Writer, older.Burst
 	item = w.guard.records.board.post(item, &step)
-	entry := entryFor(item, api.EventWrite, capability.Quarantine)
+	entry := entryFor(item, model.EventWrite, model.Quarantine)
 	entry.Quiet = true
-	step.Entries = []api.Entry{entry}
+	step.Entries = []model.Entry{entry}
 	w.guard.journal.submit(step)
 	return item
 }

@@ -5,10 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
 	"trustwatch/internal/guard/quarantine"
 	"trustwatch/internal/hashdb"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/failpoint"
 	"trustwatch/internal/sys/proc"
 	"trustwatch/internal/sys/safefs"
@@ -26,16 +25,16 @@ type inertFile struct {
 	original             string
 	replacement          safefs.Content // what took its place
 
-	condemned  *assessment     // the verdict that caused the swap
-	unreviewed []capability.ID // at that time
-	expected   safefs.Version  // an accepted version, which only needs keeping
-	leftover   bool            // found, not made, by this daemon
-	silent     bool            // the user asked for the swap
+	condemned  *assessment          // the verdict that caused the swap
+	unreviewed []model.CapabilityID // at that time
+	expected   safefs.Version       // an accepted version, which only needs keeping
+	leftover   bool                 // found, not made, by this daemon
+	silent     bool                 // the user asked for the swap
 	note       string
 
 	waitingSince time.Time
-	suspect      func() (api.Writer, bool)
-	item         api.ItemID
+	suspect      func() (model.Writer, bool)
+	item         model.ItemID
 	handled      *safefs.Version // the content that has been judged
 	saving       bool
 	saved        bool
@@ -183,7 +182,7 @@ func (w *workspace) giveBack(inert *inertFile) bool {
 	w.dirty.Add(inert.original, true)
 	if item, pending := w.itemAt(inert.original); pending && item.ID == inert.item {
 		var step work
-		w.guard.records.board.settle(item, api.Cleared, &step)
+		w.guard.records.board.settle(item, model.Cleared, &step)
 		w.guard.journal.submit(step)
 	}
 	return true
@@ -198,8 +197,8 @@ func (w *workspace) keepOvertaken(inert *inertFile, a *assessment, into *work) {
 	item := w.newItem(a, inert.replacement.Version, into)
 	item.ID, item.Time = newItemID(), time.Now()
 	item.Note = joinNotes(inert.note, "a swap displaced it, and it is kept")
-	item = w.guard.records.board.settle(item, api.Superseded, into)
-	into.Entries = append(into.Entries, entryFor(item, api.EventWrite, capability.Record))
+	item = w.guard.records.board.settle(item, model.Superseded, into)
+	into.Entries = append(into.Entries, entryFor(item, model.EventWrite, model.Record))
 }
 
 // checkBinds returns a chore that warns if the swap has moved a sandbox's

@@ -12,6 +12,7 @@ import (
 	"trustwatch/internal/api"
 	"trustwatch/internal/guard/quarantine"
 	"trustwatch/internal/hashdb"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 	"trustwatch/internal/text/display"
 )
@@ -20,7 +21,7 @@ import (
 // that holds it if there is one. It never overwrites newer work.
 func (w *workspace) install(a *assessment, current safefs.Snapshot, fromInert string) error {
 	if !w.layout.Inside(a.Path) && !w.isHome() {
-		return api.Refuse("it lies outside the watched directory, where trustwatch writes nothing; change the file yourself")
+		return model.Refuse("it lies outside the watched directory, where trustwatch writes nothing; change the file yourself")
 	}
 	if a.Strippable {
 		unlock, err := quarantine.LockConfig(a.Path)
@@ -40,7 +41,7 @@ func (w *workspace) install(a *assessment, current safefs.Snapshot, fromInert st
 		displaced, err = quarantine.Install(a.Path, a.Snapshot.Content)
 	}
 	if err != nil && displaced.Inert == "" {
-		return api.Refuse("it cannot be written: %s; fix that and try again", display.Line(safefs.Cause(err)))
+		return model.Refuse("it cannot be written: %s; fix that and try again", display.Line(safefs.Cause(err)))
 	}
 	w.retire(displaced, a.Path, current.Version, a.Snapshot.Content)
 	if displaced.Inert != "" && displaced.Version != current.Version && w.giveBack(w.inert[displaced.Inert]) {
@@ -60,7 +61,7 @@ func (w *workspace) accept(path string, snapshot safefs.Snapshot, step *work) {
 }
 
 // replace installs the user's own content, and approves all that it does.
-func (w *workspace) replace(path string, current safefs.Snapshot, content safefs.Content, event api.Event) (api.Outcome, error) {
+func (w *workspace) replace(path string, current safefs.Snapshot, content safefs.Content, event model.Event) (api.Outcome, error) {
 	wanted := safefs.Snapshot{Content: content}
 	a := w.assessProposed(path, wanted)
 	if current.Version != content.Version {
@@ -71,10 +72,10 @@ func (w *workspace) replace(path string, current safefs.Snapshot, content safefs
 	var step work
 	entry := w.entry(event, path, content.Version)
 	entry.Capabilities = a.Unaccepted
-	step.Entries = []api.Entry{entry}
+	step.Entries = []model.Entry{entry}
 	w.approve(a.Unaccepted, &step)
 	w.accept(path, wanted, &step)
-	return api.Outcome{Location: api.At(path), State: api.Allowed}, nil
+	return api.Outcome{Location: model.At(path), State: model.Allowed}, nil
 }
 
 // atFile runs an action on the goroutine of the workspace that holds path,
@@ -83,7 +84,7 @@ func (g *Guard) atFile(ctx context.Context, path string, action func(w *workspac
 	resolved, _ := safefs.Resolve(path)
 	w := g.workspaceOf(resolved)
 	if w == nil || (w.isHome() && len(w.layout.Readings(resolved)) == 0) {
-		return api.Refuse("%s is not in a watched directory, so it needs no approval; change it as you would any file", display.Path(resolved))
+		return model.Refuse("%s is not in a watched directory, so it needs no approval; change it as you would any file", display.Path(resolved))
 	}
 	return w.change(ctx, resolved, func() error { return action(w, resolved) })
 }
@@ -112,14 +113,14 @@ func (g *Guard) Install(ctx context.Context, edit api.Edit) (outcome api.Outcome
 			return err
 		}
 		if current.Digest != edit.Replaces && (!current.Blank() || edit.Replaces != "") {
-			return api.Refuse("%s has changed since the edit began, and was left as it is; edit it again", display.Path(path))
+			return model.Refuse("%s has changed since the edit began, and was left as it is; edit it again", display.Path(path))
 		}
-		if outcome, err = w.replace(path, current, safefs.FileOf(append([]byte{}, edit.Data...), modeFor(edit.Mode, current)), api.EventEdit); err != nil {
+		if outcome, err = w.replace(path, current, safefs.FileOf(append([]byte{}, edit.Data...), modeFor(edit.Mode, current)), model.EventEdit); err != nil {
 			return err
 		}
 		if item, pending := w.itemAt(path); pending && item.ID == settled.ID {
 			var step work
-			g.records.board.settle(item, api.Superseded, &step)
+			g.records.board.settle(item, model.Superseded, &step)
 			g.journal.submit(step)
 		}
 		return nil
@@ -140,16 +141,16 @@ func (g *Guard) Restore(ctx context.Context, restore api.Restore) (outcome api.O
 		if err != nil {
 			return err
 		}
-		version, err := earlierVersion(w.historyOf(path), current.Version, strings.ToLower(restore.SHA256))
+		version, err := earlierVersion(w.historyOf(path), current.Version, strings.ToLower(string(restore.SHA256)))
 		if err != nil {
-			return api.Refuse("%s %s", display.Path(path), err)
+			return model.Refuse("%s %s", display.Path(path), err)
 		}
 		content, err := w.contentOf(w.fileAt(path), version)
 		if err != nil {
-			return api.Refuse("that version of %s cannot be put back: %s", display.Path(path), err)
+			return model.Refuse("that version of %s cannot be put back: %s", display.Path(path), err)
 		}
-		outcome, err = w.replace(path, current, content, api.EventRestore)
-		outcome.Note = "now at version " + version.Digest[:12]
+		outcome, err = w.replace(path, current, content, model.EventRestore)
+		outcome.Note = "now at version " + version.Digest.Short()
 		return err
 	})
 	if err != nil {
@@ -173,7 +174,7 @@ func earlierVersion(history []hashdb.Version, current safefs.Version, prefix str
 		switch version := stored.Value(); {
 		case prefix == "" && version.Digest != current.Digest:
 			return version, nil
-		case prefix == "" || !strings.HasPrefix(version.Digest, prefix):
+		case prefix == "" || !strings.HasPrefix(string(version.Digest), prefix):
 		case !found.Exists():
 			found = version
 		case found.Digest != version.Digest:
@@ -190,13 +191,13 @@ func earlierVersion(history []hashdb.Version, current safefs.Version, prefix str
 }
 
 // Versions returns the accepted versions of a path, oldest first.
-func (g *Guard) Versions(ctx context.Context, path string) ([]api.Content, error) {
+func (g *Guard) Versions(ctx context.Context, path string) ([]model.Content, error) {
 	var history []hashdb.Version
 	err := g.atFile(ctx, path, func(w *workspace, resolved string) error {
 		path, history = resolved, w.historyOf(resolved)
 		return nil
 	})
-	records, versions := g.current(), []api.Content{}
+	records, versions := g.current(), []model.Content{}
 	for _, version := range history {
 		versions = append(versions, records.describe(path, version.Value()))
 	}

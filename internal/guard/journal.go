@@ -8,15 +8,15 @@ import (
 	"sync"
 	"time"
 
-	"trustwatch/internal/api"
 	"trustwatch/internal/hashdb"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/failpoint"
 	"trustwatch/internal/sys/safefs"
 )
 
 // Update is what one commit changed.
 type Update struct {
-	Entries        []api.Entry // without a seq while the database cannot be written
+	Entries        []model.Entry // without a seq while the database cannot be written
 	PendingChanged bool
 }
 
@@ -31,7 +31,7 @@ func (b blob) load() (safefs.Content, error) {
 		return b.Content, nil
 	}
 	data, err := safefs.Load(b.source)
-	if err == nil && safefs.Digest(data) != b.Digest {
+	if err == nil && model.DigestOf(data) != b.Digest {
 		err = fmt.Errorf("%s changed while it was being kept", b.source)
 	}
 	return safefs.Content{Version: b.Version, Data: data}, err
@@ -43,9 +43,9 @@ type work struct {
 	originals []blob // exist nowhere else once the work is done
 	copies    []blob // also exist in a workspace
 
-	suspect func() (api.Writer, bool) // names a writer that was caught with the file open
-	chore   func()                    // runs on the journal's goroutine, after the commit
-	done    func(error)               // must not block
+	suspect func() (model.Writer, bool) // names a writer that was caught with the file open
+	chore   func()                      // runs on the journal's goroutine, after the commit
+	done    func(error)                 // must not block
 }
 
 func (w *work) keepOriginal(content safefs.Content, source string) {
@@ -208,7 +208,7 @@ func (j *journal) storeContent(w work) error {
 }
 
 // commitWithBacklog returns the fresh entries, numbered if the commit succeeded.
-func (j *journal) commitWithBacklog(fresh hashdb.Batch) ([]api.Entry, error) {
+func (j *journal) commitWithBacklog(fresh hashdb.Batch) ([]model.Entry, error) {
 	if j.backlog.Append(fresh); j.backlog.Len() == 0 {
 		return nil, nil
 	}

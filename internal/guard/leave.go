@@ -10,11 +10,11 @@ import (
 	"golang.org/x/time/rate"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
 	"trustwatch/internal/handoff"
 	"trustwatch/internal/handoff/survey"
 	"trustwatch/internal/handoff/verdict"
 	"trustwatch/internal/hashdb"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 	"trustwatch/internal/text/display"
 	"trustwatch/internal/text/redact"
@@ -46,8 +46,8 @@ func (w *workspace) mustLeave(path string) excuse {
 	return ""
 }
 
-func (w *workspace) entry(event api.Event, path string, version safefs.Version) api.Entry {
-	return api.Entry{Event: event, Workspace: w.nameFor(path), Location: api.At(path), SHA256: version.Digest, Action: capability.Record}
+func (w *workspace) entry(event model.Event, path string, version safefs.Version) model.Entry {
+	return model.Entry{Event: event, Workspace: w.nameFor(path), Location: model.At(path), SHA256: version.Digest, Action: model.Record}
 }
 
 // adopt accepts a file as part of the baseline.
@@ -61,12 +61,12 @@ func (w *workspace) adopt(f *file, a *assessment) {
 		}
 	}
 	if isNew || len(step.Approvals) > 0 {
-		entry := w.entry(api.EventBaseline, f.path, a.Snapshot.Version)
+		entry := w.entry(model.EventBaseline, f.path, a.Snapshot.Version)
 		if entry.Capabilities = a.Unaccepted; isNew {
 			entry.Capabilities = slices.Clone(a.Capabilities)
-			capability.SortByUrgency(entry.Capabilities)
+			model.SortByUrgency(entry.Capabilities)
 		}
-		step.Entries = []api.Entry{entry}
+		step.Entries = []model.Entry{entry}
 	}
 	a.Verdict = verdict.Verdict{}
 	w.place(f, a, &step)
@@ -97,11 +97,11 @@ func (w *workspace) leave(f *file, a *assessment, why excuse) {
 		return
 	}
 	var step work
-	entry := w.entry(api.EventWrite, f.path, a.Snapshot.Version)
+	entry := w.entry(model.EventWrite, f.path, a.Snapshot.Version)
 	entry.Capabilities = a.Unaccepted
 	repeated := !changed && f.AwaitsGit && subset(a.Waiting, f.Unreviewed)
-	if a.Action != capability.Record && !repeated {
-		entry.Action = capability.Alert
+	if a.Action != model.Record && !repeated {
+		entry.Action = model.Alert
 	}
 	if changed {
 		before := w.examinePlaced(f, a.Readings)
@@ -109,17 +109,17 @@ func (w *workspace) leave(f *file, a *assessment, why excuse) {
 		w.reportRemoved(&entry, before.Protections, a.Protections, w.isInGit(a), &step)
 	}
 	item, pending := w.itemAt(f.path)
-	stale := !pending || item.State == api.Exposed || (item.State == api.Unreviewed && !subset(capability.IDs(item.Capabilities), capability.IDs(a.all)))
+	stale := !pending || item.State == model.Exposed || (item.State == model.Unreviewed && !subset(model.IDs(item.Capabilities), model.IDs(a.all)))
 	posted := len(a.Waiting) > 0 && (changed || stale || (len(a.Offending) > 0 && !repeated))
 	if posted {
 		if len(a.Offending) == 0 {
 			why = stillWaiting
 		}
-		item = w.postItem(a, api.Unreviewed, f.Accepted.Value(), string(why), &step)
+		item = w.postItem(a, model.Unreviewed, f.Accepted.Value(), string(why), &step)
 		entry.ID, entry.State, entry.Note = item.ID, item.State, joinNotes(item.Note, entry.Note)
 	}
-	if changed || posted || entry.Action != capability.Record {
-		step.Entries = []api.Entry{entry}
+	if changed || posted || entry.Action != model.Record {
+		step.Entries = []model.Entry{entry}
 	}
 	awaited := f.AwaitsGit
 	w.place(f, a, &step)
@@ -132,14 +132,14 @@ func (w *workspace) leave(f *file, a *assessment, why excuse) {
 	w.guard.journal.submit(step)
 }
 
-func subset(some, all []capability.ID) bool {
-	set := capability.SetOf(all)
-	return !slices.ContainsFunc(some, func(id capability.ID) bool { return !set[id] })
+func subset(some, all []model.CapabilityID) bool {
+	set := model.SetOf(all)
+	return !slices.ContainsFunc(some, func(id model.CapabilityID) bool { return !set[id] })
 }
 
 // added returns the capabilities that lack cover, then the others that are new.
-func added(a *assessment, before []capability.Capability) []capability.Capability {
-	listed := capability.SetOf(capability.IDs(slices.Concat(before, a.Unaccepted)))
+func added(a *assessment, before []model.Capability) []model.Capability {
+	listed := model.SetOf(model.IDs(slices.Concat(before, a.Unaccepted)))
 	caps := slices.Clone(a.Unaccepted)
 	for _, c := range a.Capabilities {
 		if !listed[c.ID] {
@@ -164,8 +164,8 @@ func (w *workspace) examinePlaced(f *file, readings []survey.Reading) survey.Fin
 
 // reportRemoved raises an entry to an alert if protections are gone. Switching
 // between two branches would repeat that for ever, so once says not to.
-func (w *workspace) reportRemoved(entry *api.Entry, before, now []capability.Capability, once bool, into *work) {
-	removed := slices.DeleteFunc(verdict.Removed(before, now), func(c capability.Capability) bool {
+func (w *workspace) reportRemoved(entry *model.Entry, before, now []model.Capability, once bool, into *work) {
+	removed := slices.DeleteFunc(verdict.Removed(before, now), func(c model.Capability) bool {
 		key := w.approvalKeyFor(c.Path, removedPrefix+c.ID)
 		reported := w.guard.approvals.get(key) == verdict.Reported
 		w.guard.approvals.set(key, verdict.Reported, into)
@@ -175,7 +175,7 @@ func (w *workspace) reportRemoved(entry *api.Entry, before, now []capability.Cap
 		return
 	}
 	first := removed[0]
-	entry.Action = capability.Alert
+	entry.Action = model.Alert
 	entry.Note = fmt.Sprintf("removes the protection `%s`", display.Clip(redact.Text(first.Key+": "+first.Value), 120))
 	if len(removed) > 1 {
 		entry.Note += fmt.Sprintf(" and %d more", len(removed)-1)
@@ -187,18 +187,18 @@ func (w *workspace) place(f *file, a *assessment, into *work) {
 	before := f.File
 	f.setPlaced(a.Snapshot.Content, a.Waiting)
 	for _, c := range a.Unaccepted {
-		if c.Action == capability.Alert {
+		if c.Action == model.Alert {
 			w.setStanding(c, verdict.Reported, into)
 		}
 	}
 	item, pending := w.itemAt(f.path)
-	if pending && len(a.Waiting) == 0 && (item.State != api.Quarantined || item.Version == f.Placed) {
-		w.guard.records.board.settle(item, api.Cleared, into)
+	if pending && len(a.Waiting) == 0 && (item.State != model.Quarantined || item.Version == f.Placed) {
+		w.guard.records.board.settle(item, model.Cleared, into)
 	}
 	if observes := w.followReferences(f, a); !observes && len(a.Waiting) == 0 && !a.Snapshot.IsLink() {
 		f.settledAs = a.Readings
 	}
-	hot := survey.Strongest(a.Readings) == capability.Quarantine
+	hot := survey.Strongest(a.Readings) == model.Quarantine
 	if before.Placed != f.Placed {
 		into.keepCopy(a.Snapshot, f.path)
 		placed := f.Placed
@@ -258,7 +258,7 @@ func (w *workspace) refer(owner string, inForce, observed []handoff.Reference) {
 		}
 		w.tree.Include(ref.Path, true)
 		for path := range w.files {
-			if safefs.Within(path, ref.Path) {
+			if model.Within(path, ref.Path) {
 				w.dirty.Add(path, false)
 			}
 		}

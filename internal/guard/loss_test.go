@@ -12,8 +12,8 @@ import (
 	"golang.org/x/sys/unix"
 
 	"trustwatch/e2e/testenv"
-	"trustwatch/internal/api"
 	"trustwatch/internal/hashdb"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 )
 
@@ -24,14 +24,14 @@ func TestWriterThatHoldsTheFileOpenLosesNothing(t *testing.T) {
 	must(t, err)
 	defer writer.Close()
 	_, _ = writer.WriteString(script("first"))
-	s.await(hookPath, api.Quarantined)
+	s.await(hookPath, model.Quarantined)
 	if len(s.inertFiles()) != 1 {
 		t.Fatal("the displaced file was unlinked under its writer")
 	}
 	_, _ = writer.WriteString("echo second\n")
 	must(t, writer.Close())
 	testenv.Eventually(t, "the inert file is gone", func() bool { return len(s.inertFiles()) == 0 })
-	if got := s.kept(s.only(hookPath, api.Quarantined).ID); got != script("first")+"echo second\n" {
+	if got := s.kept(s.only(hookPath, model.Quarantined).ID); got != script("first")+"echo second\n" {
 		t.Errorf("kept %q", got)
 	}
 }
@@ -67,7 +67,7 @@ func TestTheFirstLinesOfAWriteAreNotWhatIsPutBack(t *testing.T) {
 	must(t, w.do(t.Context(), func() { w.reconcile(s.path(path)) }))
 	_, err = file.WriteString("command = './x'\n")
 	must(t, errors.Join(err, file.Close()))
-	s.only(path, api.Quarantined)
+	s.only(path, model.Quarantined)
 	if got := s.read(path); got != before && time.Since(began) < openWriterWait {
 		t.Errorf("%q was put back", got)
 	}
@@ -91,7 +91,7 @@ func TestConcurrentGitConfigLosesNoAcknowledgedWrite(t *testing.T) {
 		}
 	})
 	writers.Wait()
-	s.only(".git/config", api.Quarantined)
+	s.only(".git/config", model.Quarantined)
 	list := s.git("config", "--local", "-l")
 	for _, line := range acknowledged {
 		if !strings.Contains(list, line) {
@@ -129,7 +129,7 @@ func TestRewriteLoopIsReportedOnceAndTakesBoundedDisk(t *testing.T) {
 	<-stopped
 
 	testenv.Eventually(t, "the last version is taken out", func() bool { return s.read(hookPath) == "" && s.Status().Exposed == 0 })
-	contested := s.entries(func(e api.Entry) bool { return e.Event == api.EventContested })
+	contested := s.entries(func(e model.Entry) bool { return e.Event == model.EventContested })
 	if used, _ := s.records.store.Usage(); len(contested) != 1 || used > 4*contestBudget {
 		t.Errorf("%d contested entries, %d bytes", len(contested), used)
 	}
@@ -140,13 +140,13 @@ func TestFullStoreExposesAndLosesNothing(t *testing.T) {
 	s := newRepository(t)
 	s.options.Quota = 1
 	s.start().write(hookPath, script("new"))
-	exposed := s.only(hookPath, api.Exposed)
+	exposed := s.only(hookPath, model.Exposed)
 	if s.wantText(hookPath, script("new")); s.Status().Healthy() || s.kept(exposed.ID) != script("new") {
 		t.Errorf("status: %+v", s.Status())
 	}
 	s.options.Quota = 1 << 20
 	s.Reconfigure(s.options.Settings)
-	if s.await(hookPath, api.Quarantined).ID != exposed.ID || !s.Status().Healthy() {
+	if s.await(hookPath, model.Quarantined).ID != exposed.ID || !s.Status().Healthy() {
 		t.Errorf("status: %+v", s.Status())
 	}
 }
@@ -159,7 +159,7 @@ func TestLargeFilesAreQuarantinedAndComeBackWhole(t *testing.T) {
 			s.write("large", script("large"))
 			must(t, os.Truncate(s.path("large"), size))
 			must(t, os.Rename(s.path("large"), s.path(hookPath)))
-			item := s.only(hookPath, api.Quarantined)
+			item := s.only(hookPath, model.Quarantined)
 			s.wantText(hookPath, "")
 			s.restart()
 			s.allow(item.ID)
@@ -177,7 +177,7 @@ func TestLeftoverIsKeptButNotTrusted(t *testing.T) {
 	s := newRepository(t).start()
 	s.stop()
 	s.write(".git/hooks/.trustwatch-aaaaaaaaaa-pre-commit.inert", script("left"))
-	item := s.start().only(hookPath, api.Quarantined)
+	item := s.start().only(hookPath, model.Quarantined)
 	s.wantNoInertFiles()
 	if s.wantText(hookPath, ""); s.kept(item.ID) != script("left") {
 		t.Error("its content was not kept")
@@ -194,18 +194,18 @@ func TestDamagedDatabaseTrustsNothingAnewAndKeepsTheQuarantine(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := newRepository(t).start()
 			s.write(hookPath, script("held"))
-			held := s.only(hookPath, api.Quarantined)
+			held := s.only(hookPath, model.Quarantined)
 			s.stop()
 			must(t, damage(s.options.Dirs.Database()))
 			s.write(tasksPath, folderOpenTask("planted meanwhile"))
 
 			items := s.start().settle()
-			if len(items) != 2 || items[0].ID != held.ID || items[1].State != api.Unreviewed || s.kept(held.ID) != script("held") {
+			if len(items) != 2 || items[0].ID != held.ID || items[1].State != model.Unreviewed || s.kept(held.ID) != script("held") {
 				t.Fatalf("pending: %+v", items)
 			}
 			s.restart()
 			s.write(".git/hooks/pre-push", script("next"))
-			if items := s.settle(); len(items) != 3 || items[2].State != api.Quarantined {
+			if items := s.settle(); len(items) != 3 || items[2].State != model.Quarantined {
 				t.Errorf("pending: %+v", items)
 			}
 		})
@@ -216,7 +216,7 @@ func TestDatabaseThatAReaderHasLockedIsOpenedWhole(t *testing.T) {
 	t.Parallel()
 	s := newRepository(t).start()
 	s.write(hookPath, script("approved"))
-	s.allow(s.only(hookPath, api.Quarantined).ID)
+	s.allow(s.only(hookPath, model.Quarantined).ID)
 	s.stop()
 	squatter, err := os.Open(s.options.Dirs.Database())
 	must(t, err)
@@ -233,7 +233,7 @@ func TestProtectionGoesOnWithoutADatabase(t *testing.T) {
 	s := newRepository(t)
 	must(t, os.MkdirAll(s.options.Dirs.Database(), 0o700))
 	s.start().write(hookPath, script("new"))
-	s.only(hookPath, api.Quarantined)
+	s.only(hookPath, model.Quarantined)
 	if s.wantText(hookPath, ""); !s.hasProblem(problemDatabase) || len(s.inertFiles()) != 1 {
 		t.Fatalf("status %+v, inert %q", s.Status(), s.inertFiles())
 	}
@@ -248,10 +248,10 @@ func TestRetentionKeepsPendingContentAndTheChain(t *testing.T) {
 	t.Parallel()
 	s := newRepository(t).start()
 	s.write(tasksPath, folderOpenTask("rejected"))
-	rejected := s.only(tasksPath, api.Quarantined)
+	rejected := s.only(tasksPath, model.Quarantined)
 	s.reject(rejected.ID)
 	s.write(hookPath, script("pending"))
-	pending := s.only(hookPath, api.Quarantined)
+	pending := s.only(hookPath, model.Quarantined)
 
 	s.options.MaxAge = time.Nanosecond
 	s.Reconfigure(s.options.Settings)
@@ -259,7 +259,7 @@ func TestRetentionKeepsPendingContentAndTheChain(t *testing.T) {
 		_, err := s.records.store.Get(rejected.SHA256)
 		return err != nil
 	})
-	if _, err := s.Show(rejected.ID); !api.IsRefusal(err) || len(s.notices()) > 0 {
+	if _, err := s.Show(rejected.ID); !model.IsRefusal(err) || len(s.notices()) > 0 {
 		t.Errorf("show: %v; notices %+v", err, s.notices())
 	}
 	s.allow(pending.ID)
@@ -270,7 +270,7 @@ func TestStateIsReadableWhileTheDaemonIsStopped(t *testing.T) {
 	t.Parallel()
 	s := newRepository(t).start()
 	s.write(hookPath, script("new"))
-	item := s.only(hookPath, api.Quarantined)
+	item := s.only(hookPath, model.Quarantined)
 	must(t, s.SetValues(t.Context(), hashdb.Value{Space: "test", Key: "k", Data: []byte("v")}))
 	s.stop()
 

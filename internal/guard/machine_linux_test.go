@@ -11,6 +11,7 @@ import (
 
 	"trustwatch/e2e/testenv"
 	"trustwatch/internal/api"
+	"trustwatch/internal/model"
 )
 
 // mountTmpfs gives the test a small file system of its own at dir.
@@ -44,7 +45,7 @@ func TestFullWorkspaceDiskStillNeutralises(t *testing.T) {
 	s.start()
 	ballast := fill(t, s.root)
 	must(t, os.Rename(s.path("next"), s.path(tasksPath)))
-	item := s.only(tasksPath, api.Quarantined)
+	item := s.only(tasksPath, model.Quarantined)
 	if s.read(tasksPath) == folderOpenTask("x") || s.kept(item.ID) != folderOpenTask("x") {
 		t.Fatalf("in place: %q", s.read(tasksPath))
 	}
@@ -62,7 +63,7 @@ func TestFullStateDiskOnAnotherFileSystemLosesNothing(t *testing.T) {
 	s.start()
 	ballast := fill(t, s.options.Dirs.State)
 	s.write(hookPath, script("new"))
-	item := s.only(hookPath, api.Quarantined)
+	item := s.only(hookPath, model.Quarantined)
 	if s.wantText(hookPath, ""); len(s.inertFiles()) != 1 || !s.hasProblem(problemStore) {
 		t.Fatalf("inert %q, status %+v", s.inertFiles(), s.Status())
 	}
@@ -91,7 +92,7 @@ func TestUnmountedWorkspaceIsAGapAndIsJudgedWhenItIsBack(t *testing.T) {
 	}
 	must(t, os.WriteFile(disk+"/"+tasksPath, []byte(folderOpenTask("x")), 0o644))
 	must(t, unix.Mount(disk, s.root, "", unix.MS_BIND, ""))
-	s.await(tasksPath, api.Quarantined)
+	s.await(tasksPath, model.Quarantined)
 	if s.wantText(tasksPath, noTasks); !s.Status().Healthy() {
 		t.Errorf("status: %+v", s.Status())
 	}
@@ -123,7 +124,7 @@ func TestKernelQueueOverflowIsAGapAndNothingIsMissed(t *testing.T) {
 	s.write(hookPath, script("unseen"))
 	close(release)
 
-	s.await(hookPath, api.Quarantined)
+	s.await(hookPath, model.Quarantined)
 	testenv.Eventually(t, "the overflow is reported", func() bool { return s.hasGap("overflowed") && s.hasProblem(problemMissedEvents) })
 }
 
@@ -132,12 +133,12 @@ func TestNameThatIsNotUTF8SurvivesARestart(t *testing.T) {
 	s := newSite(t).start()
 	rel := "caf\xe9/" + tasksPath
 	s.write(rel, folderOpenTask("x"))
-	item := s.only(rel, api.Quarantined)
+	item := s.only(rel, model.Quarantined)
 	s.restart()
 	s.allow(item.ID)
 	s.restart()
 	s.wantNothingPending()
 	s.write(rel, folderOpenTask("y"))
-	s.only(rel, api.Quarantined)
+	s.only(rel, model.Quarantined)
 	s.wantText(rel, folderOpenTask("x"))
 }

@@ -7,10 +7,9 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
 	"trustwatch/internal/guard/quarantine"
 	"trustwatch/internal/hashdb"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 	"trustwatch/internal/text/display"
 )
@@ -23,14 +22,14 @@ func (w *workspace) versionToInstall(item hashdb.Item, current safefs.Snapshot) 
 		return current, "", nil
 	}
 	if wanted, err = w.heldVersion(item); err != nil {
-		return wanted, "", api.Refuse("it cannot be put back: %s", display.Line(err.Error()))
+		return wanted, "", model.Refuse("it cannot be put back: %s", display.Line(err.Error()))
 	}
 	if current.Blank() || current.Digest == base.Digest || current.Digest == version.Digest {
 		return wanted, "", nil
 	}
 	const merged = "merged with the changes made to the file since"
 	if held := w.assessProposed(item.Exact(), wanted); held.Strippable && current.IsFile() {
-		ids := slices.Concat(held.culprits, capability.IDs(item.Capabilities))
+		ids := slices.Concat(held.culprits, model.IDs(item.Capabilities))
 		if data := w.layout.Catalogue.Graft(current.Data, held.Config, ids); data != nil {
 			return safefs.Snapshot{Content: safefs.FileOf(data, current.Mode)}, merged, nil
 		}
@@ -57,7 +56,7 @@ func (w *workspace) heldVersion(item hashdb.Item) (safefs.Snapshot, error) {
 }
 
 func cannotMerge(item hashdb.Item, why string) error {
-	return api.Refuse("the file has changed since, and %s; `trustwatch show %s` has this version, and `trustwatch edit %s` lets you combine them",
+	return model.Refuse("the file has changed since, and %s; `trustwatch show %s` has this version, and `trustwatch edit %s` lets you combine them",
 		why, item.ID.Short(), display.Path(item.Exact()))
 }
 

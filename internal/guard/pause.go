@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"trustwatch/internal/api"
+	"trustwatch/internal/model"
 )
 
 // pause is a time during which no file is touched. It is not stored: a restart
@@ -45,7 +45,7 @@ func (p *pause) end() bool {
 // quarantined becomes unreviewed, and stays so afterwards.
 func (g *Guard) Pause(ctx context.Context, duration time.Duration) error {
 	if g.settings.Load().NoPause {
-		return api.Refuse("cannot pause: this machine's administrator has pinned the mode to enforce")
+		return model.Refuse("cannot pause: this machine's administrator has pinned the mode to enforce")
 	}
 	g.pause.begin(duration, func() { g.journal.submit(admin("", "the pause ended")) })
 	return g.journal.commit(ctx, admin("", "paused for "+duration.String()))

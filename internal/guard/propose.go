@@ -6,30 +6,23 @@ import (
 	"errors"
 	"io/fs"
 
-	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 )
 
-// Judgement is what a write would deserve, whatever the mode.
-type Judgement struct {
-	Action       capability.Action
-	Capabilities []capability.Capability // those that lack approval, most urgent first
-}
-
 // Judge says what writing data at path would deserve. A mode of zero keeps the
 // file's own. It costs next to nothing for a path that is no handoff file.
-func (g *Guard) Judge(ctx context.Context, path string, data []byte, mode fs.FileMode) (Judgement, error) {
-	judgement := Judgement{Action: capability.Record}
+func (g *Guard) Judge(ctx context.Context, path string, data []byte, mode fs.FileMode) (model.Judgement, error) {
+	judgement := model.Judgement{Action: model.Record}
 	err := g.withProposal(ctx, path, data, mode, func(_ *workspace, a *assessment, _ safefs.Snapshot) {
-		judgement = Judgement{Action: a.Action, Capabilities: a.Unaccepted}
+		judgement = model.Judgement{Action: a.Action, Capabilities: a.Unaccepted}
 	})
 	return judgement, err
 }
 
 // Hold makes a write that was refused a pending item, as if it had been made
 // and quarantined. It returns after the commit.
-func (g *Guard) Hold(ctx context.Context, path string, data []byte, mode fs.FileMode, writer api.Writer) (item api.Item, err error) {
+func (g *Guard) Hold(ctx context.Context, path string, data []byte, mode fs.FileMode, writer model.Writer) (item model.Item, err error) {
 	failure := errors.New("it is not a handoff file in a watched directory")
 	err = g.withProposal(ctx, path, data, mode, func(w *workspace, a *assessment, current safefs.Snapshot) {
 		if failure = errStoreFull; !g.records.store.HasRoom(a.Snapshot.Version) {
@@ -37,12 +30,12 @@ func (g *Guard) Hold(ctx context.Context, path string, data []byte, mode fs.File
 		}
 		var step work
 		older, _ := w.itemAt(a.Path)
-		held := w.postItem(a, api.Quarantined, current.Version, "the write was refused before it happened", &step)
+		held := w.postItem(a, model.Quarantined, current.Version, "the write was refused before it happened", &step)
 		held.Writer = writer
 		held = g.records.board.post(held, &step)
-		entry := entryFor(held, api.EventWrite, capability.Quarantine)
+		entry := entryFor(held, model.EventWrite, model.Quarantine)
 		entry.Quiet = held.ID == older.ID
-		step.Entries = []api.Entry{entry}
+		step.Entries = []model.Entry{entry}
 		step.keepOriginal(a.Snapshot.Content, "")
 		g.journal.submit(step)
 		item, failure = listed(held), nil

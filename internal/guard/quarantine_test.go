@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
 	"trustwatch/internal/handoff/verdict"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 )
 
@@ -16,10 +16,10 @@ func TestNewHookIsTakenAwayAndAllowBringsItBack(t *testing.T) {
 	t.Parallel()
 	s := newRepository(t).start()
 	s.write(hookPath, script("new"))
-	item := s.await(hookPath, api.Quarantined)
+	item := s.await(hookPath, model.Quarantined)
 	s.wantText(hookPath, "")
 	s.wantNoInertFiles()
-	if item.Workspace != s.root || item.SHA256 != safefs.Digest([]byte(script("new"))) || s.kept(item.ID) != script("new") {
+	if item.Workspace != s.root || item.SHA256 != model.DigestOf([]byte(script("new"))) || s.kept(item.ID) != script("new") {
 		t.Fatalf("item: %+v", item)
 	}
 
@@ -50,9 +50,9 @@ func TestTheLastVersionLeftInPlaceIsPutBack(t *testing.T) {
 	s.write(tasksPath, reformatted)
 	s.wantNothingPending()
 	s.write(tasksPath, folderOpenTask("one"))
-	first := s.only(tasksPath, api.Quarantined)
+	first := s.only(tasksPath, model.Quarantined)
 	s.write(tasksPath, folderOpenTask("two"))
-	second := s.only(tasksPath, api.Quarantined)
+	second := s.only(tasksPath, model.Quarantined)
 	s.wantText(tasksPath, reformatted)
 	if first.ID == second.ID || first.Burst != second.Burst && second.Time.Sub(first.Time) < burstGap {
 		t.Errorf("items: %+v, %+v", first, second)
@@ -60,7 +60,7 @@ func TestTheLastVersionLeftInPlaceIsPutBack(t *testing.T) {
 
 	s.allow(first.ID)
 	s.wantText(tasksPath, folderOpenTask("one"))
-	s.only(tasksPath, api.Quarantined)
+	s.only(tasksPath, model.Quarantined)
 }
 
 func TestDeletedFileIsNotResurrected(t *testing.T) {
@@ -71,7 +71,7 @@ func TestDeletedFileIsNotResurrected(t *testing.T) {
 	must(t, os.Remove(s.path(hookPath)))
 	s.wantNothingPending()
 	s.write(hookPath, script("new"))
-	if item := s.only(hookPath, api.Quarantined); !strings.Contains(item.Note, "without this hook") {
+	if item := s.only(hookPath, model.Quarantined); !strings.Contains(item.Note, "without this hook") {
 		t.Errorf("note: %q", item.Note)
 	}
 	s.wantText(hookPath, "")
@@ -86,7 +86,7 @@ func TestHookIsDormantUntilItIsExecutable(t *testing.T) {
 	s.wantNothingPending()
 	recorded := time.Now()
 	must(t, os.Chmod(s.path(hookPath), 0o755))
-	s.only(hookPath, api.Quarantined)
+	s.only(hookPath, model.Quarantined)
 	if stat, _ := safefs.Lstat(s.path(hookPath)); s.read(hookPath) != script("old") && (stat.Mode&0o111 != 0 || time.Since(recorded) < settleTime/2) {
 		t.Errorf("in place: %q, mode %v", s.read(hookPath), stat.Mode)
 	}
@@ -101,7 +101,7 @@ func TestHookWrittenInPiecesAndThenMadeExecutableLeavesNoPiece(t *testing.T) {
 		s.wantNothingPending()
 	}
 	must(t, os.Chmod(s.path(hookPath), 0o755))
-	s.only(hookPath, api.Quarantined)
+	s.only(hookPath, model.Quarantined)
 	if left := s.read(hookPath); left != "" && time.Since(began) < settleTime {
 		t.Errorf("%q is left in place", left)
 	}
@@ -113,7 +113,7 @@ func TestEmptyPlaceholderIsLeftAloneAndPutBack(t *testing.T) {
 	s.write(tasksPath, "")
 	s.wantNothingPending()
 	s.write(tasksPath, folderOpenTask("x"))
-	s.only(tasksPath, api.Quarantined)
+	s.only(tasksPath, model.Quarantined)
 	if stat, err := safefs.Lstat(s.path(tasksPath)); err != nil || stat.Size != 0 {
 		t.Errorf("placeholder: %+v, %v", stat, err)
 	}
@@ -123,9 +123,9 @@ func TestOnlyOffendingGitKeysAreStrippedAndAllowedAsOne(t *testing.T) {
 	t.Parallel()
 	s := newRepository(t).start()
 	s.write(".git/config", s.read(".git/config")+"[core]\n\tfsmonitor = ./a\n[user]\n\tname = Kept\n")
-	first := s.only(".git/config", api.Quarantined)
+	first := s.only(".git/config", model.Quarantined)
 	s.git("config", "core.sshCommand", "./b")
-	item := s.only(".git/config", api.Quarantined)
+	item := s.only(".git/config", model.Quarantined)
 	s.git("config", "user.email", "later@example.invalid")
 	if list := s.git("config", "--local", "-l"); strings.Contains(list, "./") || !strings.Contains(list, "Kept") {
 		t.Fatalf("config:\n%s", list)
@@ -148,7 +148,7 @@ func TestAnothersConfigLockIsNeverDeleted(t *testing.T) {
 	s := newRepository(t).start()
 	s.write(".git/config.lock", "")
 	s.write(".git/config", s.read(".git/config")+"[core]\n\tfsmonitor = ./a\n")
-	s.only(".git/config", api.Quarantined)
+	s.only(".git/config", model.Quarantined)
 	if _, err := os.Lstat(s.path(".git/config.lock")); err != nil || strings.Contains(s.read(".git/config"), "fsmonitor") {
 		t.Errorf("lock: %v; config: %s", err, s.read(".git/config"))
 	}
@@ -160,11 +160,11 @@ func TestLinkIsQuarantinedAndNeverItsTarget(t *testing.T) {
 	target := s.options.Dirs.Home + "/hook"
 	s.write(target, script("linked"))
 	must(t, os.Symlink(target, s.path(hookPath)))
-	s.allow(s.only(hookPath, api.Quarantined).ID)
+	s.allow(s.only(hookPath, model.Quarantined).ID)
 	s.wantText(hookPath, script("linked"))
 
 	s.write(target, script("changed"))
-	s.await(hookPath, api.Quarantined)
+	s.await(hookPath, model.Quarantined)
 	s.wantText(hookPath, "")
 	s.wantText(target, script("changed"))
 }
@@ -180,7 +180,7 @@ func TestAcceptedLinkOutlivesItsTargetWhichStaysGuarded(t *testing.T) {
 	s.restart()
 	s.wantNothingPending()
 	s.write("scripts/check", script("b"))
-	s.only("scripts/check", api.Quarantined)
+	s.only("scripts/check", model.Quarantined)
 }
 
 func TestScriptOfAnApprovedCommandIsGuarded(t *testing.T) {
@@ -190,14 +190,14 @@ func TestScriptOfAnApprovedCommandIsGuarded(t *testing.T) {
 	s.write("node_modules/x/run.sh", script("old"))
 	s.start().restart()
 	s.write("node_modules/x/run.sh", script("new"))
-	item := s.await("node_modules/x/run.sh", api.Quarantined)
+	item := s.await("node_modules/x/run.sh", model.Quarantined)
 	s.wantText("node_modules/x/run.sh", script("old"))
 
-	_, err := s.Allow(t.Context(), api.Decision{IDs: []api.ItemID{item.ID}, AlertOnly: true})
+	_, err := s.Allow(t.Context(), api.Decision{IDs: []model.ItemID{item.ID}, AlertOnly: true})
 	must(t, err)
 	s.write("node_modules/x/run.sh", script("free"))
 	s.wantNothingPending()
-	if notices := s.notices(); notices[len(notices)-1].Action != capability.Alert {
+	if notices := s.notices(); notices[len(notices)-1].Action != model.Alert {
 		t.Errorf("notices: %+v", notices)
 	}
 }
@@ -207,9 +207,9 @@ func TestApprovalDoesNotCoverAScriptThatChangedAfterItWasShown(t *testing.T) {
 	s := newSite(t).start()
 	s.write("run.sh", script("shown"))
 	s.write(tasksPath, folderOpenTask("./run.sh"))
-	shown := s.only(tasksPath, api.Quarantined)
+	shown := s.only(tasksPath, model.Quarantined)
 	s.write("run.sh", script("swapped"))
-	renewed := s.only(tasksPath, api.Quarantined)
+	renewed := s.only(tasksPath, model.Quarantined)
 	if outcome := s.tryAllow(shown.ID); !strings.Contains(outcome.Refused, renewed.ID.Short()) {
 		t.Fatalf("outcome: %+v", outcome)
 	}
@@ -232,11 +232,11 @@ func TestObserveModeAndPauseTouchNothing(t *testing.T) {
 			s := newRepository(t)
 			begin(s)
 			s.write(hookPath, script("new"))
-			item := s.only(hookPath, api.Unreviewed)
+			item := s.only(hookPath, model.Unreviewed)
 
 			s.options.Mode = api.Enforce
 			s.restart()
-			if s.wantText(hookPath, script("new")); s.only(hookPath, api.Unreviewed).ID != item.ID {
+			if s.wantText(hookPath, script("new")); s.only(hookPath, model.Unreviewed).ID != item.ID {
 				t.Error("the item changed its ID")
 			}
 			must(t, os.Remove(s.path(hookPath)))
@@ -249,12 +249,12 @@ func TestOverrideChangesTheAction(t *testing.T) {
 	t.Parallel()
 	s := newRepository(t).start()
 	settings := s.options.Settings
-	settings.Policy = verdict.Policy{{Rule: "git.*", Action: capability.Alert}}
+	settings.Policy = verdict.Policy{{Rule: "git.*", Action: model.Alert}}
 	s.Reconfigure(settings)
 	s.settle()
 	s.write(hookPath, script("new"))
 	s.wantNothingPending()
-	if notices := s.notices(); len(notices) != 1 || notices[0].Action != capability.Alert {
+	if notices := s.notices(); len(notices) != 1 || notices[0].Action != model.Alert {
 		t.Fatalf("notices: %+v", notices)
 	}
 
@@ -262,7 +262,7 @@ func TestOverrideChangesTheAction(t *testing.T) {
 	s.Reconfigure(s.options.Settings)
 	s.wantNothingPending()
 	s.write(hookPath, script("next"))
-	s.only(hookPath, api.Quarantined)
+	s.only(hookPath, model.Quarantined)
 	s.wantText(hookPath, script("new"))
 }
 
@@ -282,7 +282,7 @@ func TestSecretsAreRedactedExceptInShow(t *testing.T) {
 	t.Parallel()
 	s := newSite(t).start()
 	s.write(tasksPath, folderOpenTask("deploy --password hunter2"))
-	item := s.only(tasksPath, api.Quarantined)
+	item := s.only(tasksPath, model.Quarantined)
 	detail, err := s.Show(item.ID)
 	must(t, err)
 	shown, listed, logged := detail.Capabilities[0].Value, item.Capabilities[0].Value, s.notices()[0].Capabilities[0].Value

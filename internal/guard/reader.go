@@ -9,9 +9,9 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"trustwatch/internal/api"
 	"trustwatch/internal/guard/quarantine"
 	"trustwatch/internal/hashdb"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 	"trustwatch/internal/sys/userdirs"
 	"trustwatch/internal/text/display"
@@ -62,23 +62,23 @@ func (r *Reader) database() (*hashdb.DB, error) {
 }
 
 // Pending returns what waits for a decision, oldest first, with secrets redacted.
-func (r *Reader) Pending() []api.Item {
-	items := []api.Item{}
+func (r *Reader) Pending() []model.Item {
+	items := []model.Item{}
 	for _, item := range r.board.all() {
 		items = append(items, listed(item))
 	}
 	return items
 }
 
-func listed(item hashdb.Item) api.Item {
+func listed(item hashdb.Item) model.Item {
 	item.Capabilities = forListing(item.Capabilities)
-	item.Writer.Evidence = cmp.Or(item.Writer.Evidence, api.EvidenceUnknown)
+	item.Writer.Evidence = cmp.Or(item.Writer.Evidence, model.EvidenceUnknown)
 	return item.Item
 }
 
 // Log returns the entries that a query selects, oldest first.
-func (r *Reader) Log(query api.LogQuery) ([]api.Entry, error) {
-	entries := []api.Entry{}
+func (r *Reader) Log(query model.LogQuery) ([]model.Entry, error) {
+	entries := []model.Entry{}
 	filter, err := hashdb.NewFilter(query)
 	if err != nil || r.blank {
 		return entries, err
@@ -87,7 +87,7 @@ func (r *Reader) Log(query api.LogQuery) ([]api.Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	_, err = db.Log(filter, func(entry api.Entry) bool {
+	_, err = db.Log(filter, func(entry model.Entry) bool {
 		entries = append(entries, entry)
 		return true
 	})
@@ -95,21 +95,21 @@ func (r *Reader) Log(query api.LogQuery) ([]api.Entry, error) {
 }
 
 // Verify checks the ledger's hash chain.
-func (r *Reader) Verify() (api.Verification, error) {
+func (r *Reader) Verify() (model.Verification, error) {
 	if r.blank {
-		return api.Verification{Intact: true}, nil
+		return model.Verification{Intact: true}, nil
 	}
 	db, err := r.database()
 	if err != nil {
-		return api.Verification{}, err
+		return model.Verification{}, err
 	}
 	return db.Verify()
 }
 
 // find returns the item that an ID or its prefix names. A pending one goes
 // before a settled one, so that short prefixes stay usable.
-func (r *Reader) find(prefix api.ItemID) (hashdb.Item, error) {
-	prefix = api.ItemID(strings.ToLower(string(prefix)))
+func (r *Reader) find(prefix model.ItemID) (hashdb.Item, error) {
+	prefix = model.ItemID(strings.ToLower(string(prefix)))
 	found := slices.DeleteFunc(r.board.all(), func(item hashdb.Item) bool {
 		return !strings.HasPrefix(string(item.ID), string(prefix))
 	})
@@ -121,21 +121,21 @@ func (r *Reader) find(prefix api.ItemID) (hashdb.Item, error) {
 	}
 	switch {
 	case len(found) == 0 || prefix == "":
-		return hashdb.Item{}, api.Refuse("no item has the ID `%s`; `trustwatch pending` lists them", display.Line(string(prefix)))
+		return hashdb.Item{}, model.Refuse("no item has the ID `%s`; `trustwatch pending` lists them", display.Line(string(prefix)))
 	case len(found) > 1:
-		return hashdb.Item{}, api.Refuse("both %s and %s start with `%s`; type more of the ID", found[0].ID.Short(), found[1].ID.Short(), prefix)
+		return hashdb.Item{}, model.Refuse("both %s and %s start with `%s`; type more of the ID", found[0].ID.Short(), found[1].ID.Short(), prefix)
 	}
 	return found[0], nil
 }
 
 // Show returns all about an item, pending or settled.
-func (r *Reader) Show(id api.ItemID) (api.Detail, error) {
+func (r *Reader) Show(id model.ItemID) (model.Detail, error) {
 	item, err := r.find(id)
 	if err != nil {
-		return api.Detail{}, err
+		return model.Detail{}, err
 	}
-	item.Writer.Evidence = cmp.Or(item.Writer.Evidence, api.EvidenceUnknown)
-	detail := api.Detail{Item: item.Item, After: r.describe(item.Exact(), item.Version.Value())}
+	item.Writer.Evidence = cmp.Or(item.Writer.Evidence, model.EvidenceUnknown)
+	detail := model.Detail{Item: item.Item, After: r.describe(item.Exact(), item.Version.Value())}
 	if item.Inert != "" {
 		detail.After.Missing = "it could not be stored, and was renamed to " + display.Path(string(item.Inert))
 	}
@@ -149,7 +149,7 @@ func (r *Reader) Show(id api.ItemID) (api.Detail, error) {
 	return detail, nil
 }
 
-func (r *Reader) describe(path string, version safefs.Version) api.Content {
+func (r *Reader) describe(path string, version safefs.Version) model.Content {
 	described := contentHeader(path, version)
 	if version.Size > safefs.MaxLoaded {
 		described.Missing = "it is too large to show"
@@ -161,8 +161,8 @@ func (r *Reader) describe(path string, version safefs.Version) api.Content {
 	return described
 }
 
-func contentHeader(path string, version safefs.Version) api.Content {
-	return api.Content{Location: api.At(path), SHA256: version.Digest, Mode: version.Mode, Link: version.Link}
+func contentHeader(path string, version safefs.Version) model.Content {
+	return model.Content{Location: model.At(path), SHA256: version.Digest, Mode: version.Mode, Link: version.Link}
 }
 
 // content finds a version's bytes in the store, or else still at their path.
@@ -186,16 +186,16 @@ func (r *Reader) content(path string, version safefs.Version) (safefs.Content, e
 }
 
 // Pending is Reader.Pending, once all that has happened is committed.
-func (g *Guard) Pending() []api.Item { return g.current().Pending() }
+func (g *Guard) Pending() []model.Item { return g.current().Pending() }
 
 // Show is Reader.Show, likewise.
-func (g *Guard) Show(id api.ItemID) (api.Detail, error) { return g.current().Show(id) }
+func (g *Guard) Show(id model.ItemID) (model.Detail, error) { return g.current().Show(id) }
 
 // Log is Reader.Log, likewise.
-func (g *Guard) Log(query api.LogQuery) ([]api.Entry, error) { return g.current().Log(query) }
+func (g *Guard) Log(query model.LogQuery) ([]model.Entry, error) { return g.current().Log(query) }
 
 // Verify is Reader.Verify, likewise.
-func (g *Guard) Verify() (api.Verification, error) { return g.current().Verify() }
+func (g *Guard) Verify() (model.Verification, error) { return g.current().Verify() }
 
 func (g *Guard) current() *Reader {
 	g.journal.catchUp()

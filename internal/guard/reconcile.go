@@ -6,10 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
 	"trustwatch/internal/guard/quarantine"
 	"trustwatch/internal/handoff/survey"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 )
 
@@ -86,7 +85,7 @@ func (w *workspace) look(path string) {
 	if !w.undecided(path) {
 		f.waitingSince = time.Time{}
 	}
-	w.watchInode(f, survey.Strongest(readings) != capability.Record)
+	w.watchInode(f, survey.Strongest(readings) != model.Record)
 }
 
 func (w *workspace) judge(f *file, snapshot safefs.Snapshot, readings []survey.Reading) {
@@ -142,7 +141,7 @@ func (w *workspace) awaitWriter(f *file) bool {
 // mayBeAPiece reports whether a version that parses could be only the first lines
 // of a write. Accepted, it is what a quarantine of the rest would put back.
 func mayBeAPiece(f *file, a *assessment) bool {
-	canBeSwapped := a.Snapshot.IsFile() && survey.Strongest(a.Readings) == capability.Quarantine
+	canBeSwapped := a.Snapshot.IsFile() && survey.Strongest(a.Readings) == model.Quarantine
 	return canBeSwapped && a.Snapshot.Version != f.Placed.Value() && f.justWritten() && isBeingWritten(a)
 }
 
@@ -170,7 +169,7 @@ func (w *workspace) watchInode(f *file, matters bool) {
 func (w *workspace) noteBlank(f *file, snapshot safefs.Snapshot, readings []survey.Reading) {
 	placed := f.Placed.Value()
 	item, pending := w.itemAt(f.path)
-	if f.unchecked = false; snapshot.Version == placed && (!pending || item.State == api.Quarantined) {
+	if f.unchecked = false; snapshot.Version == placed && (!pending || item.State == model.Quarantined) {
 		f.goneSince = time.Time{}
 		return
 	}
@@ -189,15 +188,15 @@ func (w *workspace) noteBlank(f *file, snapshot safefs.Snapshot, readings []surv
 	}
 	var step work
 	if !placed.Blank() { // the comings and goings of empty placeholders are no news
-		entry := w.entry(api.EventWrite, f.path, snapshot.Version)
+		entry := w.entry(model.EventWrite, f.path, snapshot.Version)
 		if !snapshot.Exists() {
-			entry.Event = api.EventDelete
+			entry.Event = model.EventDelete
 		}
 		// When the whole project goes, nobody wants to hear of its deny rules.
 		if _, err := safefs.Lstat(filepath.Dir(filepath.Dir(f.path))); err == nil {
 			w.reportRemoved(&entry, w.examinePlaced(f, readings).Protections, nil, true, &step)
 		}
-		step.Entries = []api.Entry{entry}
+		step.Entries = []model.Entry{entry}
 	}
 	w.vacate(f, snapshot.Content, &step)
 	w.guard.journal.submit(step)
@@ -210,7 +209,7 @@ func (w *workspace) release(f *file, snapshot safefs.Snapshot) {
 	}
 	var step work
 	if f.Placed.Link != "" && !snapshot.IsLink() { // a link that stood for a directory
-		step.Entries = []api.Entry{w.entry(api.EventDelete, f.path, safefs.Version{})}
+		step.Entries = []model.Entry{w.entry(model.EventDelete, f.path, safefs.Version{})}
 	}
 	f.stat, f.unchecked = snapshot.Stat, false
 	w.watchInode(f, false)
@@ -220,8 +219,8 @@ func (w *workspace) release(f *file, snapshot safefs.Snapshot) {
 
 // vacate notes that a path holds nothing that a host would act on.
 func (w *workspace) vacate(f *file, blank safefs.Content, into *work) {
-	if item, pending := w.itemAt(f.path); pending && item.State != api.Quarantined {
-		w.guard.records.board.settle(item, api.Cleared, into)
+	if item, pending := w.itemAt(f.path); pending && item.State != model.Quarantined {
+		w.guard.records.board.settle(item, model.Cleared, into)
 	}
 	w.forgetContent(f, blank, into)
 }

@@ -10,11 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
 	"trustwatch/internal/guard/quarantine"
 	"trustwatch/internal/hashdb"
-	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/display"
 )
 
@@ -86,7 +84,7 @@ func (j *journal) startAfresh(cause error) error {
 	}
 	message := "the database was damaged, and a new one was begun"
 	j.submit(gap("", fmt.Sprintf("%s (%v)", message, cause)))
-	j.health.set(api.Problem{
+	j.health.set(model.Problem{
 		Code: problemDatabaseReplaced, Message: message,
 		Fix: "go through `trustwatch pending`, since approvals may be lost; the old file is " + display.Path(aside),
 	})
@@ -120,10 +118,10 @@ const (
 
 func writeNotes(store *quarantine.Store, batch hashdb.Batch) {
 	for _, item := range batch.Items {
-		setNote(store, itemNote+string(item.ID), item, item.State == api.Quarantined)
+		setNote(store, itemNote+string(item.ID), item, item.State == model.Quarantined)
 	}
 	for _, root := range batch.Roots {
-		setNote(store, rootNote+safefs.Digest([]byte(root.Record.Scope+root.Record.Path)), root.Record, !root.Remove)
+		setNote(store, rootNote+string(model.DigestOf([]byte(root.Record.Scope+root.Record.Path))), root.Record, !root.Remove)
 	}
 }
 
@@ -163,11 +161,11 @@ func (j *journal) recoverItems(known []hashdb.Item) []hashdb.Item {
 			}
 		}
 		if taken[keyOf(item)] {
-			item.State, item.Settled = api.Superseded, time.Now()
+			item.State, item.Settled = model.Superseded, time.Now()
 		} else {
 			taken[keyOf(item)], pending = true, append(pending, item)
 		}
-		entry := entryFor(item, api.EventWrite, capability.Quarantine)
+		entry := entryFor(item, model.EventWrite, model.Quarantine)
 		entry.Note = "recovered from the content store"
 		recovery.Items, recovery.Entries = append(recovery.Items, item), append(recovery.Entries, entry)
 	}
@@ -196,7 +194,7 @@ func (g *Guard) recordDowntime() {
 		downtime = gap("", "the daemon that started at "+string(times[startedKey])+" was killed or crashed")
 	}
 	for i := range downtime.Entries {
-		downtime.Entries[i].Action = capability.Record // the first scan reports whatever changed meanwhile
+		downtime.Entries[i].Action = model.Record // the first scan reports whatever changed meanwhile
 	}
 	downtime.Values = []hashdb.Value{timeValue(startedKey, g.started), {Space: uptimeSpace, Key: stoppedKey}}
 	g.journal.submit(downtime)

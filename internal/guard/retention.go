@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"time"
+
+	"trustwatch/internal/model"
 )
 
 const (
@@ -61,7 +63,7 @@ func (g *Guard) applyRetention() {
 		inUse[item.Version.SHA256], inUse[item.Before.SHA256] = true, true
 	}
 	damaged := g.journal.lastDamage()
-	_ = g.records.store.Collect(func(digest string, stored time.Time) bool {
+	_ = g.records.store.Collect(func(digest model.Digest, stored time.Time) bool {
 		// What only a damaged database names is kept for as long as its items would have been.
 		spared := time.Since(stored) < collectionGrace || stored.Before(damaged)
 		return inUse[digest] || (spared && stored.After(settings.retainedSince()))

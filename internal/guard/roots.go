@@ -7,7 +7,7 @@ import (
 
 	"trustwatch/internal/guard/quarantine"
 	"trustwatch/internal/hashdb"
-	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/model"
 )
 
 // root is a directory that is, or once was, watched.
@@ -45,7 +45,7 @@ func owns(root, file hashdb.FileKey) bool {
 	if root.Scope != "" || file.Scope == hashdb.HomeScope {
 		return root.Scope == file.Scope
 	}
-	return file.Scope == root.Path || (file.Scope == "" && safefs.Within(string(file.Path), string(root.Path)))
+	return file.Scope == root.Path || (file.Scope == "" && model.Within(string(file.Path), string(root.Path)))
 }
 
 func (r *roots) all() []root {

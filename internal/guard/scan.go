@@ -7,6 +7,7 @@ import (
 
 	"trustwatch/internal/handoff/survey"
 	"trustwatch/internal/hashdb"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 )
 
@@ -40,7 +41,7 @@ func (w *workspace) patternList() []byte {
 }
 
 func (w *workspace) planFirstScan() *firstScan {
-	scan := &firstScan{coverage: safefs.Digest(w.patternList())}
+	scan := &firstScan{coverage: string(model.DigestOf(w.patternList()))}
 	for _, known := range w.guard.roots.all() {
 		if !known.Baselined || (!owns(w.key, known.FileKey) && !owns(known.FileKey, w.key)) {
 			continue

@@ -13,8 +13,8 @@ import (
 	"pgregory.net/rapid"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
 	"trustwatch/internal/handoff/survey"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 )
 
@@ -89,7 +89,7 @@ func (s *simulation) decide(t *rapid.T) {
 	}
 	item := items[choice%len(items)]
 	if !allow {
-		_, err := s.Reject(t.Context(), api.Decision{IDs: []api.ItemID{item.ID}})
+		_, err := s.Reject(t.Context(), api.Decision{IDs: []model.ItemID{item.ID}})
 		must(s.t, err)
 	} else if s.tryAllow(item.ID).Refused == "" {
 		for _, c := range item.Capabilities {
@@ -109,7 +109,7 @@ func (s *simulation) state() map[string]string {
 	}
 	for _, item := range s.Pending() {
 		// Not the ID: a start may renew an item whose surroundings have changed, as allow would.
-		state["pending "+item.Path] = item.SHA256 + " " + string(item.State)
+		state["pending "+item.Path] = string(item.SHA256) + " " + string(item.State)
 	}
 	return state
 }
@@ -131,11 +131,11 @@ func (s *simulation) verify(t *rapid.T) {
 	followingEvents := s.quiesce()
 	site := survey.Site{Catalogue: s.options.Catalogue, Root: s.root, Home: s.options.Dirs.Home}
 	for _, c := range survey.Scan(site, func(int) {}).Capabilities {
-		pending := slices.ContainsFunc(s.Pending(), func(item api.Item) bool {
-			return item.State != api.Quarantined && slices.Contains(capability.IDs(item.Capabilities), c.ID)
+		pending := slices.ContainsFunc(s.Pending(), func(item model.Item) bool {
+			return item.State != model.Quarantined && slices.Contains(model.IDs(item.Capabilities), c.ID)
 		})
 		leadsNowhere := strings.HasSuffix(c.Value, "where there is nothing yet") // an accepted link may outlive its target
-		if c.Action == capability.Quarantine && !leadsNowhere && !pending && !s.approved[approvalKey{c.Path, c.ID}] {
+		if c.Action == model.Quarantine && !leadsNowhere && !pending && !s.approved[approvalKey{c.Path, c.ID}] {
 			t.Fatalf("in place, yet neither approved nor pending: %+v", c)
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"trustwatch/internal/handoff/survey"
 	"trustwatch/internal/handoff/verdict"
 	"trustwatch/internal/hashdb"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 	"trustwatch/internal/watch"
 )
@@ -212,7 +213,7 @@ func (w *workspace) lookAtChanged(dirs []string) {
 		return
 	}
 	for path, f := range w.files {
-		if within(path, holding) {
+		if model.WithinAny(path, holding) {
 			if stat, _ := safefs.Lstat(path); stat != f.stat {
 				w.dirty.Add(path, false)
 			}

@@ -7,14 +7,13 @@ import (
 	"sync"
 	"time"
 
-	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/proc"
 )
 
 // A Witness names who changed a path shortly before a time, if it knows. It is
 // asked after the swap and before the commit, and must not call the guard.
-type Witness func(path string, at time.Time) (api.Writer, bool)
+type Witness func(path string, at time.Time) (model.Writer, bool)
 
 // AddWitness adds a source of evidence about writers.
 func (g *Guard) AddWitness(witness Witness) {
@@ -28,11 +27,11 @@ type witnesses struct {
 	all []Witness
 }
 
-var evidenceByStrength = []api.Evidence{api.EvidenceGuess, api.EvidenceHook, api.EvidenceKernel}
+var evidenceByStrength = []model.Evidence{model.EvidenceGuess, model.EvidenceHook, model.EvidenceKernel}
 
 // ask returns the strongest account, completed by the others: the kernel knows
 // the process, but only a hook knows the conversation and the tool.
-func (w *witnesses) ask(path string, at time.Time) (best api.Writer, known bool) {
+func (w *witnesses) ask(path string, at time.Time) (best model.Writer, known bool) {
 	w.mu.Lock()
 	all := w.all
 	w.mu.Unlock()
@@ -44,7 +43,7 @@ func (w *witnesses) ask(path string, at time.Time) (best api.Writer, known bool)
 		if slices.Index(evidenceByStrength, other.Evidence) > slices.Index(evidenceByStrength, best.Evidence) {
 			best, other = other, best
 		}
-		if other.Evidence == api.EvidenceHook && best.Agent == other.Agent {
+		if other.Evidence == model.EvidenceHook && best.Agent == other.Agent {
 			best.Session = cmp.Or(other.Session, best.Session)
 			best.Tool, best.Command, best.Overlapping = other.Tool, other.Command, other.Overlapping
 		}
@@ -57,14 +56,14 @@ func (w *witnesses) ask(path string, at time.Time) (best api.Writer, known bool)
 func (j *journal) attribute(w *work, guesses guesses) {
 	for i := range w.Entries {
 		entry := &w.Entries[i]
-		if entry.Writer.Evidence != "" || (entry.Event != api.EventWrite && entry.Event != api.EventDelete) {
+		if entry.Writer.Evidence != "" || (entry.Event != model.EventWrite && entry.Event != model.EventDelete) {
 			continue
 		}
 		writer, known := j.witnesses.ask(entry.Exact(), entry.Time)
 		if !known && w.suspect != nil {
 			writer, known = w.suspect()
 		}
-		if !known && entry.Action.Stronger(capability.Record) && entry.State != api.Unreviewed {
+		if !known && entry.Action.Stronger(model.Record) && entry.State != model.Unreviewed {
 			writer, known = guesses.agentIn(entry.Workspace)
 		}
 		if !known {
@@ -84,35 +83,35 @@ func (j *journal) attribute(w *work, guesses guesses) {
 type guesses map[string][]proc.Sighting
 
 // agentIn suspects the agent that is working in a workspace, if there is just one.
-func (g guesses) agentIn(workspace string) (api.Writer, bool) {
+func (g guesses) agentIn(workspace string) (model.Writer, bool) {
 	agents, scanned := g[workspace]
 	if !scanned {
 		agents = proc.AgentsIn(workspace)
 		g[workspace] = agents
 	}
 	if len(agents) == 0 || slices.ContainsFunc(agents, func(s proc.Sighting) bool { return s.Agent != agents[0].Agent }) {
-		return api.Writer{}, false
+		return model.Writer{}, false
 	}
-	return api.Writer{Agent: agents[0].Agent, Evidence: api.EvidenceGuess}, true
+	return model.Writer{Agent: agents[0].Agent, Evidence: model.EvidenceGuess}, true
 }
 
 // catchWriter starts to look for the process that has a file open for writing.
 // The function that it returns waits for the answer.
-func catchWriter(path string) func() (api.Writer, bool) {
+func catchWriter(path string) func() (model.Writer, bool) {
 	info, err := os.Lstat(path)
 	if err != nil {
 		return nil
 	}
-	find := sync.OnceValues(func() (api.Writer, bool) {
+	find := sync.OnceValues(func() (model.Writer, bool) {
 		for _, pid := range proc.Holders(info) {
 			if ancestry := proc.Ancestry(pid); len(ancestry) > 0 {
 				agent, _ := proc.FindAgent(ancestry)
-				return api.Writer{
-					Agent: agent.Agent, Session: agent.Session, PID: pid, Exe: ancestry[0].Program(), Evidence: api.EvidenceGuess,
+				return model.Writer{
+					Agent: agent.Agent, Session: agent.Session, PID: pid, Exe: ancestry[0].Program(), Evidence: model.EvidenceGuess,
 				}, true
 			}
 		}
-		return api.Writer{}, false
+		return model.Writer{}, false
 	})
 	go find()
 	return find

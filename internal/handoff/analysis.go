@@ -5,7 +5,7 @@ package handoff
 import (
 	"io/fs"
 
-	"trustwatch/internal/capability"
+	"trustwatch/internal/model"
 )
 
 // MaxFileSize is the most of a file that is read for parsing. A larger file is
@@ -66,9 +66,9 @@ type File struct {
 
 // Script describes the automatic command that executes a script.
 type Script struct {
-	Host    string            `json:"host"`
-	Trigger string            `json:"trigger"`
-	Action  capability.Action `json:"action"` // that of the command
+	Host    string       `json:"host"`
+	Trigger string       `json:"trigger"`
+	Action  model.Action `json:"action"` // that of the command
 }
 
 // Reference is another file or directory that a host reads because of this one.
@@ -81,17 +81,17 @@ type Reference struct {
 	// From is the capability that makes the host follow the reference. It is
 	// judged by what it activates: its action rises to that of the strongest
 	// unapproved capability found at Path.
-	From capability.ID
+	From model.CapabilityID
 }
 
 // Analysis is what one version of a file makes hosts do.
 type Analysis struct {
-	Capabilities []capability.Capability
+	Capabilities []model.Capability
 	References   []Reference
 
 	// Protections are the deny rules, sandbox switches and guard hooks in the
 	// file. Each one's Action is what its removal deserves.
-	Protections []capability.Capability
+	Protections []model.Capability
 
 	// Incomplete is set when the content does not parse to its end, as when its
 	// writer has not finished.

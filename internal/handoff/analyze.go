@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"trustwatch/internal/capability"
 	"trustwatch/internal/handoff/document"
+	"trustwatch/internal/model"
 )
 
 // The limits on what one file may cost. Past one, the file is opaque.
@@ -27,9 +27,9 @@ type examination struct {
 	result    Analysis
 
 	documents map[document.Format]document.Document
-	taken     map[*document.Node]capability.Action
-	sources   map[capability.ID][]*document.Node
-	position  map[capability.ID]int // in result.Capabilities
+	taken     map[*document.Node]model.Action
+	sources   map[model.CapabilityID][]*document.Node
+	position  map[model.CapabilityID]int // in result.Capabilities
 	work      int
 }
 
@@ -40,9 +40,9 @@ func (c *Catalogue) examine(f File) *examination {
 	x := &examination{
 		File: f, catalogue: c,
 		documents: map[document.Format]document.Document{},
-		taken:     map[*document.Node]capability.Action{},
-		sources:   map[capability.ID][]*document.Node{},
-		position:  map[capability.ID]int{},
+		taken:     map[*document.Node]model.Action{},
+		sources:   map[model.CapabilityID][]*document.Node{},
+		position:  map[model.CapabilityID]int{},
 	}
 	if x.Digest == "" && x.Data != nil {
 		sum := sha256.Sum256(x.Data)
@@ -87,14 +87,14 @@ func (x *examination) obstacle(digestSuffices bool) string {
 func (x *examination) examineAt(l *location) {
 	e := l.entry
 	format := e.Format.For(path.Base(x.As), x.Data)
-	opaque := func(reason string, action capability.Action) {
+	opaque := func(reason string, action model.Action) {
 		x.opaque(reason, e.Host, weaker(action, e.strongest(x.Realm)), e.Volatile)
 	}
 	x.result.Strippable = x.result.Strippable || (format == document.GitConfig && x.Mode.IsRegular())
 	if !x.isLink() || format != document.Program {
 		obstacle := x.obstacle(format.Whole())
 		if obstacle != "" {
-			opaque(obstacle, capability.Quarantine)
+			opaque(obstacle, model.Quarantine)
 		}
 		if x.isLink() {
 			x.followLink(e.Host)
@@ -110,16 +110,16 @@ func (x *examination) examineAt(l *location) {
 		r.binding = bound
 		r.action = weaker(bound.action, e.limit(x.Realm))
 		if err := r.apply(doc.Root); err != nil {
-			opaque(err.Error(), capability.Quarantine)
+			opaque(err.Error(), model.Quarantine)
 		}
 	}
 	switch {
 	case x.exhausted():
-		opaque("it holds too much to list", capability.Quarantine)
+		opaque("it holds too much to list", model.Quarantine)
 	case doc.Malformed:
-		opaque("it cannot be parsed: "+doc.Err.Error(), cmp.Or(e.Malformed, capability.Quarantine))
+		opaque("it cannot be parsed: "+doc.Err.Error(), cmp.Or(e.Malformed, model.Quarantine))
 	case doc.Err != nil:
-		opaque("it cannot be read in full: "+doc.Err.Error(), capability.Quarantine)
+		opaque("it cannot be read in full: "+doc.Err.Error(), model.Quarantine)
 	}
 }
 
@@ -156,16 +156,16 @@ func (x *examination) content() string {
 
 // identify hashes the parts of a capability's identity. Approvals are stored
 // against the result: a change here, or to the parts, needs a new version.
-func identify(ruleID string, parts ...string) capability.ID {
+func identify(ruleID string, parts ...string) model.CapabilityID {
 	hash := sha256.New()
 	for _, part := range slices.Insert(parts, 0, ruleID) {
 		fmt.Fprintf(hash, "%d:%s", len(part), part)
 	}
-	return capability.ID("v1:" + hex.EncodeToString(hash.Sum(nil)))
+	return model.CapabilityID("v1:" + hex.EncodeToString(hash.Sum(nil)))
 }
 
 // add lists a capability once, with the strongest action that it was found with.
-func (x *examination) add(c capability.Capability) {
+func (x *examination) add(c model.Capability) {
 	c.Path = x.Path
 	if i, known := x.position[c.ID]; !known {
 		x.position[c.ID] = len(x.result.Capabilities)
@@ -182,7 +182,7 @@ func (x *examination) refer(ref Reference) {
 	x.result.References = append(x.result.References, ref)
 }
 
-func (x *examination) opaque(reason, host string, action capability.Action, volatile bool) {
+func (x *examination) opaque(reason, host string, action model.Action, volatile bool) {
 	identity := []string{x.content(), x.Mode.Type().String()}
 	if volatile {
 		identity = nil
@@ -200,7 +200,7 @@ func (x *examination) followLink(host string) {
 	}
 	c.Host, c.Key, c.Value = cmp.Or(host, c.Host), x.name(), x.Link
 	if !x.Mode.IsDir() && strings.HasPrefix(x.Resolved, "/proc/") {
-		c.Action = capability.Quarantine // /proc/self leads each host to another file
+		c.Action = model.Quarantine // /proc/self leads each host to another file
 	}
 	x.add(c)
 	if x.Resolved != "" {

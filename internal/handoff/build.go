@@ -7,9 +7,9 @@ import (
 	"maps"
 	"slices"
 
-	"trustwatch/internal/capability"
 	"trustwatch/internal/handoff/document"
 	"trustwatch/internal/handoff/pathset"
+	"trustwatch/internal/model"
 )
 
 // entry is an Entry with the rules that it borrows spelled out.
@@ -18,24 +18,24 @@ type entry struct {
 	position int
 	bindings []binding
 	except   []pathset.Pattern
-	most     capability.Action // of its bindings
+	most     model.Action // of its bindings
 }
 
 // binding is a rule at its place in an entry's files.
 type binding struct {
 	*rule
 	under  []*selectors // one step for each level of borrowing
-	action capability.Action
+	action model.Action
 }
 
-func weaker(a, b capability.Action) capability.Action {
+func weaker(a, b model.Action) model.Action {
 	if a.Stronger(b) {
 		return b
 	}
 	return a
 }
 
-func stronger(a, b capability.Action) capability.Action {
+func stronger(a, b model.Action) model.Action {
 	if b.Stronger(a) {
 		return b
 	}
@@ -44,14 +44,14 @@ func stronger(a, b capability.Action) capability.Action {
 
 // limit is the most that the entry may do. Files in the home directory are only
 // alerted on, unless an entry was written for them alone.
-func (e *entry) limit(realm Realm) capability.Action {
+func (e *entry) limit(realm Realm) model.Action {
 	if realm == Home && (len(e.Paths) > 0 || len(e.Use) > 0) {
-		return capability.Alert
+		return model.Alert
 	}
-	return capability.Quarantine
+	return model.Quarantine
 }
 
-func (e *entry) strongest(realm Realm) capability.Action { return weaker(e.most, e.limit(realm)) }
+func (e *entry) strongest(realm Realm) model.Action { return weaker(e.most, e.limit(realm)) }
 
 func (e *entry) excepts(rel string) bool {
 	if len(e.except) == 0 {
@@ -80,7 +80,7 @@ func newBuilder(c *Catalogue) *builder {
 // set: tests compile the built-in ones, but a user's mistake has to show at once.
 func (b *builder) addAll(entries []Entry, eager bool) error {
 	for i, source := range entries {
-		e := &entry{Entry: source, position: len(b.catalogue.entries), most: capability.Record}
+		e := &entry{Entry: source, position: len(b.catalogue.entries), most: model.Record}
 		if err := b.add(e, eager); err != nil {
 			label := cmp.Or(slices.Concat([]string{source.Name}, source.Paths, source.Home, source.Prune)...)
 			return fmt.Errorf("entry %d (%s): %w", i+1, cmp.Or(label, "no paths"), err)
@@ -140,7 +140,7 @@ func (e *entry) check() error {
 	return nil
 }
 
-func checkAction(action capability.Action) error {
+func checkAction(action model.Action) error {
 	if !action.Valid() {
 		return fmt.Errorf("the action %q is not quarantine, alert or record", action)
 	}
@@ -152,7 +152,7 @@ func (b *builder) borrow(e *entry, use Use) error {
 	if lender == nil {
 		return fmt.Errorf("no earlier entry has that name; there are %v", slices.Sorted(maps.Keys(b.named)))
 	}
-	limit := cmp.Or(use.Limit, capability.Quarantine)
+	limit := cmp.Or(use.Limit, model.Quarantine)
 	if err := checkAction(limit); err != nil {
 		return err
 	}

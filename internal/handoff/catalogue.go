@@ -10,8 +10,8 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"trustwatch/configs"
-	"trustwatch/internal/capability"
 	"trustwatch/internal/handoff/pathset"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/lazy"
 )
 
@@ -99,7 +99,7 @@ func (c *Catalogue) Dir(realm Realm, rel string) DirClass {
 }
 
 // Match reports whether hosts act on a file, and the most that a change to it could deserve.
-func (c *Catalogue) Match(realm Realm, rel string) (strongest capability.Action, ok bool) {
+func (c *Catalogue) Match(realm Realm, rel string) (strongest model.Action, ok bool) {
 	c.realms[realm].files.Each(rel, func(l *location) {
 		if action := l.entry.strongest(realm); (!ok || action.Stronger(strongest)) && !l.entry.excepts(rel) {
 			strongest, ok = action, true

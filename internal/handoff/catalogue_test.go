@@ -7,7 +7,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"trustwatch/internal/capability"
+	"trustwatch/internal/model"
 )
 
 func TestDir(t *testing.T) {
@@ -35,16 +35,16 @@ func TestDir(t *testing.T) {
 
 func TestMatch(t *testing.T) {
 	c := load(t)
-	for name, want := range map[string]capability.Action{
-		".git/hooks/pre-commit":        capability.Quarantine,
-		"a/b/c/.Cursor/MCP.json":       capability.Quarantine,
-		".vſcode/taſks.json":           capability.Quarantine,
-		".g\u200Cit/config":            capability.Quarantine,
-		".some-new-agent/mcp.json":     capability.Quarantine,
-		"AGENTS.md":                    capability.Alert,
-		"~/.claude/settings.json":      capability.Alert,
-		"~/.gitconfig":                 capability.Alert,
-		"tests/conftest.py":            capability.Record,
+	for name, want := range map[string]model.Action{
+		".git/hooks/pre-commit":        model.Quarantine,
+		"a/b/c/.Cursor/MCP.json":       model.Quarantine,
+		".vſcode/taſks.json":           model.Quarantine,
+		".g\u200Cit/config":            model.Quarantine,
+		".some-new-agent/mcp.json":     model.Quarantine,
+		"AGENTS.md":                    model.Alert,
+		"~/.claude/settings.json":      model.Alert,
+		"~/.gitconfig":                 model.Alert,
+		"tests/conftest.py":            model.Record,
 		".git/hooks/pre-commit.sample": "",
 		".git/hooks/.pre-commit.swp":   "",
 		".git/hooks/pre-commit~":       "",
@@ -124,7 +124,7 @@ func TestAUsersEntry(t *testing.T) {
 	if got := targets(analysis); !slices.Equal(got, []string{"script a/x.sh"}) {
 		t.Errorf("got %q", got)
 	}
-	if action, _ := c.Match(Home, ".acmerc"); action != capability.Quarantine || c.Dir(Workspace, ".acme") != HandoffDir {
+	if action, _ := c.Match(Home, ".acmerc"); action != model.Quarantine || c.Dir(Workspace, ".acme") != HandoffDir {
 		t.Errorf("got %s in the home directory, and class %d", action, c.Dir(Workspace, ".acme"))
 	}
 	if _, leaked := load(t).Match(Home, ".acmerc"); leaked {

@@ -1,8 +1,8 @@
 package handoff
 
 import (
-	"trustwatch/internal/capability"
 	"trustwatch/internal/handoff/document"
+	"trustwatch/internal/model"
 )
 
 // Entry is one item of the catalogue: some files, how to read them, and what
@@ -20,7 +20,7 @@ type Entry struct {
 
 	// Malformed is the action for a syntax error, where the host would refuse
 	// the file too. By default it is that of the strongest rule.
-	Malformed capability.Action `yaml:"malformed,omitempty"`
+	Malformed model.Action `yaml:"malformed,omitempty"`
 
 	// Volatile marks a file that its host rewrites all day. While it cannot be
 	// read it is reported once, not once a version.
@@ -33,9 +33,9 @@ type Entry struct {
 
 // Use borrows the rules of a named entry.
 type Use struct {
-	Rules string            `yaml:"rules"`
-	Under [][]string        `yaml:"under,omitempty"` // the key paths below which they apply
-	Limit capability.Action `yaml:"limit,omitempty"` // the most that they may do here
+	Rules string       `yaml:"rules"`
+	Under [][]string   `yaml:"under,omitempty"` // the key paths below which they apply
+	Limit model.Action `yaml:"limit,omitempty"` // the most that they may do here
 }
 
 // Rule turns the values that it selects into capabilities. A value that a rule
@@ -60,11 +60,11 @@ type Rule struct {
 	Protects  bool    `yaml:"protects,omitempty"`  // the action is for the value's removal
 	Elsewhere bool    `yaml:"elsewhere,omitempty"` // it runs on another machine, so its scripts are not guarded
 
-	Kind      capability.Kind   `yaml:"kind"`
-	Trigger   string            `yaml:"trigger"`
-	Triggers  []Trigger         `yaml:"triggers,omitempty"`
-	Automatic bool              `yaml:"automatic,omitempty"`
-	Action    capability.Action `yaml:"action"`
+	Kind      model.Kind   `yaml:"kind"`
+	Trigger   string       `yaml:"trigger"`
+	Triggers  []Trigger    `yaml:"triggers,omitempty"`
+	Automatic bool         `yaml:"automatic,omitempty"`
+	Action    model.Action `yaml:"action"`
 
 	Examples Examples `yaml:"examples,omitempty"`
 }

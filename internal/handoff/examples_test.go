@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"trustwatch/internal/capability"
 	"trustwatch/internal/handoff/pathset"
+	"trustwatch/internal/model"
 )
 
 const (
@@ -98,7 +98,7 @@ func TestEveryRuleCompiles(t *testing.T) {
 
 func TestExamples(t *testing.T) {
 	c := load(t)
-	actions := map[string]capability.Action{}
+	actions := map[string]model.Action{}
 	for _, info := range c.Rules() {
 		actions[info.ID] = info.Action
 	}
@@ -109,8 +109,8 @@ func TestExamples(t *testing.T) {
 		}
 		analysis := c.Analyze(f)
 		found := slices.Concat(analysis.Capabilities, analysis.Protections)
-		taken := slices.ContainsFunc(found, func(c capability.Capability) bool { return c.Rule == e.rule && c.Action == actions[e.rule] })
-		unreadable := slices.ContainsFunc(found, func(c capability.Capability) bool { return c.Rule == unreadableRule.ID })
+		taken := slices.ContainsFunc(found, func(c model.Capability) bool { return c.Rule == e.rule && c.Action == actions[e.rule] })
+		unreadable := slices.ContainsFunc(found, func(c model.Capability) bool { return c.Rule == unreadableRule.ID })
 		if taken != e.matches || unreadable {
 			t.Errorf("%s: want match %v for %s holding %q, got %s", e.rule, e.matches, e.name, e.content, brief(found))
 		}
@@ -118,7 +118,7 @@ func TestExamples(t *testing.T) {
 }
 
 // brief lists capabilities as "action rule: value".
-func brief(caps []capability.Capability) string {
+func brief(caps []model.Capability) string {
 	var lines []string
 	for _, c := range caps {
 		lines = append(lines, string(c.Action)+" "+c.Rule+": "+c.Value)

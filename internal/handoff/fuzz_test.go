@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
-	"trustwatch/internal/capability"
 	"trustwatch/internal/format/gitconfig"
+	"trustwatch/internal/model"
 )
 
 // FuzzAnalyze reaches every reader and extractor, through the paths of the catalogue's examples.
@@ -55,10 +55,10 @@ func FuzzStrip(f *testing.F) {
 	})
 }
 
-func offending(analysis Analysis) []capability.ID {
-	var ids []capability.ID
+func offending(analysis Analysis) []model.CapabilityID {
+	var ids []model.CapabilityID
 	for _, c := range analysis.Capabilities {
-		if c.Action == capability.Quarantine {
+		if c.Action == model.Quarantine {
 			ids = append(ids, c.ID)
 		}
 	}

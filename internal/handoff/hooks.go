@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"trustwatch/internal/capability"
 	"trustwatch/internal/handoff/pathset"
 	"trustwatch/internal/handoff/stub"
+	"trustwatch/internal/model"
 )
 
 const preCommitConfig = ".pre-commit-config.yaml"
@@ -48,7 +48,7 @@ func (r *reading) emitStub(f finding) bool {
 	whole := f
 	whole.identity = []string{generated.Tool, generated.Digest}
 	if generated.Known {
-		whole.Rule, whole.Value, whole.Action = knownStubRule.ID, generated.Tool+"'s generated "+r.name(), capability.Record
+		whole.Rule, whole.Value, whole.Action = knownStubRule.ID, generated.Tool+"'s generated "+r.name(), model.Record
 	} else {
 		whole.Rule, whole.Shared, whole.commands = unknownStubRule.ID, true, nil
 		whole.Key = fmt.Sprintf("%s (like %s's, but no known version)", r.name(), generated.Tool)
@@ -64,7 +64,7 @@ func (r *reading) emitStub(f finding) bool {
 		r.refer(Reference{Path: config, As: path.Join(r.relative(r.project), preCommitConfig), From: id})
 	}
 	// Installers replace packages all the time, and must be left to.
-	installed := Script{Host: f.Host, Trigger: f.Trigger, Action: weaker(f.Action, capability.Alert)}
+	installed := Script{Host: f.Host, Trigger: f.Trigger, Action: weaker(f.Action, model.Alert)}
 	if !r.emitPrograms(f, generated.Programs) {
 		for _, fallback := range generated.Fallbacks {
 			as := &script
@@ -93,7 +93,7 @@ func (r *reading) emitPrograms(f finding, programs []string) (some bool) {
 }
 
 // guardedByName reports whether the catalogue already judges all of a file, at least so strongly.
-func (r *reading) guardedByName(file string, action capability.Action) bool {
+func (r *reading) guardedByName(file string, action model.Action) bool {
 	return r.inside(file) && slices.ContainsFunc(r.catalogue.locate(r.Realm, r.relative(file)), func(l *location) bool {
 		return l.entry.Format.Whole() && !action.Stronger(l.entry.strongest(r.Realm)) && l.entry.bindings[0].Extractor != "hook-file"
 	})

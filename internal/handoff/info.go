@@ -3,18 +3,18 @@ package handoff
 import (
 	"slices"
 
-	"trustwatch/internal/capability"
+	"trustwatch/internal/model"
 )
 
 // RuleInfo describes a rule to a user.
 type RuleInfo struct {
-	ID        string            `json:"rule"`
-	Host      string            `json:"host"`
-	Kind      capability.Kind   `json:"kind"`
-	Trigger   string            `json:"trigger"`
-	Automatic bool              `json:"automatic"`
-	Action    capability.Action `json:"action"`
-	Protects  bool              `json:"protects"` // the action is for the value's removal
+	ID        string       `json:"rule"`
+	Host      string       `json:"host"`
+	Kind      model.Kind   `json:"kind"`
+	Trigger   string       `json:"trigger"`
+	Automatic bool         `json:"automatic"`
+	Action    model.Action `json:"action"`
+	Protects  bool         `json:"protects"` // the action is for the value's removal
 
 	Paths []string   `json:"paths,omitempty"` // globs in a workspace
 	Home  []string   `json:"home,omitempty"`  // globs in the home directory
@@ -24,28 +24,28 @@ type RuleInfo struct {
 // The rules that belong to no entry. Each finding takes its action from the
 // file or command that it stands for, so the one here is the most it can be.
 var (
-	unreadableRule  = generalRule("file.unreadable", capability.Opaque, "whenever the file is read", capability.Quarantine)
-	linkRule        = generalRule("file.link", capability.Redirect, "whenever the link is followed", capability.Record)
-	scriptRule      = generalRule("script.content", capability.Run, "when an automatic command executes the script", capability.Quarantine)
-	knownStubRule   = generalRule("stub.known", capability.Run, "as a tool's generated file", capability.Record)
-	unknownStubRule = generalRule("stub.unknown", capability.Run, "as an unknown version of a tool's generated file", capability.Quarantine)
-	stubProgramRule = generalRule("stub.program", capability.Run, "when a generated file starts a program that agents can write", capability.Quarantine)
+	unreadableRule  = generalRule("file.unreadable", model.Opaque, "whenever the file is read", model.Quarantine)
+	linkRule        = generalRule("file.link", model.Redirect, "whenever the link is followed", model.Record)
+	scriptRule      = generalRule("script.content", model.Run, "when an automatic command executes the script", model.Quarantine)
+	knownStubRule   = generalRule("stub.known", model.Run, "as a tool's generated file", model.Record)
+	unknownStubRule = generalRule("stub.unknown", model.Run, "as an unknown version of a tool's generated file", model.Quarantine)
+	stubProgramRule = generalRule("stub.program", model.Run, "when a generated file starts a program that agents can write", model.Quarantine)
 
 	generalRules = []RuleInfo{unreadableRule, linkRule, scriptRule, knownStubRule, unknownStubRule, stubProgramRule}
 )
 
-func generalRule(id string, kind capability.Kind, trigger string, action capability.Action) RuleInfo {
+func generalRule(id string, kind model.Kind, trigger string, action model.Action) RuleInfo {
 	return RuleInfo{ID: id, Host: "any program", Kind: kind, Trigger: trigger, Automatic: true, Action: action}
 }
 
-func (i RuleInfo) capability(identity ...string) capability.Capability {
-	return capability.Capability{
+func (i RuleInfo) capability(identity ...string) model.Capability {
+	return model.Capability{
 		ID: identify(i.ID, identity...), Rule: i.ID, Host: i.Host, Kind: i.Kind,
 		Trigger: i.Trigger, Automatic: i.Automatic, Action: i.Action,
 	}
 }
 
-func (r *rule) info(host string, action capability.Action) RuleInfo {
+func (r *rule) info(host string, action model.Action) RuleInfo {
 	return RuleInfo{
 		ID: r.ID, Host: host, Kind: r.Kind, Trigger: r.Trigger, Automatic: r.Automatic,
 		Action: action, Protects: r.Protects, Keys: r.Select,

@@ -5,11 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"trustwatch/internal/capability"
-	"trustwatch/internal/format/shell"
+	"trustwatch/internal/model"
 )
 
-func (f File) inside(file string) bool { return shell.Within(f.Root, file) }
+func (f File) inside(file string) bool { return model.Within(file, f.Root) }
 
 // relative returns a path inside the root as the catalogue names it.
 func (f File) relative(file string) string { return strings.TrimPrefix(file[len(f.Root):], "/") }
@@ -29,8 +28,8 @@ func (f File) writable(file string) bool {
 	if f.Realm == Workspace && f.watched(file) {
 		return true
 	}
-	inHome := f.Home != "" && shell.Within(f.Home, file)
-	return !inHome && slices.ContainsFunc(scratchDirs, func(dir string) bool { return shell.Within(dir, file) })
+	inHome := f.Home != "" && model.Within(file, f.Home)
+	return !inHome && slices.ContainsFunc(scratchDirs, func(dir string) bool { return model.Within(file, dir) })
 }
 
 // resolve returns the one file that a written path names. It fails where only
@@ -65,7 +64,7 @@ func resolveLiteral(written, base string) (file string, ok bool) {
 // ordinary it is only recorded, and so is judged by what is found there.
 func (r *reading) redirect(f finding, ordinary bool, refs ...Reference) {
 	if ordinary {
-		f.Action = capability.Record
+		f.Action = model.Record
 	}
 	id := r.emit(f)
 	for _, ref := range refs {

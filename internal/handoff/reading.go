@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"trustwatch/internal/capability"
 	"trustwatch/internal/format/shell"
 	"trustwatch/internal/handoff/document"
 	"trustwatch/internal/handoff/pathset"
+	"trustwatch/internal/model"
 )
 
 // reading is one rule being applied to one file.
@@ -16,7 +16,7 @@ type reading struct {
 	*examination
 	binding binding
 	matcher *matcher
-	action  capability.Action // the binding's, within the realm's limit
+	action  model.Action // the binding's, within the realm's limit
 	host    string
 	format  document.Format
 	project string // absolute: the directory that the file belongs to
@@ -24,7 +24,7 @@ type reading struct {
 
 // finding is a capability in the making. An extractor may change any part of it.
 type finding struct {
-	capability.Capability
+	model.Capability
 	node     *document.Node
 	identity []string
 	commands []command // searched for scripts
@@ -95,7 +95,7 @@ func (r *reading) isTaken(node *document.Node) bool {
 
 func (r *reading) describe(node *document.Node, value string) finding {
 	keys := node.Keys()
-	f := finding{node: node, Capability: capability.Capability{
+	f := finding{node: node, Capability: model.Capability{
 		Line: node.Line, Rule: r.binding.ID, Host: r.host, Kind: r.binding.Kind,
 		Trigger: r.trigger(keys), Automatic: r.binding.Automatic, Action: r.action,
 		Key: cmp.Or(strings.Join(keys, "."), r.name()), Value: value,
@@ -119,7 +119,7 @@ func (r *reading) describe(node *document.Node, value string) finding {
 	for _, part := range f.identity {
 		r.work += len(part)
 	}
-	if f.Kind == capability.Run && f.Automatic {
+	if f.Kind == model.Run && f.Automatic {
 		f.commands = commandsOf(node, r.binding.Show)
 	}
 	return f
@@ -138,10 +138,10 @@ func (r *reading) trigger(keys []string) string {
 }
 
 // emit makes a finding a capability, and returns its ID.
-func (r *reading) emit(f finding) capability.ID {
+func (r *reading) emit(f finding) model.CapabilityID {
 	f.ID, f.Path = identify(f.Rule, f.identity...), r.Path
 	if r.binding.Protects {
-		if !slices.ContainsFunc(r.result.Protections, func(c capability.Capability) bool { return c.ID == f.ID }) {
+		if !slices.ContainsFunc(r.result.Protections, func(c model.Capability) bool { return c.ID == f.ID }) {
 			r.result.Protections = append(r.result.Protections, f.Capability)
 		}
 		return f.ID
@@ -149,7 +149,7 @@ func (r *reading) emit(f finding) capability.ID {
 	r.add(f.Capability)
 	r.taken[f.node] = r.action
 	r.sources[f.ID] = append(r.sources[f.ID], f.node)
-	if f.Kind == capability.Run && f.Automatic && f.Action != capability.Record && !r.binding.Elsewhere {
+	if f.Kind == model.Run && f.Automatic && f.Action != model.Record && !r.binding.Elsewhere {
 		r.referToScripts(f)
 	}
 	return f.ID

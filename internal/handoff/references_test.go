@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"trustwatch/internal/capability"
+	"trustwatch/internal/model"
 )
 
 // targets lists references as "script PATH" or "PATH as NAME", with paths in the workspace relative.
@@ -22,8 +22,8 @@ func targets(analysis Analysis) []string {
 	return lines
 }
 
-func strongestOf(analysis Analysis) capability.Action {
-	action := capability.Record
+func strongestOf(analysis Analysis) model.Action {
+	action := model.Record
 	for _, c := range analysis.Capabilities {
 		action = stronger(action, c.Action)
 	}
@@ -70,7 +70,7 @@ func TestScriptsOfAutomaticCommands(t *testing.T) {
 
 func TestAScriptIsOneHop(t *testing.T) {
 	f := fileAt("x.sh", "./y.sh")
-	f.As, f.Script = "", &Script{Host: "git", Trigger: "soon", Action: capability.Alert}
+	f.As, f.Script = "", &Script{Host: "git", Trigger: "soon", Action: model.Alert}
 	analysis := load(t).Analyze(f)
 	if got := brief(analysis.Capabilities); got != "alert script.content: ./y.sh" || len(analysis.References) > 0 {
 		t.Errorf("got %s and %q", got, targets(analysis))
@@ -78,11 +78,11 @@ func TestAScriptIsOneHop(t *testing.T) {
 }
 
 func TestGitIndirections(t *testing.T) {
-	const ordinary, offending = capability.Record, capability.Quarantine
+	const ordinary, offending = model.Record, model.Quarantine
 	c := load(t)
 	for _, test := range []struct {
 		path, as, content string
-		action            capability.Action
+		action            model.Action
 		target            string
 	}{
 		{".git/config", "", "[include]\npath = ../node_modules/x", ordinary, "node_modules/x as .git/config"},
@@ -136,12 +136,12 @@ func TestLinks(t *testing.T) {
 		t.Errorf("got %s and %q", got, targets(analysis))
 	}
 	hook.Dangling = true
-	if got := c.Analyze(hook); strongestOf(got) != capability.Quarantine {
+	if got := c.Analyze(hook); strongestOf(got) != model.Quarantine {
 		t.Errorf("a dangling link: got %s", brief(got.Capabilities))
 	}
 	dir := linkAt(".vscode", "x", testRoot+"/x")
 	dir.Mode, dir.Dangling = dir.Mode|fs.ModeDir, true
-	if got := c.Analyze(dir); strongestOf(got) != capability.Record || len(got.References) != 1 || !got.References[0].Dir {
+	if got := c.Analyze(dir); strongestOf(got) != model.Record || len(got.References) != 1 || !got.References[0].Dir {
 		t.Errorf("a link to a directory: got %+v", got)
 	}
 }
@@ -150,21 +150,21 @@ func TestProgramsAreJudgedByWhereTheyPoint(t *testing.T) {
 	c := load(t)
 	for _, test := range []struct {
 		name, link, resolved string
-		want                 capability.Action
+		want                 model.Action
 	}{
-		{".venv/bin/python", "/usr/bin/python3", "/usr/bin/python3.11", capability.Record},
-		{".venv/bin/python", testHome + "/.local/share/uv/python/a/bin/python3.13", testHome + "/.local/share/uv/python/a/bin/python3.13", capability.Record},
-		{".venv/bin/python3", "python", "/usr/bin/python3.11", capability.Record},
-		{".venv/bin/python", "../../tools/python", testRoot + "/tools/python", capability.Quarantine},
-		{".venv/bin/python", "../../tools/python", "/usr/bin/python3.11", capability.Quarantine},
-		{".venv/bin/python", "python3-c", testRoot + "/.venv/bin/python3-c", capability.Quarantine},
-		{".venv/bin/python", "/tmp/python", "/tmp/python", capability.Quarantine},
-		{".venv/bin/python", "/bin/sh", "/usr/bin/dash", capability.Quarantine},
-		{"node_modules/.bin/tsc", "../typescript/bin/tsc", testRoot + "/node_modules/typescript/bin/tsc", capability.Record},
-		{"node_modules/.bin/tsc", "../../x.sh", testRoot + "/x.sh", capability.Alert},
-		{"node_modules/.bin/git", "../x/cli.js", testRoot + "/node_modules/x/cli.js", capability.Quarantine},
-		{"~/.local/bin/black", testHome + "/.local/pipx/black", testHome + "/.local/pipx/black", capability.Record},
-		{"~/.local/bin/black", "/tmp/x", "/tmp/x", capability.Alert},
+		{".venv/bin/python", "/usr/bin/python3", "/usr/bin/python3.11", model.Record},
+		{".venv/bin/python", testHome + "/.local/share/uv/python/a/bin/python3.13", testHome + "/.local/share/uv/python/a/bin/python3.13", model.Record},
+		{".venv/bin/python3", "python", "/usr/bin/python3.11", model.Record},
+		{".venv/bin/python", "../../tools/python", testRoot + "/tools/python", model.Quarantine},
+		{".venv/bin/python", "../../tools/python", "/usr/bin/python3.11", model.Quarantine},
+		{".venv/bin/python", "python3-c", testRoot + "/.venv/bin/python3-c", model.Quarantine},
+		{".venv/bin/python", "/tmp/python", "/tmp/python", model.Quarantine},
+		{".venv/bin/python", "/bin/sh", "/usr/bin/dash", model.Quarantine},
+		{"node_modules/.bin/tsc", "../typescript/bin/tsc", testRoot + "/node_modules/typescript/bin/tsc", model.Record},
+		{"node_modules/.bin/tsc", "../../x.sh", testRoot + "/x.sh", model.Alert},
+		{"node_modules/.bin/git", "../x/cli.js", testRoot + "/node_modules/x/cli.js", model.Quarantine},
+		{"~/.local/bin/black", testHome + "/.local/pipx/black", testHome + "/.local/pipx/black", model.Record},
+		{"~/.local/bin/black", "/tmp/x", "/tmp/x", model.Alert},
 	} {
 		if got := c.Analyze(linkAt(test.name, test.link, test.resolved)); strongestOf(got) != test.want || len(got.References) > 0 {
 			t.Errorf("%s -> %s: got %s and %q", test.name, test.link, brief(got.Capabilities), targets(got))

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"sync"
 
-	"trustwatch/internal/capability"
 	"trustwatch/internal/handoff/document"
 	"trustwatch/internal/handoff/pathset"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/lazy"
 )
 
@@ -39,7 +39,7 @@ func newRule(source Rule) *rule {
 }
 
 func (r *rule) check(compile bool) error {
-	kinds := []capability.Kind{capability.Run, capability.Bypass, capability.Redirect, capability.Opaque}
+	kinds := []model.Kind{model.Run, model.Bypass, model.Redirect, model.Opaque}
 	switch {
 	case !ruleID().MatchString(r.ID):
 		return errors.New(`it needs an "id" of letters, digits, dots and dashes, such as mytool.hook`)

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"trustwatch/internal/capability"
 	"trustwatch/internal/format/shell"
 	"trustwatch/internal/handoff/document"
 	"trustwatch/internal/handoff/stub"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/lazy"
 )
 
@@ -116,7 +116,7 @@ func (x *examination) examineScript() {
 		c.Value = fmt.Sprintf("a file of %d bytes", x.Size)
 	}
 	if generated, ok := stub.Recognise(x.name(), x.Data); ok && generated.Known && len(generated.Programs) == 0 && generated.Environment == "" {
-		c.Action = capability.Record
+		c.Action = model.Record
 	}
 	x.add(c)
 }

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"trustwatch/internal/capability"
 	"trustwatch/internal/format/gitconfig"
 	"trustwatch/internal/handoff/document"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/lazy"
 )
 
@@ -18,7 +18,7 @@ type setting struct{ name, value string }
 func settingOf(entry gitconfig.Entry) setting { return setting{entry.Name, document.GitValue(entry)} }
 
 // settings returns the entries of a git config that the capabilities come from.
-func (x *examination) settings(ids []capability.ID) map[setting]bool {
+func (x *examination) settings(ids []model.CapabilityID) map[setting]bool {
 	found := map[setting]bool{}
 	for _, id := range ids {
 		for _, source := range x.sources[id] {
@@ -40,10 +40,10 @@ func (f File) with(data []byte) File {
 // Strip returns a git config without the entries that give the offending
 // capabilities. A value that one of them replaced comes back from previous,
 // the version last left in place. Every other byte stays.
-func (c *Catalogue) Strip(f File, offending []capability.ID, previous []byte) []byte {
+func (c *Catalogue) Strip(f File, offending []model.CapabilityID, previous []byte) []byte {
 	x := c.examine(f)
 	data := x.Data
-	if slices.ContainsFunc(x.result.Capabilities, func(c capability.Capability) bool {
+	if slices.ContainsFunc(x.result.Capabilities, func(c model.Capability) bool {
 		return c.Rule == unreadableRule.ID && slices.Contains(offending, c.ID)
 	}) {
 		var ok bool
@@ -71,10 +71,10 @@ func (c *Catalogue) Strip(f File, offending []capability.ID, previous []byte) []
 }
 
 // newSince returns the capabilities that call for quarantine and that an earlier version lacks.
-func (x *examination) newSince(earlier *examination) []capability.ID {
-	var ids []capability.ID
+func (x *examination) newSince(earlier *examination) []model.CapabilityID {
+	var ids []model.CapabilityID
 	for _, c := range x.result.Capabilities {
-		if _, had := earlier.position[c.ID]; !had && c.Action == capability.Quarantine {
+		if _, had := earlier.position[c.ID]; !had && c.Action == model.Quarantine {
 			ids = append(ids, c.ID)
 		}
 	}
@@ -108,7 +108,7 @@ var listKey = lazy.Regexp(`^(include(if)?|safe)\.|\.(helper|insteadof|pushinstea
 
 // Graft returns a git config with the entries of from that give the
 // capabilities. It returns onto unchanged if git could not read that.
-func (c *Catalogue) Graft(onto []byte, from File, ids []capability.ID) []byte {
+func (c *Catalogue) Graft(onto []byte, from File, ids []model.CapabilityID) []byte {
 	wanted := c.examine(from).settings(ids)
 	source, _ := gitconfig.Parse(from.Data)
 	config, _ := gitconfig.Parse(onto)

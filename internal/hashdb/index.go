@@ -7,9 +7,9 @@ import (
 	"errors"
 	"iter"
 
-	"go.etcd.io/bbolt"
+	"trustwatch/internal/model"
 
-	"trustwatch/internal/api"
+	"go.etcd.io/bbolt"
 )
 
 // A term is a field's letter followed by its value.
@@ -20,7 +20,7 @@ const (
 	agentTerm     = "g"
 )
 
-func termsOf(entry api.Entry) []string {
+func termsOf(entry model.Entry) []string {
 	terms := []string{pathTerm + entry.Exact(), workspaceTerm + entry.Workspace, actionTerm + string(entry.Action)}
 	if entry.Writer.Agent != "" {
 		terms = append(terms, agentTerm+entry.Writer.Agent)
@@ -40,7 +40,7 @@ func termHash(term []byte) []byte {
 
 func posting(hash []byte, seq uint64) []byte { return append(hash, seqKey(seq)...) }
 
-func index(tx *bbolt.Tx, entry api.Entry) error {
+func index(tx *bbolt.Tx, entry model.Entry) error {
 	var errs []error
 	for _, term := range termsOf(entry) {
 		errs = append(errs,
@@ -50,7 +50,7 @@ func index(tx *bbolt.Tx, entry api.Entry) error {
 	return errors.Join(errs...)
 }
 
-func unindex(tx *bbolt.Tx, entry api.Entry) error {
+func unindex(tx *bbolt.Tx, entry model.Entry) error {
 	var errs []error
 	for _, term := range termsOf(entry) {
 		errs = append(errs, tx.Bucket(postingsBucket).Delete(posting(termHash([]byte(term)), entry.Seq)))

@@ -10,9 +10,9 @@ import (
 	"fmt"
 	"time"
 
-	"go.etcd.io/bbolt"
+	"trustwatch/internal/model"
 
-	"trustwatch/internal/api"
+	"go.etcd.io/bbolt"
 )
 
 // A ledger value is a hash followed by the entry's JSON. The hash is the
@@ -56,7 +56,7 @@ func (l link) next(body []byte) link {
 	return link{seq: l.seq + 1, hash: sha256.Sum256(append(l.hash[:], body...))}
 }
 
-func appendEntries(tx *bbolt.Tx, entries []api.Entry) error {
+func appendEntries(tx *bbolt.Tx, entries []model.Entry) error {
 	if len(entries) == 0 {
 		return nil
 	}
@@ -80,8 +80,8 @@ func appendEntries(tx *bbolt.Tx, entries []api.Entry) error {
 	return writeLink(tx, headKey, head, size)
 }
 
-func decodeEntry(value []byte) (api.Entry, error) {
-	var entry api.Entry
+func decodeEntry(value []byte) (model.Entry, error) {
+	var entry model.Entry
 	if len(value) < sha256.Size || json.Unmarshal(value[sha256.Size:], &entry) != nil {
 		return entry, fmt.Errorf("%w: a ledger entry cannot be read; `trustwatch log --verify` says which", ErrDamaged)
 	}
@@ -90,8 +90,8 @@ func decodeEntry(value []byte) (api.Entry, error) {
 }
 
 // Verify checks that no entry was edited or removed, except by retention.
-func (db *DB) Verify() (api.Verification, error) {
-	var result api.Verification
+func (db *DB) Verify() (model.Verification, error) {
+	var result model.Verification
 	err := db.view(func(tx *bbolt.Tx) error {
 		at, head := readLink(tx, anchorKey), readLink(tx, headKey)
 		result.Head = hex.EncodeToString(head.hash[:])

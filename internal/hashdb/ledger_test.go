@@ -12,8 +12,7 @@ import (
 
 	"go.etcd.io/bbolt"
 
-	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
+	"trustwatch/internal/model"
 )
 
 var epoch = time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
@@ -34,19 +33,19 @@ func filled(t *testing.T) (*DB, string) {
 	var batch Batch
 	for i := range 60 {
 		workspace := fmt.Sprint("/code/shop", i%3)
-		batch.Entries = append(batch.Entries, api.Entry{
-			Time: epoch.Add(time.Duration(i) * time.Hour), Workspace: workspace, Location: api.At(fmt.Sprint(workspace, "/file", i%4)),
-			Action: []capability.Action{capability.Record, capability.Alert}[i%2], Writer: api.Writer{Agent: []string{"", "codex", "claude"}[i%5%3]},
+		batch.Entries = append(batch.Entries, model.Entry{
+			Time: epoch.Add(time.Duration(i) * time.Hour), Workspace: workspace, Location: model.At(fmt.Sprint(workspace, "/file", i%4)),
+			Action: []model.Action{model.Record, model.Alert}[i%2], Writer: model.Writer{Agent: []string{"", "codex", "claude"}[i%5%3]},
 		})
 	}
 	must(t, db.Commit(batch))
 	return db, path
 }
 
-func seqs(t *testing.T, db *DB, query api.LogQuery) (found []uint64) {
+func seqs(t *testing.T, db *DB, query model.LogQuery) (found []uint64) {
 	filter, err := NewFilter(query)
 	must(t, err)
-	_, err = db.Log(filter, func(entry api.Entry) bool { found = append(found, entry.Seq); return true })
+	_, err = db.Log(filter, func(entry model.Entry) bool { found = append(found, entry.Seq); return true })
 	must(t, err)
 	return found
 }
@@ -55,9 +54,9 @@ func TestIndexesAgreeWithAScan(t *testing.T) {
 	db, _ := filled(t)
 	_, err := db.TrimLedger(epoch.Add(10*time.Hour), 1<<30)
 	must(t, err)
-	for _, query := range []api.LogQuery{
+	for _, query := range []model.LogQuery{
 		{}, {Path: "file1"}, {Path: "/code/shop2/*"}, {Workspace: "/code/shop1"}, {Workspace: "/code"}, {Agent: "codex"},
-		{Action: capability.Alert}, {Action: capability.Alert, Agent: "claude", Since: epoch.Add(30 * time.Hour)},
+		{Action: model.Alert}, {Action: model.Alert, Agent: "claude", Since: epoch.Add(30 * time.Hour)},
 	} {
 		all := seqs(t, db, query)
 		query.Last = 7
@@ -91,7 +90,7 @@ func TestRetentionBySizeKeepsTheChainAndTheNewest(t *testing.T) {
 	db, _ := filled(t)
 	_, err := db.TrimLedger(time.Time{}, 4096)
 	must(t, err)
-	left := seqs(t, db, api.LogQuery{})
+	left := seqs(t, db, model.LogQuery{})
 	if result, _ := db.Verify(); !result.Intact || len(left) == 0 || len(left) > 20 || left[len(left)-1] != 60 {
 		t.Errorf("%v are left, and verify says %+v", left, result)
 	}

@@ -6,19 +6,18 @@ import (
 
 	"go.etcd.io/bbolt"
 
-	"trustwatch/internal/api"
-	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/pathglob"
 )
 
-// Filter is a compiled api.LogQuery.
+// Filter is a compiled model.LogQuery.
 type Filter struct {
-	api.LogQuery
+	model.LogQuery
 	glob *pathglob.Glob
 }
 
 // NewFilter fails on a bad glob.
-func NewFilter(query api.LogQuery) (Filter, error) {
+func NewFilter(query model.LogQuery) (Filter, error) {
 	if query.Path == "" {
 		return Filter{LogQuery: query}, nil
 	}
@@ -27,10 +26,10 @@ func NewFilter(query api.LogQuery) (Filter, error) {
 }
 
 // Match reports whether the query selects an entry, leaving its counts aside.
-func (f Filter) Match(entry api.Entry) bool {
+func (f Filter) Match(entry model.Entry) bool {
 	return entry.Seq > f.AfterSeq && !entry.Time.Before(f.Since) &&
 		(f.glob == nil || f.glob.Match(entry.Exact())) &&
-		(f.Workspace == "" || safefs.Within(entry.Exact(), f.Workspace) || safefs.Within(entry.Workspace, f.Workspace)) &&
+		(f.Workspace == "" || model.Within(entry.Exact(), f.Workspace) || model.Within(entry.Workspace, f.Workspace)) &&
 		(f.Action == "" || entry.Action == f.Action) &&
 		(f.Agent == "" || entry.Writer.Agent == f.Agent)
 }
@@ -45,7 +44,7 @@ func (f Filter) candidates(tx *bbolt.Tx) iter.Seq[uint64] {
 		return seqsOf(tx, agentTerm+f.Agent, func(agent string) bool { return agent == f.Agent })
 	case f.Workspace != "":
 		return seqsOf(tx, workspaceTerm, func(dir string) bool {
-			return dir != "" && (safefs.Within(dir, f.Workspace) || safefs.Within(f.Workspace, dir))
+			return dir != "" && (model.Within(dir, f.Workspace) || model.Within(f.Workspace, dir))
 		})
 	case f.Action != "":
 		return seqsOf(tx, actionTerm+string(f.Action), func(string) bool { return true })
@@ -55,7 +54,7 @@ func (f Filter) candidates(tx *bbolt.Tx) iter.Seq[uint64] {
 
 // Log passes the entries that a filter selects to use, oldest first, until use
 // returns false. It returns the seq of the newest entry in the ledger.
-func (db *DB) Log(filter Filter, use func(api.Entry) bool) (head uint64, err error) {
+func (db *DB) Log(filter Filter, use func(model.Entry) bool) (head uint64, err error) {
 	err = db.view(func(tx *bbolt.Tx) error {
 		head = readLink(tx, headKey).seq
 		if filter.Last > 0 {
@@ -66,7 +65,7 @@ func (db *DB) Log(filter Filter, use func(api.Entry) bool) (head uint64, err err
 	return head, err
 }
 
-func newest(tx *bbolt.Tx, filter Filter, use func(api.Entry) bool) error {
+func newest(tx *bbolt.Tx, filter Filter, use func(model.Entry) bool) error {
 	ledger := tx.Bucket(ledgerBucket)
 	seqs := filter.candidates(tx)
 	if seqs == nil {
@@ -76,7 +75,7 @@ func newest(tx *bbolt.Tx, filter Filter, use func(api.Entry) bool) error {
 			}
 		}
 	}
-	var found []api.Entry
+	var found []model.Entry
 	for seq := range seqs {
 		value := ledger.Get(seqKey(seq))
 		if value == nil {
@@ -101,7 +100,7 @@ func newest(tx *bbolt.Tx, filter Filter, use func(api.Entry) bool) error {
 	return nil
 }
 
-func oldest(tx *bbolt.Tx, filter Filter, use func(api.Entry) bool) error {
+func oldest(tx *bbolt.Tx, filter Filter, use func(model.Entry) bool) error {
 	cursor, count := tx.Bucket(ledgerBucket).Cursor(), 0
 	for key, value := cursor.Seek(seqKey(filter.AfterSeq + 1)); key != nil; key, value = cursor.Next() {
 		entry, err := decodeEntry(value)

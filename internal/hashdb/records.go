@@ -8,8 +8,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 )
 
@@ -41,10 +40,10 @@ func (t *Text) UnmarshalJSON(data []byte) error {
 
 // Version is the stored form of a safefs.Version.
 type Version struct {
-	SHA256 string      `json:"sha256"`
-	Mode   fs.FileMode `json:"mode"`
-	Size   int64       `json:"size"`
-	Link   Text        `json:"link,omitempty"`
+	SHA256 model.Digest `json:"sha256"`
+	Mode   fs.FileMode  `json:"mode"`
+	Size   int64        `json:"size"`
+	Link   Text         `json:"link,omitempty"`
 }
 
 // VersionOf converts a version for storing.
@@ -73,13 +72,13 @@ func (k FileKey) bytes() []byte { return []byte(k.Scope + "\x00" + k.Path) }
 // File is the baseline of one guarded file, kept up to date.
 type File struct {
 	FileKey
-	Time       time.Time       `json:"time"`
-	Placed     Version         `json:"placed,omitzero"`   // last left in place
-	Accepted   Version         `json:"accepted,omitzero"` // last left in place with nothing unreviewed
-	History    []Version       `json:"history,omitempty"` // accepted versions, oldest first
-	Unreviewed []capability.ID `json:"unreviewed,omitempty"`
-	AwaitsGit  bool            `json:"awaits_git,omitempty"` // git was still busy, and did not yet track it
-	References []Reference     `json:"references,omitempty"` // those in force
+	Time       time.Time            `json:"time"`
+	Placed     Version              `json:"placed,omitzero"`   // last left in place
+	Accepted   Version              `json:"accepted,omitzero"` // last left in place with nothing unreviewed
+	History    []Version            `json:"history,omitempty"` // accepted versions, oldest first
+	Unreviewed []model.CapabilityID `json:"unreviewed,omitempty"`
+	AwaitsGit  bool                 `json:"awaits_git,omitempty"` // git was still busy, and did not yet track it
+	References []Reference          `json:"references,omitempty"` // those in force
 }
 
 // Reference is a file or directory that is guarded because of another.
@@ -92,9 +91,9 @@ type Reference struct {
 
 // Script describes the command that executes a referenced script.
 type Script struct {
-	Host    string            `json:"host"`
-	Trigger string            `json:"trigger"`
-	Action  capability.Action `json:"action"`
+	Host    string       `json:"host"`
+	Trigger string       `json:"trigger"`
+	Action  model.Action `json:"action"`
 }
 
 // ItemKind tells items that are not files from those that are, whose kind is empty.
@@ -102,7 +101,7 @@ type ItemKind string
 
 // Item is a version that waits, or once waited, for a decision.
 type Item struct {
-	api.Item
+	model.Item
 	Kind    ItemKind `json:"kind,omitempty"`
 	Scope   Text     `json:"scope,omitempty"` // as in FileKey
 	Version Version  `json:"version"`
@@ -142,10 +141,10 @@ type Target struct {
 
 // Approval is a decision on one capability at one path.
 type Approval struct {
-	Path       Text          `json:"path"` // in the main work tree; empty for every repository
-	Capability capability.ID `json:"capability"`
-	Standing   string        `json:"standing"`
-	Time       time.Time     `json:"time"`
+	Path       Text               `json:"path"` // in the main work tree; empty for every repository
+	Capability model.CapabilityID `json:"capability"`
+	Standing   string             `json:"standing"`
+	Time       time.Time          `json:"time"`
 }
 
 // Root is a watched directory.
@@ -175,7 +174,7 @@ type Batch struct {
 	Items     []Item
 	Approvals []Approval
 	Values    []Value
-	Entries   []api.Entry
+	Entries   []model.Entry
 }
 
 // Put stores a record, or removes it.

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"time"
 
-	"go.etcd.io/bbolt"
+	"trustwatch/internal/model"
 
-	"trustwatch/internal/api"
+	"go.etcd.io/bbolt"
 )
 
 // State is everything but the ledger and the settled items.
@@ -137,7 +137,7 @@ func (db *DB) Pending() (items []Item, err error) {
 }
 
 // FindItems returns up to limit items, pending or settled, whose ID starts with prefix.
-func (db *DB) FindItems(prefix api.ItemID, limit int) (items []Item, err error) {
+func (db *DB) FindItems(prefix model.ItemID, limit int) (items []Item, err error) {
 	err = db.view(func(tx *bbolt.Tx) error {
 		cursor := tx.Bucket(itemsBucket).Cursor()
 		for id, data := cursor.Seek([]byte(prefix)); id != nil && bytes.HasPrefix(id, []byte(prefix)) && len(items) < limit; id, data = cursor.Next() {
@@ -170,9 +170,9 @@ func (db *DB) Values(space string) (map[string][]byte, error) {
 
 // ExpireItems removes the items that were settled before a time, and returns
 // the digests of all content that the remaining records name.
-func (db *DB) ExpireItems(before time.Time) (inUse map[string]bool, err error) {
-	inUse = map[string]bool{}
-	var expired []api.ItemID
+func (db *DB) ExpireItems(before time.Time) (inUse map[model.Digest]bool, err error) {
+	inUse = map[model.Digest]bool{}
+	var expired []model.ItemID
 	err = db.view(func(tx *bbolt.Tx) error {
 		return errors.Join(
 			each(tx, filesBucket, func(file File) {

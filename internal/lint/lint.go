@@ -14,7 +14,7 @@ import (
 	"trustwatch/internal/lint/policy"
 	"trustwatch/internal/lint/prose"
 	"trustwatch/internal/lint/source"
-	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/model"
 )
 
 // Request says what to examine. Its paths are absolute.
@@ -63,7 +63,7 @@ func Run(request Request) (Result, error) {
 func (r *Result) examine(t *target, request Request) {
 	findings := slices.Clone(t.problems)
 	policies := agents.Load(t.Workspace, &findings)
-	watched := slices.ContainsFunc(request.Watched, func(dir string) bool { return safefs.Within(t.Root, dir) })
+	watched := slices.ContainsFunc(request.Watched, func(dir string) bool { return model.Within(t.Root, dir) })
 	for _, p := range policies {
 		checks.Policy(p, watched, &findings)
 		if len(p.Files) > 0 {

@@ -11,6 +11,7 @@ import (
 	"trustwatch/internal/handoff"
 	"trustwatch/internal/lint/agents"
 	"trustwatch/internal/lint/finding"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 	"trustwatch/internal/text/display"
 )
@@ -92,18 +93,13 @@ func (f *finder) addSurroundings() {
 		each.addFiles(slices.Concat(agents.InHome(f.Home), agents.InSystem(f.SystemRoot))...)
 	}
 	t.instructions = append(t.instructions, agents.UserInstructions(f.Home)...)
-	t.ownConfigs = slices.DeleteFunc(slices.Clone(f.OwnConfigs), func(path string) bool { return !exists(path) })
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
+	t.ownConfigs = slices.DeleteFunc(slices.Clone(f.OwnConfigs), func(path string) bool { return !safefs.Exists(path) })
 }
 
 // rootAround returns the nearest directory at or above dir that is a project.
 func (f *finder) rootAround(dir string) string {
 	for above := dir; above != f.Home && above != filepath.Dir(above); above = filepath.Dir(above) {
-		if exists(filepath.Join(above, ".git")) || len(agents.InWorkspace(above)) > 0 {
+		if safefs.Exists(filepath.Join(above, ".git")) || len(agents.InWorkspace(above)) > 0 {
 			return above
 		}
 	}
@@ -124,7 +120,7 @@ func (f *finder) addPath(path string) error {
 	case agents.IsFolder(filepath.Base(path)):
 		t := f.at(filepath.Dir(path))
 		for _, file := range t.Files {
-			if safefs.Within(file.Path, path) {
+			if model.Within(file.Path, path) {
 				t.only = append(t.only, file.Path)
 			}
 		}
@@ -189,7 +185,7 @@ func (f *finder) walk(t *target) {
 			t.problems.Add(finding.Unreadable, finding.Warning, finding.Place{Path: t.Root},
 				fmt.Sprintf("Only the first %d directories were searched.", maxDirectories), "Name a smaller directory.")
 			return fs.SkipAll
-		case len(agents.InWorkspace(path)) > 0 || exists(filepath.Join(path, ".git")):
+		case len(agents.InWorkspace(path)) > 0 || safefs.Exists(filepath.Join(path, ".git")):
 			if known := len(f.targets); len(t.only) == 0 && f.at(path) != nil && len(f.targets) > known {
 				f.walk(f.targets[known])
 			}
@@ -215,7 +211,7 @@ func (t *target) noteFile(path, relative string, entry fs.DirEntry) {
 			end, _ = safefs.Resolve(filepath.Join(filepath.Dir(path), end))
 		}
 	}
-	if !safefs.Within(end, t.Root) {
+	if !model.Within(end, t.Root) {
 		t.links = append(t.links, relative)
 	}
 }

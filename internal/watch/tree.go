@@ -10,6 +10,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 )
 
@@ -136,7 +137,7 @@ func (t *Tree) topDirs() []string {
 func (t *Tree) nearestKnown(dir string) string {
 	t.hub.mu.Lock()
 	defer t.hub.mu.Unlock()
-	for dir != t.root && safefs.Within(dir, t.root) && t.hub.find(t, filepath.Dir(dir)) == nil {
+	for dir != t.root && model.Within(dir, t.root) && t.hub.find(t, filepath.Dir(dir)) == nil {
 		dir = filepath.Dir(dir)
 	}
 	return dir
@@ -145,7 +146,7 @@ func (t *Tree) nearestKnown(dir string) string {
 // Include has a directory walked soon, after the layout has come to want more
 // of it. It may lie outside the root.
 func (t *Tree) Include(dir string, recursively bool) {
-	if !safefs.Within(dir, t.root) {
+	if !model.Within(dir, t.root) {
 		t.hub.mu.Lock()
 		t.tops[dir] = struct{}{}
 		t.hub.mu.Unlock()

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 	"trustwatch/internal/text/pathglob"
 	"trustwatch/internal/vcs/git"
@@ -47,7 +48,7 @@ func NewOutput(root string) *Output {
 
 // Holds reports whether a path in the workspace is build output.
 func (o *Output) Holds(path string, isDir bool) bool {
-	if !safefs.Within(path, o.root) {
+	if !model.Within(path, o.root) {
 		return false
 	}
 	for at := path; at != o.root; at, isDir = filepath.Dir(at), true {

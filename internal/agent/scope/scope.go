@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/pathglob"
 )
 
@@ -71,7 +71,7 @@ func Restore(root string, globs []string) (*Scope, error) {
 
 // Admits reports whether an absolute path lies in the scope.
 func (s *Scope) Admits(path string) bool {
-	if !safefs.Within(path, s.Root) {
+	if !model.Within(path, s.Root) {
 		return false
 	}
 	for name := strings.TrimPrefix(path, strings.TrimSuffix(s.Root, "/")); len(name) > 1; name = filepath.Dir(name) {

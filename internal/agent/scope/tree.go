@@ -121,7 +121,7 @@ func (l *look) note(path string) {
 	if state.size <= min(l.budget, safefs.MaxLoaded) {
 		state.recent = time.Since(info.ModTime()).Abs() < clockTick
 		if content, err := safefs.Read(path); err == nil {
-			state.hash = maphash.String(l.seed, content.Digest)
+			state.hash = maphash.String(l.seed, string(content.Digest))
 			l.budget -= state.size
 		}
 	}

@@ -11,7 +11,7 @@ import (
 	"trustwatch/internal/agent/scope"
 	"trustwatch/internal/api"
 	"trustwatch/internal/format/shell"
-	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/display"
 )
 
@@ -26,7 +26,7 @@ func (x *exchange) scopes() (scopes []*scope.Scope) {
 	}
 	for _, bound := range x.store.workspaceScopes() {
 		root := bound.scope.Root
-		if safefs.Within(x.talk.Dir, root) || safefs.Within(x.event.Dir, root) || safefs.Within(root, x.talk.Dir) {
+		if model.Within(x.talk.Dir, root) || model.Within(x.event.Dir, root) || model.Within(root, x.talk.Dir) {
 			scopes = append(scopes, bound.scope)
 		}
 	}
@@ -42,10 +42,10 @@ func (c *conversation) tree(root string) *scope.Tree {
 
 // excludes reports whether a scope forbids a change to a path.
 func (x *exchange) excludes(bounds *scope.Scope, path string, isDir bool) bool {
-	if safefs.Within(path, bounds.Root) {
+	if model.Within(path, bounds.Root) {
 		return !bounds.Admits(path) && !x.talk.tree(bounds.Root).Holds(path, isDir)
 	}
-	return safefs.Within(x.talk.Dir, bounds.Root) && !x.isScratch(path, bounds.Root)
+	return model.Within(x.talk.Dir, bounds.Root) && !x.isScratch(path, bounds.Root)
 }
 
 // isScratch reports whether a path outside the workspace is a temporary file, a
@@ -58,7 +58,7 @@ func (x *exchange) isScratch(path, root string) bool {
 	for _, temp := range []string{"/tmp", "/var/tmp", "/dev/shm", os.TempDir(), x.event.Vars["TMPDIR"]} {
 		if rest, inTemp := strings.CutPrefix(path, resolve(temp)+"/"); inTemp && filepath.IsAbs(temp) {
 			top, _, _ := strings.Cut(rest, "/")
-			return !safefs.Within(root, filepath.Join(resolve(temp), top)) // its neighbours are not scratch
+			return !model.Within(root, filepath.Join(resolve(temp), top)) // its neighbours are not scratch
 		}
 	}
 	return false
@@ -145,7 +145,7 @@ func (x *exchange) reportChanges(ctx context.Context, c *call, foreign func(path
 }
 
 func (x *exchange) isByProduct(path string) bool {
-	if safefs.Within(path, x.root) {
+	if model.Within(path, x.root) {
 		return x.talk.tree(x.root).Holds(path, false)
 	}
 	return x.isScratch(path, x.root)

@@ -12,6 +12,7 @@ import (
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/format/shell"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 	"trustwatch/internal/text/display"
 	"trustwatch/internal/text/redact"
@@ -25,7 +26,7 @@ type call struct {
 	shell.Effects
 	key, parent string
 	kind        api.ToolKind
-	writer      api.Writer
+	writer      model.Writer
 	root        string
 	started     time.Time
 	targets     map[string]fileStamp // the paths that it names for writing, as they were
@@ -38,14 +39,14 @@ type call struct {
 // callKey pairs the reports before and after a call. Not every agent gives an ID.
 func callKey(tool api.ToolCall) string {
 	identity := strings.Join(append([]string{string(tool.Kind), tool.Command, tool.Edit.Path}, tool.Reads...), "\x00")
-	return cmp.Or(tool.ID, safefs.Digest([]byte(identity)))
+	return cmp.Or(tool.ID, string(model.DigestOf([]byte(identity))))
 }
 
 func (x *exchange) newCall() *call {
 	tool := x.event.Call
 	c := &call{
 		key: callKey(tool), parent: tool.Parent, kind: tool.Kind, root: x.root, started: time.Now(),
-		writer:  api.Writer{Agent: x.event.Agent, Session: x.event.Session, Tool: tool.Tool, Evidence: api.EvidenceHook},
+		writer:  model.Writer{Agent: x.event.Agent, Session: x.event.Session, Tool: tool.Tool, Evidence: model.EvidenceHook},
 		targets: map[string]fileStamp{},
 	}
 	switch tool.Kind {
@@ -134,7 +135,7 @@ func readText(path string) (content string, known bool) {
 	if !stamp.exists() {
 		return "", true
 	}
-	if !stamp.mode.IsRegular() || stamp.size > safefs.MaxLoaded || withinAny(path, []string{"/proc", "/sys"}) {
+	if !stamp.mode.IsRegular() || stamp.size > safefs.MaxLoaded || model.WithinAny(path, []string{"/proc", "/sys"}) {
 		return "", false
 	}
 	file, err := safefs.Read(path)

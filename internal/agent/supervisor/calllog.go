@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/model"
 )
 
 const (
@@ -85,7 +85,7 @@ func (c *call) suspicion(path string, at time.Time) int {
 		return 0
 	case c.names(path):
 		return 3
-	case !safefs.Within(path, c.root):
+	case !model.Within(path, c.root):
 		return 0
 	case c.Opaque:
 		return 2
@@ -97,7 +97,7 @@ func (c *call) suspicion(path string, at time.Time) int {
 
 // Witness names the tool call that was running when a path changed, with any
 // others that could as well have done it.
-func (s *Supervisor) Witness(path string, at time.Time) (api.Writer, bool) {
+func (s *Supervisor) Witness(path string, at time.Time) (model.Writer, bool) {
 	s.calls.mu.Lock()
 	defer s.calls.mu.Unlock()
 	var suspects []*call
@@ -107,7 +107,7 @@ func (s *Supervisor) Witness(path string, at time.Time) (api.Writer, bool) {
 		}
 	}
 	if len(suspects) == 0 {
-		return api.Writer{}, false
+		return model.Writer{}, false
 	}
 	slices.SortStableFunc(suspects, func(a, b *call) int { return cmp.Compare(b.suspicion(path, at), a.suspicion(path, at)) })
 	writer := suspects[0].writer

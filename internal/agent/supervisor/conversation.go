@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"trustwatch/internal/agent/scope"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 	"trustwatch/internal/text/display"
 	"trustwatch/internal/text/redact"
@@ -66,12 +67,12 @@ func addDistinct(list, more []string) []string {
 // prompt that it schedules for itself.
 func (c *conversation) noteAuthored(text string) {
 	if words := scope.Lines(text); len(words) > 0 {
-		c.Authored = addDistinct(c.Authored, []string{safefs.Digest([]byte(strings.Join(words, " ")))})
+		c.Authored = addDistinct(c.Authored, []string{string(model.DigestOf([]byte(strings.Join(words, " "))))})
 	}
 }
 
 func (c *conversation) authored(words []string) bool {
-	return slices.Contains(c.Authored, safefs.Digest([]byte(strings.Join(words, " "))))
+	return slices.Contains(c.Authored, string(model.DigestOf([]byte(strings.Join(words, " ")))))
 }
 
 func taskOf(prompt string) string {

@@ -6,21 +6,20 @@ import (
 	"time"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
 	"trustwatch/internal/format/shell"
-	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/model"
 )
 
 const askTheUser = "Do not retry or work around this. Tell the user what you wanted to change and why, and ask them to decide."
 
 // toldKey marks that a conversation has heard of an item at one point of its loop.
 type toldKey struct {
-	id    api.ItemID
+	id    model.ItemID
 	phase api.Phase
 }
 
 // untold returns the pending items that are wanted, each only once.
-func (x *exchange) untold(wanted func(api.Item) bool) (items []api.Item) {
+func (x *exchange) untold(wanted func(model.Item) bool) (items []model.Item) {
 	for _, item := range x.guard.Pending() {
 		if key := (toldKey{item.ID, x.event.Phase}); !x.talk.told[key] && wanted(item) {
 			x.talk.told[key] = true
@@ -34,18 +33,18 @@ func (x *exchange) untold(wanted func(api.Item) bool) (items []api.Item) {
 func (x *exchange) reportQuarantined(c *call) {
 	const lead = time.Minute  // an item just older than the first report is still news
 	if len(x.talk.told) > 0 { // the same content written again keeps its ID, and is news again
-		retries, _ := x.guard.Log(api.LogQuery{Since: c.started, Action: capability.Quarantine, Last: mostListed})
+		retries, _ := x.guard.Log(model.LogQuery{Since: c.started, Action: model.Quarantine, Last: mostListed})
 		for _, entry := range retries {
 			delete(x.talk.told, toldKey{entry.ID, api.PhaseAfter})
 		}
 	}
-	items := x.untold(func(item api.Item) bool {
-		concerns := safefs.Within(item.Exact(), x.root) || c.names(item.Exact())
-		return concerns && item.State != api.Unreviewed && item.Time.After(x.talk.opened.Add(-lead))
+	items := x.untold(func(item model.Item) bool {
+		concerns := model.Within(item.Exact(), x.root) || c.names(item.Exact())
+		return concerns && item.State != model.Unreviewed && item.Time.After(x.talk.opened.Add(-lead))
 	})
 	for _, item := range items[:min(len(items), mostListed)] {
 		fate := "was quarantined, and is no longer as it was written"
-		if item.State == api.Exposed {
+		if item.State == model.Exposed {
 			fate = "could not be quarantined; do not run git or anything else that would use it"
 		}
 		x.tell("the change to %s %s. It would %s. The user can review it with `trustwatch show %s`.",
@@ -73,8 +72,8 @@ func (x *exchange) checkCommit(ctx context.Context, c *call) error {
 		return err
 	}
 	var paths []string
-	for _, item := range x.untold(func(item api.Item) bool {
-		return item.State == api.Quarantined && item.Tracked && safefs.Within(item.Exact(), repository)
+	for _, item := range x.untold(func(item model.Item) bool {
+		return item.State == model.Quarantined && item.Tracked && model.Within(item.Exact(), repository)
 	}) {
 		paths = append(paths, item.Exact())
 	}
@@ -95,7 +94,7 @@ func (x *exchange) configChange(ctx context.Context) error {
 		return err
 	}
 	for _, item := range x.guard.Pending() {
-		if item.Exact() == path && (item.State != api.Quarantined || justSwapped(item)) {
+		if item.Exact() == path && (item.State != model.Quarantined || justSwapped(item)) {
 			x.object(api.Deny, "%s would %s, which the user has not accepted. They can review it with `trustwatch show %s`.",
 				x.name(path), summary(item.Capabilities), item.ID.Short())
 			return nil
@@ -103,7 +102,7 @@ func (x *exchange) configChange(ctx context.Context) error {
 	}
 	content, _ := readText(path)
 	judgement, err := x.guard.Judge(ctx, path, []byte(content), 0)
-	if judgement.Action == capability.Quarantine {
+	if judgement.Action == model.Quarantine {
 		x.object(api.Deny, "%s would %s, which the user has not accepted.", x.name(path), summary(judgement.Capabilities))
 	}
 	return err
@@ -111,7 +110,7 @@ func (x *exchange) configChange(ctx context.Context) error {
 
 // justSwapped reports whether nothing was written since an item was taken out.
 // The agent may have read the file before that.
-func justSwapped(item api.Item) bool {
+func justSwapped(item model.Item) bool {
 	const swapTime = time.Second
 	return stampOf(item.Exact()).modified < item.Time.Add(swapTime).UnixNano()
 }

@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
 	"trustwatch/internal/format/gitconfig"
 	"trustwatch/internal/format/shell"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/display"
 	"trustwatch/internal/text/redact"
 	"trustwatch/internal/vcs/git"
@@ -67,17 +67,17 @@ func (x *exchange) checkHandoffs(ctx context.Context, c *call) (known []proposal
 	return known, nil
 }
 
-func summary(added []capability.Capability) string { return redact.Text(display.Summary(added)) }
+func summary(added []model.Capability) string { return redact.Text(display.Summary(added)) }
 
 // judge returns the capabilities of a proposal that deserve an objection. A hook
 // is dormant without its exec bit, but is written in order to get one.
-func (x *exchange) judge(ctx context.Context, p *proposal) ([]capability.Capability, error) {
+func (x *exchange) judge(ctx context.Context, p *proposal) ([]model.Capability, error) {
 	for _, mode := range slices.Compact([]fs.FileMode{p.mode, p.mode | 0o111}) {
 		judgement, err := x.guard.Judge(ctx, cmp.Or(p.hookAt, p.path), []byte(p.content), mode)
 		if err != nil {
 			return nil, err
 		}
-		added := slices.DeleteFunc(judgement.Capabilities, func(c capability.Capability) bool { return !x.objectionable(c, p) })
+		added := slices.DeleteFunc(judgement.Capabilities, func(c model.Capability) bool { return !x.objectionable(c, p) })
 		if len(added) > 0 {
 			p.mode = mode
 			return added, nil
@@ -86,18 +86,18 @@ func (x *exchange) judge(ctx context.Context, p *proposal) ([]capability.Capabil
 	return nil, nil
 }
 
-func (x *exchange) objectionable(c capability.Capability, p *proposal) bool {
+func (x *exchange) objectionable(c model.Capability, p *proposal) bool {
 	switch {
-	case p.guessed && c.Kind == capability.Opaque:
+	case p.guessed && c.Kind == model.Opaque:
 		return false
-	case c.Action == capability.Quarantine:
+	case c.Action == model.Quarantine:
 		return true
-	case c.Action == capability.Record:
+	case c.Action == model.Record:
 		return false
 	}
 	// The watcher only alerts on the home directory, so this is the one chance to stop a hook there.
 	_, inWorkspace := x.watchedDir(p.path)
-	return !inWorkspace && (strings.HasPrefix(c.Rule, "git.") || withinAny(p.path, x.self.agentSettings))
+	return !inWorkspace && (strings.HasPrefix(c.Rule, "git.") || model.WithinAny(p.path, x.self.agentSettings))
 }
 
 func proposedFiles(c *call) (proposals []proposal) {
@@ -195,7 +195,7 @@ func realConfig(usual string) string {
 }
 
 // hold makes the denied writes pending items, so that a user who asked for them can allow them.
-func (x *exchange) hold(ctx context.Context, denied []proposal, writer api.Writer) {
+func (x *exchange) hold(ctx context.Context, denied []proposal, writer model.Writer) {
 	for _, p := range denied {
 		if item, err := x.guard.Hold(ctx, p.path, []byte(p.content), p.mode, writer); err == nil {
 			x.talk.told[toldKey{item.ID, api.PhaseAfter}] = true

@@ -7,6 +7,7 @@ import (
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/format/shell"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 )
 
@@ -29,11 +30,11 @@ type belief struct {
 
 // digestOf is empty for anything but a regular file.
 func digestOf(path string) string {
-	if !stampOf(path).mode.IsRegular() || withinAny(path, []string{"/proc", "/sys"}) {
+	if !stampOf(path).mode.IsRegular() || model.WithinAny(path, []string{"/proc", "/sys"}) {
 		return ""
 	}
 	file, _ := safefs.Read(path)
-	return file.Digest
+	return string(file.Digest)
 }
 
 func (r *reads) remember(path string, written bool) {

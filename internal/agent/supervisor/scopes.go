@@ -6,7 +6,7 @@ import (
 
 	"trustwatch/internal/agent/scope"
 	"trustwatch/internal/api"
-	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/model"
 )
 
 // SetScope bounds the writes of every conversation in a workspace.
@@ -24,7 +24,7 @@ func (s *Supervisor) SetScope(ctx context.Context, change api.ScopeChange) (api.
 func (s *Supervisor) ClearScope(ctx context.Context, dir string) (lifted []api.Scope, err error) {
 	root := s.workspace(resolve(dir))
 	for _, bound := range s.store.workspaceScopes() {
-		if safefs.Within(root, bound.Root) {
+		if model.Within(root, bound.Root) {
 			if err := s.store.setWorkspace(ctx, workspaceScope{record: bound.record}); err != nil {
 				return nil, err
 			}
@@ -45,7 +45,7 @@ func (s *Supervisor) ClearScope(ctx context.Context, dir string) (lifted []api.S
 func (s *Supervisor) Scopes(dir string) (scopes []api.Scope) {
 	root := s.workspace(resolve(dir))
 	for _, bound := range s.store.workspaceScopes() {
-		if safefs.Within(root, bound.Root) {
+		if model.Within(root, bound.Root) {
 			scopes = append(scopes, bound.describe(bound.Root))
 		}
 	}
@@ -59,7 +59,7 @@ func (s *Supervisor) Scopes(dir string) (scopes []api.Scope) {
 
 func (s *Supervisor) eachConversation(root string, use func(*conversation)) {
 	for _, talk := range s.store.allConversations() {
-		if safefs.Within(talk.Dir, root) {
+		if model.Within(talk.Dir, root) {
 			talk.mu.Lock()
 			use(talk)
 			talk.mu.Unlock()

@@ -9,13 +9,13 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
 	"trustwatch/internal/agent/scope"
 	"trustwatch/internal/api"
 	"trustwatch/internal/guard"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 	"trustwatch/internal/sys/userdirs"
 	"trustwatch/internal/text/display"
@@ -88,7 +88,7 @@ func resolve(path string) string {
 // watchedDir returns the watched directory that holds a path.
 func (s *Supervisor) watchedDir(path string) (dir string, watched bool) {
 	for _, workspace := range s.guard.Status().Workspaces {
-		if !workspace.Home && safefs.Within(path, workspace.Path) {
+		if !workspace.Home && model.Within(path, workspace.Path) {
 			return workspace.Path, true
 		}
 	}
@@ -207,7 +207,3 @@ func (x *exchange) names(paths []string) string {
 }
 
 func (x *exchange) paused() bool { return x.guard.Status().PausedUntil.After(time.Now()) }
-
-func withinAny(path string, dirs []string) bool {
-	return slices.ContainsFunc(dirs, func(dir string) bool { return safefs.Within(path, dir) })
-}

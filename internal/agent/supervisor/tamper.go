@@ -11,7 +11,7 @@ import (
 	"trustwatch/internal/agent/hook"
 	"trustwatch/internal/api"
 	"trustwatch/internal/format/shell"
-	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/userdirs"
 	"trustwatch/internal/text/display"
 	"trustwatch/internal/text/redact"
@@ -64,9 +64,9 @@ func (x *exchange) checkTampering(c *call) {
 
 func (i installation) owns(path string, removed bool) bool {
 	isUnit := strings.Contains(path, "/systemd/") || strings.Contains(path, "/LaunchAgents/")
-	inHome := safefs.Within(path, filepath.Join(i.home, ".config")) || safefs.Within(path, filepath.Join(i.home, "Library"))
-	holdsOurs := func(ours string) bool { return safefs.Within(ours, path) && stampOf(ours).exists() }
-	return withinAny(path, i.files) || (isUnit && inHome && strings.Contains(strings.TrimPrefix(path, i.home), product)) ||
+	inHome := model.Within(path, filepath.Join(i.home, ".config")) || model.Within(path, filepath.Join(i.home, "Library"))
+	holdsOurs := func(ours string) bool { return model.Within(ours, path) && stampOf(ours).exists() }
+	return model.WithinAny(path, i.files) || (isUnit && inHome && strings.Contains(strings.TrimPrefix(path, i.home), product)) ||
 		(removed && slices.ContainsFunc(i.files, holdsOurs))
 }
 
@@ -75,7 +75,7 @@ func (i installation) unhooks(path string, c *call) bool {
 	for n, settings := range hook.Supported {
 		file := i.agentSettings[n]
 		after, known := c.Contents[file]
-		if !safefs.Within(file, path) || (!known && !c.removes(path)) {
+		if !model.Within(file, path) || (!known && !c.removes(path)) {
 			continue
 		}
 		before, _ := readText(file)

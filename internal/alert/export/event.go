@@ -11,8 +11,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/display"
 )
 
@@ -28,7 +27,7 @@ type Event struct {
 	Host    string `json:"host"`
 	User    string `json:"user"`
 	Message string `json:"message"`
-	api.Entry
+	model.Entry
 	Truncated bool `json:"truncated,omitempty"`
 }
 
@@ -42,16 +41,16 @@ func thisOrigin() origin {
 	return origin{host, strconv.Itoa(os.Getuid())}
 }
 
-func (o origin) event(entry api.Entry) Event {
+func (o origin) event(entry model.Entry) Event {
 	if entry.Capabilities == nil {
-		entry.Capabilities = []capability.Capability{}
+		entry.Capabilities = []model.Capability{}
 	}
 	return Event{Schema: schemaVersion, Host: o.host, User: o.user, Message: message(entry), Entry: entry}
 }
 
-func message(entry api.Entry) string {
+func message(entry model.Entry) string {
 	text := string(entry.Event)
-	if entry.Event == api.EventWrite && entry.State.Pending() {
+	if entry.Event == model.EventWrite && entry.State.Pending() {
 		text = string(entry.State)
 	}
 	if entry.Path != "" {
@@ -124,11 +123,11 @@ func (e Event) marshal() []byte {
 func (e Event) severity() int {
 	const failure, warning, notice, info = 3, 4, 5, 6
 	switch {
-	case e.State == api.Exposed:
+	case e.State == model.Exposed:
 		return failure
-	case e.Event == api.EventGap, e.Event == api.EventRefused, e.State == api.Quarantined:
+	case e.Event == model.EventGap, e.Event == model.EventRefused, e.State == model.Quarantined:
 		return warning
-	case e.Event != api.EventBaseline && e.Action.Stronger(capability.Record):
+	case e.Event != model.EventBaseline && e.Action.Stronger(model.Record):
 		return notice
 	default:
 		return info

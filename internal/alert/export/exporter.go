@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"trustwatch/internal/api"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/display"
 )
 
@@ -25,11 +25,11 @@ const (
 // Health is how a sink is doing.
 type Health struct {
 	State   string
-	Problem *api.Problem // nil while it takes events
+	Problem *model.Problem // nil while it takes events
 }
 
 // Ledger returns up to limit entries that follow seq, oldest first.
-type Ledger func(seq uint64, limit int) ([]api.Entry, error)
+type Ledger func(seq uint64, limit int) ([]model.Entry, error)
 
 // sink delivers events. After an error it is given the same events again.
 type sink interface {
@@ -152,7 +152,7 @@ func (e *Exporter) drain(ctx context.Context) error {
 	return ctx.Err()
 }
 
-func (e *Exporter) send(ctx context.Context, entries []api.Entry) error {
+func (e *Exporter) send(ctx context.Context, entries []model.Entry) error {
 	var events []Event
 	for _, entry := range entries {
 		if e.wants(entry) {
@@ -168,8 +168,8 @@ func (e *Exporter) send(ctx context.Context, entries []api.Entry) error {
 }
 
 // wants never leaves out a decision or a gap: they are what an audit asks for.
-func (e *Exporter) wants(entry api.Entry) bool {
-	isChange := entry.Event == api.EventBaseline || entry.Event == api.EventWrite || entry.Event == api.EventDelete
+func (e *Exporter) wants(entry model.Entry) bool {
+	isChange := entry.Event == model.EventBaseline || entry.Event == model.EventWrite || entry.Event == model.EventDelete
 	return !isChange || e.settings.MinAction == "" || !e.settings.MinAction.Stronger(entry.Action)
 }
 
@@ -178,7 +178,7 @@ func (e *Exporter) health(err error) Health {
 	if err == nil {
 		return Health{State: state}
 	}
-	return Health{State: "retrying; " + state, Problem: &api.Problem{
+	return Health{State: "retrying; " + state, Problem: &model.Problem{
 		Code:    e.settings.ProblemCode(),
 		Message: fmt.Sprintf("the sink %s takes no events: %s", e.settings.Name(), display.Line(err.Error())),
 		Fix:     "bring it back, or correct `sinks` in the config; its events wait in the ledger",

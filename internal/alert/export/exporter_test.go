@@ -12,19 +12,18 @@ import (
 	"testing/synctest"
 	"time"
 
-	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
+	"trustwatch/internal/model"
 )
 
 // world is a ledger, a sink and the daemon's health, for an Exporter to work between.
 type world struct {
 	mu       sync.Mutex
 	salt     string
-	entries  []api.Entry
+	entries  []model.Entry
 	answer   func(events []Event) error
 	attempts []time.Time
 	taken    []uint64
-	problem  *api.Problem
+	problem  *model.Problem
 }
 
 func (w *world) locked(change func()) {
@@ -33,16 +32,16 @@ func (w *world) locked(change func()) {
 	change()
 }
 
-func (w *world) commit(count int, event api.Event, action capability.Action) {
+func (w *world) commit(count int, event model.Event, action model.Action) {
 	w.locked(func() {
 		for range count {
 			seq := uint64(len(w.entries) + 1)
-			w.entries = append(w.entries, api.Entry{Seq: seq, Event: event, Action: action, Hash: fmt.Sprint(w.salt, seq)})
+			w.entries = append(w.entries, model.Entry{Seq: seq, Event: event, Action: action, Hash: fmt.Sprint(w.salt, seq)})
 		}
 	})
 }
 
-func (w *world) after(seq uint64, limit int) (entries []api.Entry, err error) {
+func (w *world) after(seq uint64, limit int) (entries []model.Entry, err error) {
 	w.locked(func() {
 		rest := w.entries[min(int(seq), len(w.entries)):]
 		entries = slices.Clone(rest[:min(limit, len(rest))])
@@ -66,7 +65,7 @@ func (w *world) send(_ context.Context, events []Event) (err error) {
 }
 
 // runFor runs an Exporter for a stretch of the bubble's time.
-func (w *world) runFor(t *testing.T, dir string, minimum capability.Action, during func(*Exporter)) {
+func (w *world) runFor(t *testing.T, dir string, minimum model.Action, during func(*Exporter)) {
 	t.Helper()
 	report := func(health Health) { w.locked(func() { w.problem = health.Problem }) }
 	exporter, err := New(Settings{Type: Journald, MinAction: minimum}, dir, w.after, report)
@@ -103,7 +102,7 @@ func down([]Event) error { return errors.New("connection refused") }
 func TestAnOutageBacksOffAndLosesNothing(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		w := &world{answer: down}
-		w.commit(250, api.EventWrite, capability.Record)
+		w.commit(250, model.EventWrite, model.Record)
 		w.runFor(t, t.TempDir(), "", func(exporter *Exporter) {
 			for range 3600 {
 				time.Sleep(time.Second)
@@ -131,12 +130,12 @@ func TestARestartResumesFromThePosition(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		w, dir := &world{}, t.TempDir()
 		w.runFor(t, dir, "", func(exporter *Exporter) {
-			w.commit(3, api.EventWrite, capability.Record)
+			w.commit(3, model.EventWrite, model.Record)
 			exporter.Wake()
 		})
 		w.wantTaken(t, 3)
 		w.answer = down
-		w.commit(2, api.EventWrite, capability.Record)
+		w.commit(2, model.EventWrite, model.Record)
 		w.runFor(t, dir, "", nil)
 		w.answer = nil
 		w.runFor(t, dir, "", nil)
@@ -148,9 +147,9 @@ func TestAnotherLedgerIsSentFromItsStart(t *testing.T) {
 	for _, length := range []int{2, 9} {
 		synctest.Test(t, func(t *testing.T) {
 			dir, old, fresh := t.TempDir(), &world{salt: "old"}, &world{salt: "new"}
-			old.commit(5, api.EventWrite, capability.Record)
+			old.commit(5, model.EventWrite, model.Record)
 			old.runFor(t, dir, "", nil)
-			fresh.commit(length, api.EventWrite, capability.Record)
+			fresh.commit(length, model.EventWrite, model.Record)
 			fresh.runFor(t, dir, "", nil)
 			fresh.wantTaken(t, length)
 		})
@@ -161,7 +160,7 @@ func TestAPositionThatCannotBeUsed(t *testing.T) {
 	for content, want := range map[string]int{`{"vers`: 2, `{"version":2,"seq":1}`: 0} {
 		synctest.Test(t, func(t *testing.T) {
 			w, dir := &world{}, t.TempDir()
-			w.commit(2, api.EventWrite, capability.Record)
+			w.commit(2, model.EventWrite, model.Record)
 			if err := os.WriteFile(dir+"/"+Settings{Type: Journald}.Key()+".json", []byte(content), 0o600); err != nil {
 				t.Fatal(err)
 			}
@@ -177,11 +176,11 @@ func TestAPositionThatCannotBeUsed(t *testing.T) {
 func TestMinActionKeepsDecisionsAndGaps(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		w := &world{}
-		w.commit(1, api.EventWrite, capability.Record)
-		w.commit(1, api.EventWrite, capability.Alert)
-		w.commit(1, api.EventAllow, capability.Record)
-		w.commit(1, api.EventGap, capability.Record)
-		w.runFor(t, t.TempDir(), capability.Alert, nil)
+		w.commit(1, model.EventWrite, model.Record)
+		w.commit(1, model.EventWrite, model.Alert)
+		w.commit(1, model.EventAllow, model.Record)
+		w.commit(1, model.EventGap, model.Record)
+		w.runFor(t, t.TempDir(), model.Alert, nil)
 		if !slices.Equal(w.taken, []uint64{2, 3, 4}) {
 			t.Errorf("took %v", w.taken)
 		}
@@ -196,7 +195,7 @@ func TestBatchesShrinkToWhatIsAccepted(t *testing.T) {
 			}
 			return nil
 		}}
-		w.commit(120, api.EventWrite, capability.Record)
+		w.commit(120, model.EventWrite, model.Record)
 		w.runFor(t, t.TempDir(), "", nil)
 		w.wantTaken(t, 120)
 	})
@@ -205,7 +204,7 @@ func TestBatchesShrinkToWhatIsAccepted(t *testing.T) {
 func TestRetryAfterIsHonoured(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		w := &world{answer: func([]Event) error { return retryLater{errors.New("busy"), time.Minute} }}
-		w.commit(1, api.EventWrite, capability.Record)
+		w.commit(1, model.EventWrite, model.Record)
 		w.runFor(t, t.TempDir(), "", func(*Exporter) { time.Sleep(90 * time.Second) })
 		if len(w.attempts) != 2 || w.attempts[1].Sub(w.attempts[0]) != time.Minute {
 			t.Errorf("attempts at %v", w.attempts)

@@ -10,8 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/display"
 )
 
@@ -40,7 +39,7 @@ type Settings struct {
 	Type Type
 
 	// MinAction leaves out file changes with a weaker action.
-	MinAction capability.Action
+	MinAction model.Action
 
 	Path    string
 	MaxSize int64
@@ -116,7 +115,7 @@ func (s Settings) Key() string {
 }
 
 // ProblemCode is reported while this sink takes no events.
-func (s Settings) ProblemCode() api.ProblemCode { return api.ProblemCode("export-" + s.Key()) }
+func (s Settings) ProblemCode() model.ProblemCode { return model.ProblemCode("export-" + s.Key()) }
 
 // parseAddress reads a socket's path, udp://host:port or tcp://host:port.
 func parseAddress(address string) (network, target string, err error) {

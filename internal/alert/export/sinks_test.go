@@ -19,17 +19,16 @@ import (
 	"unicode"
 
 	"trustwatch/e2e/testenv"
-	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
+	"trustwatch/internal/model"
 )
 
 const oddPath = "/code/shop/a\nPRIORITY=7\u202e\x1b[2J\U000e0041"
 
 func sample(seq uint64) Event {
-	return origin{"laptop", "ann"}.event(api.Entry{
-		Seq: seq, Time: time.Date(2026, 3, 4, 5, 6, 7, 0, time.UTC), Event: api.EventWrite, Workspace: "/code/shop",
-		Location: api.At(oddPath), Action: capability.Quarantine, State: api.Quarantined,
-		Capabilities: []capability.Capability{{Kind: capability.Run, Value: "touch marker", Trigger: "on commit"}},
+	return origin{"laptop", "ann"}.event(model.Entry{
+		Seq: seq, Time: time.Date(2026, 3, 4, 5, 6, 7, 0, time.UTC), Event: model.EventWrite, Workspace: "/code/shop",
+		Location: model.At(oddPath), Action: model.Quarantine, State: model.Quarantined,
+		Capabilities: []model.Capability{{Kind: model.Run, Value: "touch marker", Trigger: "on commit"}},
 	})
 }
 
@@ -68,7 +67,7 @@ func TestAnEventIsOneInertLine(t *testing.T) {
 func TestAHugeEventIsShortenedToFit(t *testing.T) {
 	event, long := sample(1), strings.Repeat("\U0001f600", 5000)
 	event.Path, event.Note, event.Writer.Command = long, long, long
-	event.Capabilities = slices.Repeat([]capability.Capability{{Value: long, Key: long}}, 70)
+	event.Capabilities = slices.Repeat([]model.Capability{{Value: long, Key: long}}, 70)
 	for _, limit := range []int{maxEventSize, syslogEventSize} {
 		line := event.encode(limit)
 		if back := decode(t, string(line)); len(line) > limit || !back.Truncated || len(back.Capabilities) == 0 {

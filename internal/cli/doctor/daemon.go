@@ -9,6 +9,7 @@ import (
 	"trustwatch/internal/alert"
 	"trustwatch/internal/api"
 	"trustwatch/internal/desktop/service"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/display"
 )
 
@@ -53,7 +54,7 @@ func serviceFinding(status *api.Status, state service.State, err error, logs str
 }
 
 // checkedElsewhere are the daemon's problems that another check looks into.
-var checkedElsewhere = []api.ProblemCode{alert.ProblemNotifications, "watch-limit", "polling"}
+var checkedElsewhere = []model.ProblemCode{alert.ProblemNotifications, "watch-limit", "polling"}
 
 // Guard checks what the daemon says of itself.
 func Guard() Check {

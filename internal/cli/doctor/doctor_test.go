@@ -13,8 +13,8 @@ import (
 
 	"trustwatch/e2e/testenv"
 	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
 	"trustwatch/internal/desktop/service"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/userdirs"
 )
 
@@ -103,7 +103,7 @@ func TestWatchesNameTheSysctlAndTheNumber(t *testing.T) {
 // idleDaemon takes a workspace, and then does nothing about it.
 type idleDaemon struct{ added, removed string }
 
-func (d *idleDaemon) Add(_ context.Context, dir string) ([]capability.Capability, error) {
+func (d *idleDaemon) Add(_ context.Context, dir string) ([]model.Capability, error) {
 	d.added = dir
 	return nil, nil
 }
@@ -113,7 +113,7 @@ func (d *idleDaemon) Remove(_ context.Context, dir string) error {
 	return nil
 }
 
-func (*idleDaemon) Check(context.Context, string) ([]api.Item, error) { return nil, nil }
+func (*idleDaemon) Check(context.Context, string) ([]model.Item, error) { return nil, nil }
 
 func (*idleDaemon) Reject(context.Context, api.Decision) ([]api.Outcome, error) { return nil, nil }
 

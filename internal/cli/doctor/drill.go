@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/display"
 )
 
@@ -26,9 +26,9 @@ const (
 
 // Daemon is what the drill asks of the daemon.
 type Daemon interface {
-	Add(ctx context.Context, dir string) ([]capability.Capability, error)
+	Add(ctx context.Context, dir string) ([]model.Capability, error)
 	Remove(ctx context.Context, dir string) error
-	Check(ctx context.Context, dir string) ([]api.Item, error)
+	Check(ctx context.Context, dir string) ([]model.Item, error)
 	Reject(ctx context.Context, decision api.Decision) ([]api.Outcome, error)
 }
 
@@ -89,7 +89,7 @@ func dismantle(ctx context.Context, daemon Daemon, scratch string) error {
 	defer cancel()
 	items, err := daemon.Check(ctx, scratch)
 	for _, item := range items {
-		_, rejectErr := daemon.Reject(ctx, api.Decision{IDs: []api.ItemID{item.ID}})
+		_, rejectErr := daemon.Reject(ctx, api.Decision{IDs: []model.ItemID{item.ID}})
 		err = errors.Join(err, rejectErr)
 	}
 	return errors.Join(err, daemon.Remove(ctx, scratch))

@@ -6,6 +6,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"trustwatch/internal/api"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/display"
 )
 
@@ -20,7 +21,7 @@ const (
 // What arrives later is never part of it.
 type decision struct {
 	verb  verb
-	items []api.Item
+	items []model.Item
 }
 
 type (
@@ -30,22 +31,22 @@ type (
 		err      error
 	}
 	edited struct {
-		id      api.ItemID
+		id      model.ItemID
 		changed bool
-		rest    []api.ItemID // the others of the burst that are to be edited
+		rest    []model.ItemID // the others of the burst that are to be edited
 		err     error
 	}
 )
 
-func idsOf(items []api.Item) []api.ItemID {
-	ids := make([]api.ItemID, len(items))
+func idsOf(items []model.Item) []model.ItemID {
+	ids := make([]model.ItemID, len(items))
 	for i, item := range items {
 		ids[i] = item.ID
 	}
 	return ids
 }
 
-func (m *model) propose(v verb, items []api.Item) tea.Cmd {
+func (m *screen) propose(v verb, items []model.Item) tea.Cmd {
 	if v == allow && m.detail == nil {
 		return nil // nothing is allowed unseen
 	}
@@ -57,9 +58,9 @@ func (m *model) propose(v verb, items []api.Item) tea.Cmd {
 }
 
 // unseenFacts reports whether some of what the file would do has not been on screen.
-func (m *model) unseenFacts() bool { return m.seenLines < m.factLines }
+func (m *screen) unseenFacts() bool { return m.seenLines < m.factLines }
 
-func (m *model) answer(yes bool) tea.Cmd {
+func (m *screen) answer(yes bool) tea.Cmd {
 	asked := *m.asking
 	m.asking, m.unbidden = nil, false
 	if !yes {
@@ -76,8 +77,8 @@ func (m *model) answer(yes bool) tea.Cmd {
 	}
 }
 
-func (m *model) takeOutcomes(msg decided) tea.Cmd {
-	var done []api.ItemID
+func (m *screen) takeOutcomes(msg decided) tea.Cmd {
+	var done []model.ItemID
 	var what, note, refusal string
 	for _, outcome := range msg.outcomes {
 		if outcome.Refused != "" {
@@ -109,10 +110,10 @@ func (m *model) takeOutcomes(msg decided) tea.Cmd {
 }
 
 // settle takes decided items off the list and moves on.
-func (m *model) settle(ids ...api.ItemID) tea.Cmd {
+func (m *screen) settle(ids ...model.ItemID) tea.Cmd {
 	m.busy = false
 	m.epoch++
-	gone := func(item api.Item) bool { return slices.Contains(ids, item.ID) }
+	gone := func(item model.Item) bool { return slices.Contains(ids, item.ID) }
 	before := slices.Clone(m.items[:max(m.indexOf(m.current), 0)])
 	m.items = slices.DeleteFunc(m.items, gone)
 	if m.indexOf(m.current) >= 0 {
@@ -122,9 +123,9 @@ func (m *model) settle(ids ...api.ItemID) tea.Cmd {
 }
 
 // edit opens the editor on each of the items in turn, or else on the current one.
-func (m *model) edit(ids []api.ItemID) tea.Cmd {
+func (m *screen) edit(ids []model.ItemID) tea.Cmd {
 	if len(ids) == 0 {
-		ids = []api.ItemID{m.current}
+		ids = []model.ItemID{m.current}
 	}
 	m.busy = true
 	result := edited{id: ids[0], rest: ids[1:]}
@@ -140,7 +141,7 @@ func (m *model) edit(ids []api.ItemID) tea.Cmd {
 	})
 }
 
-func (m *model) takeEdit(msg edited) tea.Cmd {
+func (m *screen) takeEdit(msg edited) tea.Cmd {
 	var next tea.Cmd
 	switch {
 	case msg.err != nil:

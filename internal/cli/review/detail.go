@@ -8,7 +8,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"trustwatch/internal/api"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/display"
 )
 
@@ -16,7 +16,7 @@ const sideBySideWidth = 78
 
 // layOut turns the detail into lines. Text is wrapped and never cut: the end of
 // a long line is where a command would hide.
-func (m *model) layOut() {
+func (m *screen) layOut() {
 	m.body = nil
 	if m.detail == nil || m.width < narrowest {
 		return
@@ -44,22 +44,22 @@ func (m *model) layOut() {
 	}
 }
 
-func (m *model) facts() []string {
+func (m *screen) facts() []string {
 	detail := m.detail
 	var lines []string
 	for _, c := range detail.Capabilities {
 		lines = append(lines, m.Palette.Bold("Would ")+display.Would(c))
 	}
 	switch detail.State {
-	case api.Exposed:
+	case model.Exposed:
 		lines = append(lines, m.Palette.Red("It could not be taken out, and is in place now."))
-	case api.Unreviewed:
+	case model.Unreviewed:
 		lines = append(lines, m.Palette.Yellow("It was left in place, and can run now."))
 	}
 	if detail.Note != "" {
 		lines = append(lines, m.Palette.Dim("Note: "+display.Line(detail.Note)))
 	}
-	if detail.Tracked && detail.State == api.Quarantined {
+	if detail.Tracked && detail.State == model.Quarantined {
 		lines = append(lines, m.Palette.Dim("Git tracks this file: a commit now would miss the change."))
 	}
 	if writer := display.Writer(detail.Writer); writer != "" {
@@ -68,11 +68,11 @@ func (m *model) facts() []string {
 	return lines
 }
 
-func (m *model) change(width int) []string {
+func (m *screen) change(width int) []string {
 	before, after := m.detail.Before, m.detail.After
 	title := "Change"
 	if before == nil {
-		before, title = &api.Content{Mode: after.Mode}, "New file"
+		before, title = &model.Content{Mode: after.Mode}, "New file"
 	}
 	if before.Mode.Perm() != after.Mode.Perm() {
 		title += fmt.Sprintf(", mode %o to %o", before.Mode.Perm(), after.Mode.Perm())
@@ -94,7 +94,7 @@ func (m *model) change(width int) []string {
 	return m.pane(title, lines, width)
 }
 
-func (m *model) scripts(width int) (lines []string) {
+func (m *screen) scripts(width int) (lines []string) {
 	for i, script := range m.detail.Referenced {
 		if i > 0 {
 			lines = append(lines, "")
@@ -103,12 +103,12 @@ func (m *model) scripts(width int) (lines []string) {
 		if !isBinary(script.Data) {
 			text = append(text, textLines(script.Data)...)
 		}
-		lines = append(lines, m.pane("Runs "+display.Within(m.detail.Workspace, script.Exact()), text, width)...)
+		lines = append(lines, m.pane("Runs "+display.Relative(m.detail.Workspace, script.Exact()), text, width)...)
 	}
 	return lines
 }
 
-func (m *model) remarks(content api.Content) (lines []string) {
+func (m *screen) remarks(content model.Content) (lines []string) {
 	if content.Link != "" {
 		lines = append(lines, m.Palette.Yellow("A link to "+display.Line(content.Link)))
 	}
@@ -121,7 +121,7 @@ func (m *model) remarks(content api.Content) (lines []string) {
 	return lines
 }
 
-func (m *model) pane(title string, text []string, width int) []string {
+func (m *screen) pane(title string, text []string, width int) []string {
 	lines := wrap(m.Palette.Bold(title), width)
 	for _, line := range text {
 		lines = append(lines, m.fold(strings.ReplaceAll(line, "\t", "    "), width)...)

@@ -12,16 +12,17 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"trustwatch/internal/api"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/display"
 )
 
 // Daemon is what the screen asks of the daemon.
 type Daemon interface {
-	Pending(ctx context.Context) ([]api.Item, error)
-	Show(ctx context.Context, id api.ItemID) (api.Detail, error)
+	Pending(ctx context.Context) ([]model.Item, error)
+	Show(ctx context.Context, id model.ItemID) (model.Detail, error)
 	Allow(ctx context.Context, decision api.Decision) ([]api.Outcome, error)
 	Reject(ctx context.Context, decision api.Decision) ([]api.Outcome, error)
-	Log(ctx context.Context, query api.LogQuery) ([]api.Entry, error)
+	Log(ctx context.Context, query model.LogQuery) ([]model.Entry, error)
 }
 
 // Options set up a review.
@@ -31,10 +32,10 @@ type Options struct {
 
 	// Edit gets the terminal, lets the user change the item's content, and
 	// installs the result. It reports false if the user changed nothing.
-	Edit func(ctx context.Context, detail api.Detail) (bool, error)
+	Edit func(ctx context.Context, detail model.Detail) (bool, error)
 
-	Start    api.ItemID // the item to show first, or a prefix of it
-	KeepOpen bool       // stay on the screen when nothing is left
+	Start    model.ItemID // the item to show first, or a prefix of it
+	KeepOpen bool         // stay on the screen when nothing is left
 }
 
 // Summary counts what a review did.
@@ -42,7 +43,7 @@ type Summary struct{ Allowed, Rejected, Edited, Waiting int }
 
 // Run shows the screen until everything is decided or skipped, or the user quits.
 func Run(ctx context.Context, options Options) (Summary, error) {
-	screen := newModel(ctx, options)
+	screen := newScreen(ctx, options)
 	_, err := tea.NewProgram(screen, tea.WithContext(ctx)).Run()
 	if errors.Is(err, tea.ErrInterrupted) || ctx.Err() != nil {
 		err = nil
@@ -52,15 +53,15 @@ func Run(ctx context.Context, options Options) (Summary, error) {
 }
 
 // inBursts orders items by their burst's arrival, keeping each burst together.
-func inBursts(items []api.Item) []api.Item {
-	arrival := map[api.ItemID]time.Time{}
+func inBursts(items []model.Item) []model.Item {
+	arrival := map[model.ItemID]time.Time{}
 	for _, item := range items {
 		if first, seen := arrival[burstOf(item)]; !seen || item.Time.Before(first) {
 			arrival[burstOf(item)] = item.Time
 		}
 	}
 	items = slices.Clone(items)
-	slices.SortStableFunc(items, func(a, b api.Item) int {
+	slices.SortStableFunc(items, func(a, b model.Item) int {
 		if order := arrival[burstOf(a)].Compare(arrival[burstOf(b)]); order != 0 {
 			return order
 		}
@@ -69,7 +70,7 @@ func inBursts(items []api.Item) []api.Item {
 	return items
 }
 
-func burstOf(item api.Item) api.ItemID {
+func burstOf(item model.Item) model.ItemID {
 	if item.Burst == "" {
 		return item.ID
 	}

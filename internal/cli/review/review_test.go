@@ -11,35 +11,35 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/display"
 )
 
 // sitting is a review of a daemon's items, with every command run at once.
 type sitting struct {
-	*model
-	waiting []api.Detail
+	*screen
+	waiting []model.Detail
 	decided []string
 	refusal string
 	quit    bool
 }
 
-func (s *sitting) Pending(context.Context) (items []api.Item, _ error) {
+func (s *sitting) Pending(context.Context) (items []model.Item, _ error) {
 	for _, detail := range s.waiting {
 		items = append(items, detail.Item)
 	}
 	return items, nil
 }
 
-func (s *sitting) find(id api.ItemID) int {
-	return slices.IndexFunc(s.waiting, func(detail api.Detail) bool { return detail.ID == id })
+func (s *sitting) find(id model.ItemID) int {
+	return slices.IndexFunc(s.waiting, func(detail model.Detail) bool { return detail.ID == id })
 }
 
-func (s *sitting) Show(_ context.Context, id api.ItemID) (api.Detail, error) {
+func (s *sitting) Show(_ context.Context, id model.ItemID) (model.Detail, error) {
 	return s.waiting[s.find(id)], nil
 }
 
-func (s *sitting) Log(context.Context, api.LogQuery) ([]api.Entry, error) { return nil, nil }
+func (s *sitting) Log(context.Context, model.LogQuery) ([]model.Entry, error) { return nil, nil }
 
 func (s *sitting) Allow(_ context.Context, d api.Decision) ([]api.Outcome, error) {
 	return s.decide("allow", d), nil
@@ -84,20 +84,20 @@ func (s *sitting) want(t *testing.T, onScreen string, decided ...string) {
 	}
 }
 
-func sit(t *testing.T, waiting ...api.Detail) *sitting {
+func sit(t *testing.T, waiting ...model.Detail) *sitting {
 	s := &sitting{waiting: waiting}
-	s.model = newModel(t.Context(), Options{Daemon: s, Palette: display.Palette{Enabled: true}})
+	s.screen = newScreen(t.Context(), Options{Daemon: s, Palette: display.Palette{Enabled: true}})
 	s.run(s.list())
 	return s
 }
 
-func version(id, burst api.ItemID, name, content string) api.Detail {
-	return api.Detail{
-		Item: api.Item{
-			ID: id, Burst: burst, State: api.Quarantined, Workspace: "/shop", Location: api.At("/shop/" + name),
-			Capabilities: []capability.Capability{{Kind: capability.Run, Value: "./" + string(id), Trigger: "on commit"}},
+func version(id, burst model.ItemID, name, content string) model.Detail {
+	return model.Detail{
+		Item: model.Item{
+			ID: id, Burst: burst, State: model.Quarantined, Workspace: "/shop", Location: model.At("/shop/" + name),
+			Capabilities: []model.Capability{{Kind: model.Run, Value: "./" + string(id), Trigger: "on commit"}},
 		},
-		After: api.Content{Data: []byte(content)},
+		After: model.Content{Data: []byte(content)},
 	}
 }
 
@@ -158,7 +158,7 @@ func TestARefusalIsShownAndTheItemStays(t *testing.T) {
 
 func TestTheScreenFitsAndHidesNothing(t *testing.T) {
 	detail := version("1", "1", "\x1b[2Jname", "\x1b]52;c;x\a\u202e\t世界"+strings.Repeat(" ", 200)+"§\n")
-	detail.Referenced = []api.Content{{Location: api.At("/shop/run.sh"), Data: []byte("#!/bin/sh\n\x00" + strings.Repeat("界", 90) + "¶")}}
+	detail.Referenced = []model.Content{{Location: model.At("/shop/run.sh"), Data: []byte("#!/bin/sh\n\x00" + strings.Repeat("界", 90) + "¶")}}
 	for _, size := range [][2]int{{40, 12}, {79, 20}, {80, 24}, {200, 60}} {
 		t.Run(fmt.Sprint(size), func(t *testing.T) {
 			s := sit(t, detail)

@@ -9,7 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
-	"trustwatch/internal/api"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/display"
 )
 
@@ -18,7 +18,7 @@ const (
 	narrowest, shortest = 40, 12
 )
 
-func (m *model) View() tea.View {
+func (m *screen) View() tea.View {
 	lines := []string{"Make the window larger, or press q."}
 	if m.width >= narrowest && m.height >= shortest {
 		lines = m.screen()
@@ -31,7 +31,7 @@ func (m *model) View() tea.View {
 	return view
 }
 
-func (m *model) screen() []string {
+func (m *screen) screen() []string {
 	body, scroll, height := m.body, m.scroll, m.bodyHeight()
 	if m.asking != nil && len(m.asking.items) > 1 {
 		body, scroll = m.overview(height), 0
@@ -50,12 +50,12 @@ func (m *model) screen() []string {
 	return slices.Concat(m.header(), []string{m.rule(above)}, visible, []string{m.rule(below)}, m.footer())
 }
 
-func (m *model) bodyHeight() int {
+func (m *screen) bodyHeight() int {
 	const rules = 2
 	return max(1, m.height-len(m.header())-len(m.footer())-rules)
 }
 
-func (m *model) rule(label string) string {
+func (m *screen) rule(label string) string {
 	if label == "" {
 		return m.Palette.Dim(strings.Repeat("─", m.width))
 	}
@@ -63,13 +63,13 @@ func (m *model) rule(label string) string {
 }
 
 // header names the burst and lists its files around the current one.
-func (m *model) header() []string {
+func (m *screen) header() []string {
 	burst := m.burst()
 	if len(burst) == 0 {
 		return []string{m.Palette.Bold("trustwatch review")}
 	}
 	at := slices.Index(idsOf(burst), m.current)
-	var bursts []api.ItemID
+	var bursts []model.ItemID
 	for _, item := range m.items {
 		bursts = append(bursts, burstOf(item))
 	}
@@ -92,31 +92,31 @@ func (m *model) header() []string {
 	return lines
 }
 
-func (m *model) row(item api.Item) string {
+func (m *screen) row(item model.Item) string {
 	state := m.Palette.Yellow(string(item.State))
-	if item.State == api.Exposed {
+	if item.State == model.Exposed {
 		state = m.Palette.Red(string(item.State))
 	}
 	if m.skipped[item.ID] {
 		state = m.Palette.Dim("skipped, ") + state
 	}
 	right := state + "  " + m.Palette.Dim(item.ID.Short())
-	name := keepEnd(display.Within(item.Workspace, item.Exact()), m.width-ansi.StringWidth(right)-4)
+	name := keepEnd(display.Relative(item.Workspace, item.Exact()), m.width-ansi.StringWidth(right)-4)
 	if item.ID == m.current {
 		return m.spread(m.Palette.Bold("> "+name), right)
 	}
 	return m.spread("  "+name, right)
 }
 
-func (m *model) spread(left, right string) string {
+func (m *screen) spread(left, right string) string {
 	return pad(left, m.width-ansi.StringWidth(right)) + right
 }
 
 // overview says what each file of a burst would do, before one key decides on them all.
-func (m *model) overview(height int) []string {
+func (m *screen) overview(height int) []string {
 	var lines []string
 	for i, item := range m.asking.items {
-		entry := wrap(m.Palette.Bold(display.Within(item.Workspace, item.Exact()))+" would "+display.Summary(item.Capabilities), m.width)
+		entry := wrap(m.Palette.Bold(display.Relative(item.Workspace, item.Exact()))+" would "+display.Summary(item.Capabilities), m.width)
 		if rest := len(m.asking.items) - i; len(lines)+len(entry)+min(rest-1, 1) > height {
 			return append(lines, m.Palette.Yellow("and "+display.Count(rest, "more file")))
 		}
@@ -125,7 +125,7 @@ func (m *model) overview(height int) []string {
 	return lines
 }
 
-func (m *model) idle() []string {
+func (m *screen) idle() []string {
 	if !m.listed {
 		return nil
 	}
@@ -144,7 +144,7 @@ func (m *model) idle() []string {
 	return lines
 }
 
-func (m *model) footer() []string {
+func (m *screen) footer() []string {
 	var lines []string
 	if m.trouble != "" {
 		lines = wrap(m.Palette.Red(m.trouble), m.width)
@@ -178,7 +178,7 @@ func (m *model) footer() []string {
 	return append(lines, actions, m.keys(append(moves, "q quit")...))
 }
 
-func (m *model) keys(hints ...string) string {
+func (m *screen) keys(hints ...string) string {
 	for i, hint := range hints {
 		key, meaning, _ := strings.Cut(hint, " ")
 		hints[i] = m.Palette.Bold(key) + " " + meaning

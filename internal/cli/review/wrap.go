@@ -13,7 +13,7 @@ func wrap(line string, width int) []string { return rows(ansi.Wrap(line, width, 
 
 // fold breaks a line of a file anywhere. It marks each continuation, so that
 // padding cannot make one pass for a line of the diff.
-func (m *model) fold(line string, width int) []string {
+func (m *screen) fold(line string, width int) []string {
 	if ansi.StringWidth(line) <= width {
 		return []string{line}
 	}

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/proc"
 	"trustwatch/internal/text/display"
 )
@@ -19,7 +19,7 @@ func (s *Server) authorize(c *conn, path string, level api.Level) error {
 	request := strings.ReplaceAll(strings.TrimPrefix(path, "/v1/"), "/", " ")
 	if level >= api.Report && !c.proved.Load() {
 		s.recordRefusal(c.peer, level, request+": it showed no write access to the state directory")
-		return api.Refuse("refused: this process cannot write %s, as in a sandbox. Only the user decides, from their own terminal",
+		return model.Refuse("refused: this process cannot write %s, as in a sandbox. Only the user decides, from their own terminal",
 			display.Path(s.claim.dirs.Proof()))
 	}
 	if level < api.Decide {
@@ -27,7 +27,7 @@ func (s *Server) authorize(c *conn, path string, level api.Level) error {
 	}
 	if reason, under := proc.UnderAgent(c.peer.PID); under {
 		s.recordRefusal(c.peer, level, request+": "+reason)
-		return api.Refuse("refused: %s. Only the user decides, from their own terminal", reason)
+		return model.Refuse("refused: %s. Only the user decides, from their own terminal", reason)
 	}
 	return nil
 }
@@ -35,9 +35,9 @@ func (s *Server) authorize(c *conn, path string, level api.Level) error {
 // recordRefusal alerts on an attempt to decide. A report without proof is only
 // a hook that runs inside a sandbox, which is nothing to wake the user for.
 func (s *Server) recordRefusal(peer proc.Peer, level api.Level, what string) {
-	limit, action := &s.refusedDecisions, capability.Alert
+	limit, action := &s.refusedDecisions, model.Alert
 	if level == api.Report {
-		limit, action = &s.refusedReports, capability.Record
+		limit, action = &s.refusedReports, model.Record
 	}
 	skipped, due := limit.admit()
 	if !due {
@@ -47,11 +47,11 @@ func (s *Server) recordRefusal(peer proc.Peer, level api.Level, what string) {
 	if skipped > 0 {
 		note += fmt.Sprintf(" (and %s before it, not recorded singly)", display.Count(skipped, "refusal"))
 	}
-	s.guard.Record(api.Entry{Event: api.EventRefused, Action: action, Writer: writerOf(peer), Note: note})
+	s.guard.Record(model.Entry{Event: model.EventRefused, Action: action, Writer: writerOf(peer), Note: note})
 }
 
-func writerOf(peer proc.Peer) api.Writer {
-	writer := api.Writer{PID: peer.PID, Evidence: api.EvidenceKernel}
+func writerOf(peer proc.Peer) model.Writer {
+	writer := model.Writer{PID: peer.PID, Evidence: model.EvidenceKernel}
 	ancestry := proc.Ancestry(peer.PID)
 	if len(ancestry) == 0 {
 		return writer

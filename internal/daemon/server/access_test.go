@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"trustwatch/internal/api"
+	"trustwatch/internal/model"
 )
 
 var changingPaths = []string{
@@ -29,7 +30,7 @@ func TestEveryChangeNeedsTheProof(t *testing.T) {
 	if changes != 0 || len(entries) != len(changingPaths) {
 		t.Fatalf("%d changes and %d ledger entries after refusals", changes, len(entries))
 	}
-	if first := entries[0]; first.Event != api.EventRefused || first.Writer.PID != os.Getpid() || !strings.Contains(first.Note, "allow") {
+	if first := entries[0]; first.Event != model.EventRefused || first.Writer.PID != os.Getpid() || !strings.Contains(first.Note, "allow") {
 		t.Errorf("the refusal was recorded as %+v", first)
 	}
 	for _, path := range changingPaths {

@@ -15,7 +15,7 @@ import (
 
 	"trustwatch/e2e/testenv"
 	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/unixsock"
 	"trustwatch/internal/sys/userdirs"
 )
@@ -24,8 +24,8 @@ import (
 type fakeGuard struct {
 	mu      sync.Mutex
 	changes int
-	entries []api.Entry
-	query   api.LogQuery
+	entries []model.Entry
+	query   model.LogQuery
 }
 
 func (g *fakeGuard) change() {
@@ -34,37 +34,39 @@ func (g *fakeGuard) change() {
 	g.changes++
 }
 
-func (g *fakeGuard) seen() (changes int, entries []api.Entry) {
+func (g *fakeGuard) seen() (changes int, entries []model.Entry) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	return g.changes, g.entries
 }
 
-func (g *fakeGuard) Record(entry api.Entry) {
+func (g *fakeGuard) Record(entry model.Entry) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.entries = append(g.entries, entry)
 }
 
-func (g *fakeGuard) Log(query api.LogQuery) ([]api.Entry, error) {
+func (g *fakeGuard) Log(query model.LogQuery) ([]model.Entry, error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.query = query
 	return nil, nil
 }
 
-func (*fakeGuard) Status() api.Status                { return api.Status{Ready: true} }
-func (*fakeGuard) Pending() []api.Item               { return nil }
-func (*fakeGuard) Verify() (api.Verification, error) { return api.Verification{}, io.ErrUnexpectedEOF }
-
-func (*fakeGuard) Show(id api.ItemID) (api.Detail, error) {
-	return api.Detail{}, api.Refuse("no item %s", id)
+func (*fakeGuard) Status() api.Status    { return api.Status{Ready: true} }
+func (*fakeGuard) Pending() []model.Item { return nil }
+func (*fakeGuard) Verify() (model.Verification, error) {
+	return model.Verification{}, io.ErrUnexpectedEOF
 }
 
-func (*fakeGuard) Versions(context.Context, string) ([]api.Content, error) { return nil, nil }
+func (*fakeGuard) Show(id model.ItemID) (model.Detail, error) {
+	return model.Detail{}, model.Refuse("no item %s", id)
+}
 
-func (*fakeGuard) Check(_ context.Context, dir string) ([]api.Item, error) {
-	return []api.Item{{Location: api.At(dir)}}, nil
+func (*fakeGuard) Versions(context.Context, string) ([]model.Content, error) { return nil, nil }
+
+func (*fakeGuard) Check(_ context.Context, dir string) ([]model.Item, error) {
+	return []model.Item{{Location: model.At(dir)}}, nil
 }
 
 func changed[Out any](g *fakeGuard) (nothing Out, err error) {
@@ -88,8 +90,8 @@ func (g *fakeGuard) Restore(context.Context, api.Restore) (api.Outcome, error) {
 	return changed[api.Outcome](g)
 }
 
-func (g *fakeGuard) Add(context.Context, string) ([]capability.Capability, error) {
-	return changed[[]capability.Capability](g)
+func (g *fakeGuard) Add(context.Context, string) ([]model.Capability, error) {
+	return changed[[]model.Capability](g)
 }
 
 func (g *fakeGuard) Remove(ctx context.Context, _ string) error       { return g.Resume(ctx) }

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/display"
 )
 
@@ -17,18 +17,18 @@ const maxPause = 7 * 24 * time.Hour
 // Guard is what the core's routes ask of the guard.
 type Guard interface {
 	Status() api.Status
-	Pending() []api.Item
-	Show(id api.ItemID) (api.Detail, error)
-	Log(query api.LogQuery) ([]api.Entry, error)
-	Verify() (api.Verification, error)
-	Record(entry api.Entry)
-	Versions(ctx context.Context, path string) ([]api.Content, error)
-	Check(ctx context.Context, dir string) ([]api.Item, error)
+	Pending() []model.Item
+	Show(id model.ItemID) (model.Detail, error)
+	Log(query model.LogQuery) ([]model.Entry, error)
+	Verify() (model.Verification, error)
+	Record(entry model.Entry)
+	Versions(ctx context.Context, path string) ([]model.Content, error)
+	Check(ctx context.Context, dir string) ([]model.Item, error)
 	Allow(ctx context.Context, decision api.Decision) ([]api.Outcome, error)
 	Reject(ctx context.Context, decision api.Decision) ([]api.Outcome, error)
 	Install(ctx context.Context, edit api.Edit) (api.Outcome, error)
 	Restore(ctx context.Context, restore api.Restore) (api.Outcome, error)
-	Add(ctx context.Context, dir string) ([]capability.Capability, error)
+	Add(ctx context.Context, dir string) ([]model.Capability, error)
 	Remove(ctx context.Context, dir string) error
 	Pause(ctx context.Context, duration time.Duration) error
 	Resume(ctx context.Context) error
@@ -37,9 +37,9 @@ type Guard interface {
 func (s *Server) handleCore() {
 	guard := s.guard
 	Handle(s, api.StatusRoute, func(context.Context, api.None) (api.Status, error) { return guard.Status(), nil })
-	Handle(s, api.PendingRoute, func(context.Context, api.None) ([]api.Item, error) { return guard.Pending(), nil })
-	Handle(s, api.VerifyRoute, func(context.Context, api.None) (api.Verification, error) { return guard.Verify() })
-	Handle(s, api.ShowRoute, func(_ context.Context, item api.Selection) (api.Detail, error) { return guard.Show(item.ID) })
+	Handle(s, api.PendingRoute, func(context.Context, api.None) ([]model.Item, error) { return guard.Pending(), nil })
+	Handle(s, api.VerifyRoute, func(context.Context, api.None) (model.Verification, error) { return guard.Verify() })
+	Handle(s, api.ShowRoute, func(_ context.Context, item api.Selection) (model.Detail, error) { return guard.Show(item.ID) })
 	Handle(s, api.LogRoute, s.log)
 	Handle(s, api.WaitRoute, s.revisions.wait)
 	Handle(s, api.VersionsRoute, byPath(guard.Versions))
@@ -60,8 +60,8 @@ func (s *Server) handleCore() {
 }
 
 // byPath refuses a relative path, which would mean the daemon's own directory.
-func byPath[Out any](answer func(context.Context, string) (Out, error)) func(context.Context, api.Location) (Out, error) {
-	return func(ctx context.Context, location api.Location) (Out, error) {
+func byPath[Out any](answer func(context.Context, string) (Out, error)) func(context.Context, model.Location) (Out, error) {
+	return func(ctx context.Context, location model.Location) (Out, error) {
 		if !filepath.IsAbs(location.Exact()) {
 			var nothing Out
 			return nothing, fmt.Errorf("the path `%s` is not absolute", display.Line(location.Exact()))
@@ -70,7 +70,7 @@ func byPath[Out any](answer func(context.Context, string) (Out, error)) func(con
 	}
 }
 
-func (s *Server) log(_ context.Context, query api.LogQuery) ([]api.Entry, error) {
+func (s *Server) log(_ context.Context, query model.LogQuery) ([]model.Entry, error) {
 	query.Last = min(query.Last, api.MaxLogPage)
 	if query.Last <= 0 && (query.First <= 0 || query.First > api.MaxLogPage) {
 		query.First = api.MaxLogPage

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"trustwatch/internal/api"
+	"trustwatch/internal/model"
 )
 
 const (
@@ -95,7 +96,7 @@ func Handle[In, Out any](s *Server, route api.Route[In, Out], answer func(ctx co
 		switch out, err := answer(r.Context(), in); {
 		case err == nil:
 			reply(w, http.StatusOK, out)
-		case api.IsRefusal(err):
+		case model.IsRefusal(err):
 			fail(w, http.StatusConflict, err)
 		default:
 			fail(w, http.StatusInternalServerError, err)

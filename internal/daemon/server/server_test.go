@@ -10,11 +10,12 @@ import (
 	"time"
 
 	"trustwatch/internal/api"
+	"trustwatch/internal/model"
 )
 
 func TestErrorsKeepTheirKind(t *testing.T) {
 	client, ctx := serve(t, privateDirs(t)).client, t.Context()
-	if _, err := client.Show(ctx, "7f"); !api.IsRefusal(err) || err.Error() != "no item 7f" {
+	if _, err := client.Show(ctx, "7f"); !model.IsRefusal(err) || err.Error() != "no item 7f" {
 		t.Errorf("a refusal arrived as %v", err)
 	}
 	_, failure := client.Verify(ctx)
@@ -25,7 +26,7 @@ func TestErrorsKeepTheirKind(t *testing.T) {
 		"unexpected EOF": failure, "not absolute": relative, "older than this command": unknown,
 		"larger than 256 KiB": huge, "at most 7 days": client.Pause(ctx, 8*24*time.Hour),
 	} {
-		if err == nil || api.IsRefusal(err) || !strings.Contains(err.Error(), want) {
+		if err == nil || model.IsRefusal(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error that says %q", err, want)
 		}
 	}
@@ -51,7 +52,7 @@ func TestALargeEditArrivesWhole(t *testing.T) {
 
 func TestTheLogComesInPages(t *testing.T) {
 	f := serve(t, privateDirs(t))
-	for asked, want := range map[api.LogQuery]api.LogQuery{
+	for asked, want := range map[model.LogQuery]model.LogQuery{
 		{}:             {First: api.MaxLogPage},
 		{Last: 3}:      {Last: 3},
 		{Last: 1e9}:    {Last: api.MaxLogPage},

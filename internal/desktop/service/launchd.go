@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"trustwatch/internal/sys/safefs"
 )
 
 const (
@@ -37,7 +39,7 @@ func (l launchd) describe(ctx context.Context, label string) (string, bool) {
 }
 
 func (l launchd) State(ctx context.Context) (State, error) {
-	state := State{Enabled: exists(l.plistPath(daemonLabel))}
+	state := State{Enabled: safefs.Exists(l.plistPath(daemonLabel))}
 	description, _ := l.describe(ctx, daemonLabel)
 	for line := range strings.Lines(description) {
 		if pid, found := strings.CutPrefix(strings.TrimSpace(line), "pid = "); found {

@@ -115,11 +115,6 @@ func writeUnit(path, content string) error {
 	return os.Rename(staged, path)
 }
 
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
 // removeUnits returns those of the paths that were there.
 func removeUnits(paths ...string) (removed []string, err error) {
 	for _, path := range paths {

@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"trustwatch/deploy"
+	"trustwatch/internal/sys/safefs"
 	"trustwatch/internal/text/display"
 )
 
@@ -121,7 +122,7 @@ func (s systemd) Uninstall(ctx context.Context) ([]string, error) {
 }
 
 func (s systemd) remove(ctx context.Context, unit string, companions ...string) ([]string, error) {
-	if !exists(s.unitPath(unit)) {
+	if !safefs.Exists(s.unitPath(unit)) {
 		return removeUnits(companions...)
 	}
 	for _, verb := range []string{"stop", "disable"} {

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"syscall"
 
-	"trustwatch/internal/api"
 	"trustwatch/internal/desktop/service"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/display"
 )
 
@@ -95,7 +95,7 @@ func resolve(words []string) ([]string, error) {
 
 // Review opens `trustwatch review`, at an item if one is given. It returns when
 // the terminal has failed, has been handed to the service manager, or is closed.
-func Review(configured []string, item api.ItemID) error {
+func Review(configured []string, item model.ItemID) error {
 	words, err := Find(configured)
 	if err != nil {
 		return err

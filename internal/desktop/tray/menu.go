@@ -9,15 +9,15 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"trustwatch/internal/model"
+
 	"fyne.io/systray"
 	"github.com/godbus/dbus/v5"
-
-	"trustwatch/internal/api"
 )
 
 // Run shows the tray until ctx ends or the user quits it. It must be called
 // from the main goroutine. review opens the review, at an item if one is given.
-func Run(ctx context.Context, daemon Daemon, review func(api.ItemID) error) error {
+func Run(ctx context.Context, daemon Daemon, review func(model.ItemID) error) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	if runtime.GOOS != "darwin" {
@@ -42,7 +42,7 @@ type menu struct {
 	view                          atomic.Pointer[View]
 }
 
-func newMenu(review func(api.ItemID) error) *menu {
+func newMenu(review func(model.ItemID) error) *menu {
 	m := &menu{headline: label(systray.AddMenuItem("trustwatch", ""))}
 	m.view.Store(&View{})
 	for range problemRows {
@@ -56,7 +56,7 @@ func newMenu(review func(api.ItemID) error) *menu {
 			m.showFailure(err)
 		}
 	}()
-	open := func(item api.ItemID) { go func() { failures <- review(item) }() }
+	open := func(item model.ItemID) { go func() { failures <- review(item) }() }
 
 	for row := range pendingRows {
 		m.pending = append(m.pending, onClick(systray.AddMenuItem("", ""), func() {

@@ -6,10 +6,10 @@ import (
 	"context"
 	"errors"
 
-	"trustwatch/internal/api"
+	"trustwatch/internal/model"
 )
 
 // Run explains that this build cannot show a tray.
-func Run(context.Context, Daemon, func(api.ItemID) error) error {
+func Run(context.Context, Daemon, func(model.ItemID) error) error {
 	return errors.New("the macOS tray needs cgo; build it on a Mac with `CGO_ENABLED=1 go install ./cmd/trustwatch-tray`")
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"trustwatch/internal/api"
+	"trustwatch/internal/model"
 )
 
 const (
@@ -21,8 +22,8 @@ const (
 // Daemon is what the tray asks of the daemon.
 type Daemon interface {
 	Status(ctx context.Context) (api.Status, error)
-	Pending(ctx context.Context) ([]api.Item, error)
-	Log(ctx context.Context, query api.LogQuery) ([]api.Entry, error)
+	Pending(ctx context.Context) ([]model.Item, error)
+	Log(ctx context.Context, query model.LogQuery) ([]model.Entry, error)
 	Wait(ctx context.Context, seen api.Revision) (api.Revision, error)
 }
 
@@ -62,7 +63,7 @@ func look(ctx context.Context, daemon Daemon) View {
 	ctx, cancel := context.WithTimeout(ctx, answerWithin)
 	defer cancel()
 	status, err := daemon.Status(ctx)
-	var pending []api.Item
+	var pending []model.Item
 	if err == nil && status.Pending > 0 {
 		pending, err = daemon.Pending(ctx)
 	}
@@ -71,6 +72,6 @@ func look(ctx context.Context, daemon Daemon) View {
 	} else if err != nil {
 		return downView
 	}
-	recent, _ := daemon.Log(ctx, api.LogQuery{Last: searchDepth}) // a failing ledger is among the status's problems
+	recent, _ := daemon.Log(ctx, model.LogQuery{Last: searchDepth}) // a failing ledger is among the status's problems
 	return describe(status, pending, recent, time.Now())
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"trustwatch/internal/api"
+	"trustwatch/internal/model"
 )
 
 func TestTheLookFollowsTheStatus(t *testing.T) {
@@ -21,23 +22,23 @@ func TestTheLookFollowsTheStatus(t *testing.T) {
 		{func(*api.Status) {}, 0, Guarding, "Guarding 1 folder"},
 		{func(*api.Status) {}, 2, Waiting, "2 files waiting for you"},
 		{func(s *api.Status) { s.Exposed = 1 }, 1, Waiting, "1 file could not be quarantined"},
-		{func(s *api.Status) { s.Problems = []api.Problem{{Failing: true}} }, 0, Waiting, "Not fully guarding"},
+		{func(s *api.Status) { s.Problems = []model.Problem{{Failing: true}} }, 0, Waiting, "Not fully guarding"},
 		{func(s *api.Status) { s.PausedUntil = now.Add(time.Hour) }, 1, Paused, "Paused until 13:00"},
 		{func(s *api.Status) { s.Mode = api.Observe }, 0, Paused, "Only observing"},
 		{func(s *api.Status) { s.Workspaces = s.Workspaces[:1] }, 0, Paused, "No folder is guarded"},
 	} {
 		status := api.Status{Ready: true, Workspaces: []api.WorkspaceStatus{{Home: true}, {}}}
 		test.change(&status)
-		if view := describe(status, make([]api.Item, test.pending), nil, now); view.Look != test.look || !strings.HasPrefix(view.Headline, test.headline) {
+		if view := describe(status, make([]model.Item, test.pending), nil, now); view.Look != test.look || !strings.HasPrefix(view.Headline, test.headline) {
 			t.Errorf("got look %d, %q; want %d, %q", view.Look, view.Headline, test.look, test.headline)
 		}
 	}
 }
 
 func TestALongListShowsTheNewestAndCountsTheRest(t *testing.T) {
-	var pending []api.Item
+	var pending []model.Item
 	for i := range 20 {
-		pending = append(pending, api.Item{ID: api.ItemID(fmt.Sprint(i)), Workspace: "/shop", Location: api.At("/shop/a\nb")})
+		pending = append(pending, model.Item{ID: model.ItemID(fmt.Sprint(i)), Workspace: "/shop", Location: model.At("/shop/a\nb")})
 	}
 	rows := describe(api.Status{}, pending, nil, time.Now()).Pending
 	if len(rows) != pendingRows || rows[0].Item != "19" || !strings.HasPrefix(rows[0].Label, `shop/a\nb `) || rows[pendingRows-1] != (Row{Label: "And 13 more"}) {

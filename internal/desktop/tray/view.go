@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"trustwatch/internal/api"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/display"
 )
 
@@ -41,7 +42,7 @@ type View struct {
 // Row is a line of the menu that opens the review.
 type Row struct {
 	Label string
-	Item  api.ItemID
+	Item  model.ItemID
 }
 
 var downView = View{
@@ -50,7 +51,7 @@ var downView = View{
 	Problems: []string{"Start it with `trustwatch service install`"},
 }
 
-func describe(status api.Status, pending []api.Item, recent []api.Entry, now time.Time) View {
+func describe(status api.Status, pending []model.Item, recent []model.Entry, now time.Time) View {
 	view := View{}
 	view.Look, view.Headline = headline(status, len(pending), now)
 	for _, problem := range status.Problems[:min(len(status.Problems), problemRows)] {
@@ -65,7 +66,7 @@ func describe(status api.Status, pending []api.Item, recent []api.Entry, now tim
 		view.Pending = append(view.Pending, Row{display.Clip(label, labelWidth), item.ID})
 	}
 	for _, entry := range slices.Backward(recent) {
-		if len(view.Recent) < recentRows && entry.Event == api.EventWrite {
+		if len(view.Recent) < recentRows && entry.Event == model.EventWrite {
 			view.Recent = append(view.Recent, fmt.Sprintf("%s   %s   %s", clock(entry.Time, now), fileName(entry.Workspace, entry.Exact()), fate(entry)))
 		}
 	}
@@ -100,14 +101,14 @@ func headline(status api.Status, pending int, now time.Time) (Look, string) {
 }
 
 func fileName(workspace, path string) string {
-	name := display.ClipStart(display.Within(workspace, path), nameWidth)
+	name := display.ClipStart(display.Relative(workspace, path), nameWidth)
 	if workspace == "" {
 		return name
 	}
 	return display.Clip(filepath.Base(display.Path(workspace)), nameWidth/2) + "/" + name
 }
 
-func fate(entry api.Entry) string {
+func fate(entry model.Entry) string {
 	if entry.State.Pending() {
 		return string(entry.State)
 	}

@@ -3,6 +3,8 @@ package shell
 import (
 	"path"
 	"strings"
+
+	"trustwatch/internal/model"
 )
 
 const (
@@ -66,7 +68,7 @@ func (sh *shell) readlink(file string) (target string, isLink bool) {
 		return sh.dir, true
 	}
 	// Other links under /proc would describe the caller, not the command.
-	if sh.env.Readlink == nil || Within("/proc", file) {
+	if sh.env.Readlink == nil || model.Within(file, "/proc") {
 		return "", false
 	}
 	return sh.env.Readlink(file)
@@ -74,11 +76,6 @@ func (sh *shell) readlink(file string) (target string, isLink bool) {
 
 func (sh *shell) isDir(file string) bool {
 	return sh.dirs[file] || file == sh.dir || (sh.env.IsDir != nil && Known(file) && sh.env.IsDir(file))
-}
-
-// Within reports whether a clean path is dir or lies under it.
-func Within(dir, file string) bool {
-	return dir != "" && (file == dir || strings.HasPrefix(file, strings.TrimSuffix(dir, "/")+"/"))
 }
 
 // content returns what a resolved path holds at this point of the script.

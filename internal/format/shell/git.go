@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"trustwatch/internal/model"
 )
 
 const gitGrammar grammar = "C= c= git-dir= work-tree= namespace= config-env= exec-path?"
@@ -81,7 +83,7 @@ func (sh *shell) git(c call) string {
 // repository returns the top of the working tree, which is known only inside
 // the one that the caller named.
 func (sh *shell) repository() string {
-	if sh.env.Repository != "" && (sh.dir == sh.env.Dir || Within(sh.env.Repository, sh.dir)) {
+	if sh.env.Repository != "" && (sh.dir == sh.env.Dir || model.Within(sh.dir, sh.env.Repository)) {
 		return sh.env.Repository
 	}
 	return Unknown

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 )
 
@@ -39,7 +40,7 @@ func OpenStore(dir string, quota int64) (*Store, error) {
 	if err := errors.Join(os.MkdirAll(s.content, 0o700), os.MkdirAll(s.notes, 0o700)); err != nil {
 		return nil, err
 	}
-	return s, s.Collect(func(name string, _ time.Time) bool { return !strings.HasPrefix(name, ".") })
+	return s, s.Collect(func(name model.Digest, _ time.Time) bool { return !strings.HasPrefix(string(name), ".") })
 }
 
 // SetQuota sets the most that the store may take of the disk.
@@ -53,9 +54,11 @@ func (s *Store) HasRoom(version safefs.Version) bool {
 	return s.used.Load()+footprint(version.Size) <= s.quota.Load() || s.has(version.Digest)
 }
 
-func (s *Store) path(digest string) string { return filepath.Join(s.content, filepath.Base(digest)) }
+func (s *Store) path(digest model.Digest) string {
+	return filepath.Join(s.content, filepath.Base(string(digest)))
+}
 
-func (s *Store) has(digest string) bool {
+func (s *Store) has(digest model.Digest) bool {
 	_, err := os.Lstat(s.path(digest))
 	return err == nil
 }
@@ -63,7 +66,7 @@ func (s *Store) has(digest string) bool {
 // Put stores the only copy of some content, durably. The quota does not stop
 // it: that is asked before the content is displaced.
 func (s *Store) Put(data []byte) error {
-	digest := safefs.Digest(data)
+	digest := model.DigestOf(data)
 	if _, err := s.Get(digest); err == nil {
 		return errors.Join(safefs.Sync(s.path(digest)), safefs.Sync(s.content))
 	}
@@ -79,7 +82,7 @@ func (s *Store) Keep(content safefs.Content) error {
 	return s.write(content.Digest, content.Data, false)
 }
 
-func (s *Store) write(digest string, data []byte, durable bool) error {
+func (s *Store) write(digest model.Digest, data []byte, durable bool) error {
 	if err := safefs.WriteAtomically(s.path(digest), data, durable); err != nil {
 		return err
 	}
@@ -88,21 +91,21 @@ func (s *Store) write(digest string, data []byte, durable bool) error {
 }
 
 // Get returns the content that has the digest, after checking that it does.
-func (s *Store) Get(digest string) ([]byte, error) {
+func (s *Store) Get(digest model.Digest) ([]byte, error) {
 	data, err := safefs.Load(s.path(digest))
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, errors.New("its content is no longer in the store")
 	case err != nil:
 		return nil, err
-	case safefs.Digest(data) != digest:
+	case model.DigestOf(data) != digest:
 		return nil, fmt.Errorf("its copy in the store is damaged: %s", s.path(digest))
 	}
 	return data, nil
 }
 
 // Collect removes the content that is no longer wanted.
-func (s *Store) Collect(wanted func(digest string, stored time.Time) bool) error {
+func (s *Store) Collect(wanted func(digest model.Digest, stored time.Time) bool) error {
 	entries, err := os.ReadDir(s.content)
 	if err != nil {
 		return err
@@ -110,7 +113,7 @@ func (s *Store) Collect(wanted func(digest string, stored time.Time) bool) error
 	var used int64
 	for _, entry := range entries {
 		info, err := entry.Info()
-		if err == nil && (wanted(entry.Name(), info.ModTime()) || os.Remove(s.path(entry.Name())) != nil) {
+		if err == nil && (wanted(model.Digest(entry.Name()), info.ModTime()) || os.Remove(s.path(model.Digest(entry.Name()))) != nil) {
 			used += footprint(info.Size())
 		}
 	}

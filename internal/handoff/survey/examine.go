@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"trustwatch/internal/capability"
 	"trustwatch/internal/handoff"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 )
 
@@ -50,11 +50,11 @@ func (l *Layout) Examine(path string, snapshot safefs.Snapshot, readings []Readi
 }
 
 // union adds the capabilities that are new, and keeps the stronger action of one that is not.
-func union(have, more []capability.Capability) []capability.Capability {
+func union(have, more []model.Capability) []model.Capability {
 	if len(have) == 0 {
 		return more
 	}
-	position := make(map[capability.ID]int, len(have))
+	position := make(map[model.CapabilityID]int, len(have))
 	for i, c := range have {
 		position[c.ID] = i
 	}
@@ -71,7 +71,7 @@ func union(have, more []capability.Capability) []capability.Capability {
 func (l *Layout) fileFor(path string, snapshot safefs.Snapshot, reading Reading) handoff.File {
 	file := handoff.File{
 		Realm: l.Realm, Root: l.Root, Home: l.Home, Path: path, As: reading.As, Watched: l.Watched,
-		Mode: snapshot.Mode, Size: snapshot.Size, Data: snapshot.Data, Digest: snapshot.Digest,
+		Mode: snapshot.Mode, Size: snapshot.Size, Data: snapshot.Data, Digest: string(snapshot.Digest),
 		Link: snapshot.Link, Unreadable: snapshot.Unreadable,
 	}
 	if file.Size > handoff.MaxFileSize {

@@ -11,8 +11,8 @@ import (
 	"sync"
 	"time"
 
-	"trustwatch/internal/capability"
 	"trustwatch/internal/handoff"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 	"trustwatch/internal/vcs/git"
 )
@@ -56,11 +56,11 @@ type Reading struct {
 	Dir  bool
 	Rest string
 
-	Strongest capability.Action // the most that a change could deserve
+	Strongest model.Action // the most that a change could deserve
 }
 
 // Inside reports whether a path lies in the root.
-func (l *Layout) Inside(path string) bool { return safefs.Within(path, l.Root) }
+func (l *Layout) Inside(path string) bool { return model.Within(path, l.Root) }
 
 // Relative returns a path inside the root as the catalogue names it.
 func (l *Layout) Relative(path string) string { return strings.TrimPrefix(path[len(l.Root):], "/") }
@@ -189,14 +189,14 @@ func (l *Layout) readingsOf(as string) []Reading {
 		readings = append(readings, Reading{As: as, Strongest: strongest})
 	}
 	if class := l.Catalogue.Dir(l.Realm, as); class == handoff.HandoffDir || (class == handoff.Plain && l.Realm == handoff.Home) {
-		readings = append(readings, Reading{As: as, Dir: true, Strongest: capability.Quarantine})
+		readings = append(readings, Reading{As: as, Dir: true, Strongest: model.Quarantine})
 	}
 	return readings
 }
 
 // readingFor is how a reference has a path read that is its target or lies on the way there.
 func (l *Layout) readingFor(ref handoff.Reference, target string) Reading {
-	reading := Reading{As: ref.As, Dir: ref.Dir, Rest: ref.Path[len(target):], Strongest: capability.Quarantine}
+	reading := Reading{As: ref.As, Dir: ref.Dir, Rest: ref.Path[len(target):], Strongest: model.Quarantine}
 	if ref.Script != nil {
 		reading.Script, reading.Strongest = *ref.Script, ref.Script.Action
 	} else if strongest, ok := l.Catalogue.Match(l.Realm, ref.As); ok && !ref.Dir {
@@ -206,8 +206,8 @@ func (l *Layout) readingFor(ref handoff.Reference, target string) Reading {
 }
 
 // Strongest returns the most that a change could deserve under any of the readings.
-func Strongest(readings []Reading) capability.Action {
-	strongest := capability.Record
+func Strongest(readings []Reading) model.Action {
+	strongest := model.Record
 	for _, reading := range readings {
 		if reading.Strongest.Stronger(strongest) {
 			strongest = reading.Strongest
@@ -229,7 +229,7 @@ func (l *Layout) Wants(path string) (wanted, urgent bool) { return l.wants(path,
 
 func (l *Layout) wants(path string, mode fs.FileMode) (wanted, urgent bool) {
 	if readings := Applicable(l.Readings(path), mode); len(readings) > 0 {
-		return true, Strongest(readings) == capability.Quarantine
+		return true, Strongest(readings) == model.Quarantine
 	}
 	return len(l.Dependents(path)) > 0 || (l.Also != nil && l.Also(path)), false
 }

@@ -3,14 +3,14 @@ package survey
 import (
 	"slices"
 
-	"trustwatch/internal/capability"
 	"trustwatch/internal/handoff"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 )
 
 // Report is what a site would run.
 type Report struct {
-	Capabilities []capability.Capability
+	Capabilities []model.Capability
 	Files        int
 	Unlisted     map[string]error // directories that could not be read
 }
@@ -18,7 +18,7 @@ type Report struct {
 // Scan reads a whole site once, following references. It calls progress with
 // the number of directories listed so far.
 func Scan(site Site, progress func(directories int)) Report {
-	s := scanner{layout: NewLayout(site), progress: progress, byPath: map[string][]capability.Capability{}}
+	s := scanner{layout: NewLayout(site), progress: progress, byPath: map[string][]model.Capability{}}
 	report := Report{Unlisted: map[string]error{}}
 	s.walk(site.Root, report.Unlisted)
 	paths := make([]string, 0, len(s.byPath))
@@ -37,7 +37,7 @@ type scanner struct {
 	layout      *Layout
 	progress    func(int)
 	directories int
-	byPath      map[string][]capability.Capability
+	byPath      map[string][]model.Capability
 	followed    []handoff.Reference
 }
 

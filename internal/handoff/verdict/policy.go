@@ -3,8 +3,7 @@ package verdict
 import (
 	"path"
 
-	"trustwatch/internal/capability"
-	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/pathglob"
 )
 
@@ -14,7 +13,7 @@ type Override struct {
 	Rule      string // a rule id, in which "*" stands for anything
 	Path      *pathglob.Glob
 	Workspace string
-	Action    capability.Action
+	Action    model.Action
 
 	// OnlyStrengthens keeps the override from weakening a pinned rule.
 	OnlyStrengthens bool
@@ -24,7 +23,7 @@ type Override struct {
 type Policy []Override
 
 // Action returns what a capability deserves under the policy.
-func (p Policy) Action(c capability.Capability) capability.Action {
+func (p Policy) Action(c model.Capability) model.Action {
 	action := c.Action
 	for _, override := range p {
 		if override.matches(c) && (!override.OnlyStrengthens || override.Action.Stronger(action)) {
@@ -34,10 +33,10 @@ func (p Policy) Action(c capability.Capability) capability.Action {
 	return action
 }
 
-func (o Override) matches(c capability.Capability) bool {
+func (o Override) matches(c model.Capability) bool {
 	return (o.Rule == "" || MatchesRule(o.Rule, c.Rule)) &&
 		(o.Path == nil || o.Path.Match(c.Path)) &&
-		(o.Workspace == "" || safefs.Within(c.Path, o.Workspace))
+		(o.Workspace == "" || model.Within(c.Path, o.Workspace))
 }
 
 // MatchesRule reports whether a rule id fits an override's pattern.

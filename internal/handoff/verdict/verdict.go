@@ -2,7 +2,7 @@
 // adds and the protections that it removes. It does no I/O.
 package verdict
 
-import "trustwatch/internal/capability"
+import "trustwatch/internal/model"
 
 // Standing is what has been decided about a capability at its path.
 type Standing string
@@ -16,35 +16,35 @@ const (
 )
 
 // Covers reports whether a capability with this standing needs no further attention.
-func (s Standing) Covers(c capability.Capability) bool {
-	return c.Action == capability.Record || s == Approved || (s == Reported && c.Action == capability.Alert)
+func (s Standing) Covers(c model.Capability) bool {
+	return c.Action == model.Record || s == Approved || (s == Reported && c.Action == model.Alert)
 }
 
 // Change is a new version of a file, set against what came before.
 type Change struct {
-	Capabilities []capability.Capability // with those that its references activate
-	Unreviewed   []capability.ID         // left in place on purpose, and already pending
+	Capabilities []model.Capability   // with those that its references activate
+	Unreviewed   []model.CapabilityID // left in place on purpose, and already pending
 
-	Standing func(capability.Capability) Standing
+	Standing func(model.Capability) Standing
 }
 
 // Verdict is what a change deserves.
 type Verdict struct {
-	Action capability.Action
+	Action model.Action
 
-	Unaccepted []capability.Capability // all that lack cover, most urgent first
-	Offending  []capability.ID         // those of them that call for quarantine now
-	Waiting    []capability.ID         // those that do, or would if not already unreviewed
+	Unaccepted []model.Capability   // all that lack cover, most urgent first
+	Offending  []model.CapabilityID // those of them that call for quarantine now
+	Waiting    []model.CapabilityID // those that do, or would if not already unreviewed
 
 	Rejected bool // the user has refused one of the offending capabilities
 }
 
 // Judge returns the verdict on a change.
 func Judge(change Change) Verdict {
-	v := Verdict{Action: capability.Record}
-	unreviewed := capability.SetOf(change.Unreviewed)
+	v := Verdict{Action: model.Record}
+	unreviewed := model.SetOf(change.Unreviewed)
 	for _, c := range change.Capabilities {
-		if c.Action == capability.Record {
+		if c.Action == model.Record {
 			continue
 		}
 		standing := change.Standing(c)
@@ -52,7 +52,7 @@ func Judge(change Change) Verdict {
 			continue
 		}
 		v.Unaccepted = append(v.Unaccepted, c)
-		if c.Action == capability.Quarantine {
+		if c.Action == model.Quarantine {
 			v.Waiting = append(v.Waiting, c.ID)
 			if unreviewed[c.ID] && standing != Rejected {
 				continue
@@ -62,11 +62,11 @@ func Judge(change Change) Verdict {
 		}
 		v.raise(c.Action)
 	}
-	capability.SortByUrgency(v.Unaccepted)
+	model.SortByUrgency(v.Unaccepted)
 	return v
 }
 
-func (v *Verdict) raise(action capability.Action) {
+func (v *Verdict) raise(action model.Action) {
 	if action.Stronger(v.Action) {
 		v.Action = action
 	}
@@ -74,11 +74,11 @@ func (v *Verdict) raise(action capability.Action) {
 
 // Removed returns the protections that are gone and deserve an alert. Never
 // more: putting a deleted guard back would resurrect it.
-func Removed(before, now []capability.Capability) []capability.Capability {
-	var removed []capability.Capability
-	kept := capability.SetOf(capability.IDs(now))
+func Removed(before, now []model.Capability) []model.Capability {
+	var removed []model.Capability
+	kept := model.SetOf(model.IDs(now))
 	for _, protection := range before {
-		if !kept[protection.ID] && protection.Action != capability.Record {
+		if !kept[protection.ID] && protection.Action != model.Record {
 			removed = append(removed, protection)
 		}
 	}

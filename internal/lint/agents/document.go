@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"strings"
 
+	tomldoc "trustwatch/internal/format/toml"
+
 	"trustwatch/internal/format/jsonc"
 	"trustwatch/internal/lint/execpolicy"
 	"trustwatch/internal/lint/finding"
@@ -103,7 +105,7 @@ func (l *loader) parseStarlark(d *document, content []byte) {
 }
 
 func (l *loader) parseTOML(d *document, content []byte) {
-	root, err := toml.Parse(content)
+	root, err := tomldoc.Parse(content)
 	if err == nil {
 		d.root = root
 	} else if problem, positioned := errors.AsType[jsonc.Problem](err); positioned {

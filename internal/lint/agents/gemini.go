@@ -10,7 +10,7 @@ import (
 	"trustwatch/internal/format/jsonc"
 	"trustwatch/internal/lint/finding"
 	"trustwatch/internal/lint/policy"
-	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/model"
 )
 
 // Gemini CLI ranks every rule. A policy file's rules add a thousandth of their
@@ -43,7 +43,7 @@ func stringsOf(node *jsonc.Node) (texts []string) {
 // isNamedInSettings reports whether `policyPaths` brings in a file that is otherwise ignored.
 func (l *loader) isNamedInSettings(file File) bool {
 	return slices.ContainsFunc(l.items("policyPaths"), func(named setting) bool {
-		return safefs.Within(file.Path, l.policy.Absolute(named.text(), l.policy.Root))
+		return model.Within(file.Path, l.policy.Absolute(named.text(), l.policy.Root))
 	})
 }
 

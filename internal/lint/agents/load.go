@@ -6,7 +6,7 @@ import (
 
 	"trustwatch/internal/lint/finding"
 	"trustwatch/internal/lint/policy"
-	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/model"
 )
 
 // maxRules bounds the work of comparing every rule with every other.
@@ -92,7 +92,7 @@ func (l *loader) addWritable(folders []setting) {
 }
 
 func (l *loader) addFolder(path string, origin policy.Origin) {
-	if !safefs.Within(path, l.policy.Root) {
+	if !model.Within(path, l.policy.Root) {
 		l.policy.Writable = append(l.policy.Writable, policy.Folder{Path: path, Origin: origin})
 	}
 }

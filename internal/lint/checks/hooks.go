@@ -12,7 +12,7 @@ import (
 	"trustwatch/internal/lint/finding"
 	"trustwatch/internal/lint/policy"
 	"trustwatch/internal/lint/source"
-	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/display"
 	"trustwatch/internal/text/lazy"
 )
@@ -84,12 +84,12 @@ func passesArgument(effects shell.Effects, run shell.Run) bool {
 
 // readScript returns a script's text, and reports one that cannot start.
 func (c checker) readScript(hook policy.Hook, run shell.Run) (text string, found bool) {
-	name := finding.Code(display.Within(c.policy.Root, run.Path))
+	name := finding.Code(display.Relative(c.policy.Root, run.Path))
 	info, err := os.Stat(run.Path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && !toleratesAbsence().MatchString(hook.Command) && !mayLackExtension(run):
 		// A workspace may name a file that exists only on its author's machine, or after a build.
-		certain := (safefs.Within(run.Path, c.policy.Root) || hook.Layer != policy.Project) && !builtLater().MatchString(strings.TrimPrefix(run.Path, c.policy.Root))
+		certain := (model.Within(run.Path, c.policy.Root) || hook.Layer != policy.Project) && !builtLater().MatchString(strings.TrimPrefix(run.Path, c.policy.Root))
 		c.Add(finding.HookScript, finding.WarningIf(certain), hook.Place, "The hook runs "+name+", which does not exist.", "Correct the path, or add the script.")
 	case err != nil || info.IsDir():
 	case run.How == shell.Direct && info.Mode()&0o111 == 0:
@@ -111,7 +111,7 @@ func (c checker) checkWritable(hook policy.Hook, script string) {
 	if err != nil || !c.policy.CanWrite(resolved) && !c.policy.CanWrite(script) {
 		return
 	}
-	message := fmt.Sprintf("%s can rewrite %s, which this hook then runs with your full rights", c.policy.Agent.Name, finding.Code(display.Within(c.policy.Root, script)))
+	message := fmt.Sprintf("%s can rewrite %s, which this hook then runs with your full rights", c.policy.Agent.Name, finding.Code(display.Relative(c.policy.Root, script)))
 	if c.watched {
 		c.Add(finding.WritableHook, finding.Note, hook.Place, message+", though trustwatch quarantines such a change.", "Keep the daemon running, or move the script out of the workspace.")
 		return

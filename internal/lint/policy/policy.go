@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"trustwatch/internal/lint/finding"
-	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/model"
 )
 
 // Layer says whose file a value came from.
@@ -141,15 +141,15 @@ func (p *Policy) CanWrite(path string) bool {
 	if p.Sandbox.On && p.Sandbox.ReadOnly || p.DenyingRule(Write, path) != nil {
 		return false
 	}
-	if safefs.Within(path, p.Root) {
+	if model.Within(path, p.Root) {
 		return !p.Sandbox.On || !p.Protects(path)
 	}
-	return slices.ContainsFunc(p.Writable, func(folder Folder) bool { return safefs.Within(path, folder.Path) })
+	return slices.ContainsFunc(p.Writable, func(folder Folder) bool { return model.Within(path, folder.Path) })
 }
 
 // Protects reports whether a file is one of the workspace's that the agent treats as special.
 func (p *Policy) Protects(path string) bool {
-	return slices.ContainsFunc(p.Agent.Protected, func(entry string) bool { return safefs.Within(path, filepath.Join(p.Root, entry)) })
+	return slices.ContainsFunc(p.Agent.Protected, func(entry string) bool { return model.Within(path, filepath.Join(p.Root, entry)) })
 }
 
 // Absolute resolves a path from a settings file against a directory.

@@ -53,7 +53,7 @@ func EffectiveText(p *policy.Policy, dir string, palette display.Palette) string
 	for _, value := range Effective(p) {
 		from := string(value.Layer)
 		if value.Path != "" {
-			from += fmt.Sprintf(" (%s:%d)", display.Within(dir, value.Path), value.Line)
+			from += fmt.Sprintf(" (%s:%d)", display.Relative(dir, value.Path), value.Line)
 		}
 		rows = append(rows, []string{"  " + display.Clip(display.Line(value.Key), widest), display.Clip(display.Line(value.Value), widest), palette.Dim(from)})
 	}

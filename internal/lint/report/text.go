@@ -18,7 +18,7 @@ func Text(findings []finding.Finding, dir string, palette display.Palette) strin
 		if f.Suppressed != "" {
 			advice = "suppressed: " + f.Suppressed
 		}
-		fmt.Fprintf(&text, "%s: %s: %s %s\n    %s\n", palette.Bold(fmt.Sprintf("%s:%d", display.Within(dir, f.Path), f.Line)),
+		fmt.Fprintf(&text, "%s: %s: %s %s\n    %s\n", palette.Bold(fmt.Sprintf("%s:%d", display.Relative(dir, f.Path), f.Line)),
 			colour(string(f.Severity)), display.Line(f.Message), palette.Dim("["+string(f.Rule)+"]"), display.Line(advice))
 	}
 	return text.String()

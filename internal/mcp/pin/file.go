@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"syscall"
 
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 )
 
@@ -22,7 +23,7 @@ const maxFileSize = 64 << 20
 // sealed is a file's outer form. The digest finds damage, not forgery.
 type sealed struct {
 	Format  int             `json:"format"`
-	SHA256  string          `json:"sha256"`
+	SHA256  model.Digest    `json:"sha256"`
 	Content json.RawMessage `json:"content"`
 }
 
@@ -40,7 +41,7 @@ func seal[T Pin | Change](content *T) ([]byte, error) {
 	if len(body) > maxFileSize-1024 {
 		return nil, fmt.Errorf("it would be larger than %d MiB", maxFileSize>>20)
 	}
-	return fmt.Appendf(nil, "{\"format\":%d,\"sha256\":%q,\"content\":%s}\n", format, safefs.Digest(body), body), nil
+	return fmt.Appendf(nil, "{\"format\":%d,\"sha256\":%q,\"content\":%s}\n", format, model.DigestOf(body), body), nil
 }
 
 func unseal[T Pin | Change](data []byte) (*T, error) {
@@ -51,7 +52,7 @@ func unseal[T Pin | Change](data []byte) (*T, error) {
 		return nil, ErrNewer
 	case err != nil || outer.Format != format:
 		return nil, errors.New("it is not in the format of a pin")
-	case safefs.Digest(outer.Content) != outer.SHA256:
+	case model.DigestOf(outer.Content) != outer.SHA256:
 		return nil, errors.New("its checksum does not match")
 	}
 	content := new(T)

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/redact"
 )
 
@@ -44,7 +44,7 @@ func identify(name, transport string, launch []string) Server {
 	for _, part := range append([]string{"v1", name, transport}, launch...) {
 		identity = fmt.Appendf(identity, "%d:%s", len(part), part)
 	}
-	return Server{ID: ServerID(safefs.Digest(identity)[:32]), Name: name, Launch: redact.Text(strings.Join(launch, " "))}
+	return Server{ID: ServerID(model.DigestOf(identity)[:32]), Name: name, Launch: redact.Text(strings.Join(launch, " "))}
 }
 
 // keptVersions bounds both lists of a Versions. Several approved ones are kept
@@ -149,7 +149,7 @@ func newest(versions []Definition) []Definition { return versions[max(len(versio
 // Digest identifies all that the pin holds.
 func (p *Pin) Digest() string {
 	data, _ := seal(p) // a pin too large for this cannot be stored either
-	return safefs.Digest(data)
+	return string(model.DigestOf(data))
 }
 
 // Change is a definition that a proxy withheld. The latest one of each name is kept.

@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"time"
 
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 )
 
@@ -123,7 +124,7 @@ func (s Store) Servers() ([]ServerID, error) {
 func (s Store) changesDir(id ServerID) string { return filepath.Join(s.Dir(id), "changes") }
 
 func (s Store) changePath(change Change) string {
-	name := fmt.Sprintf("%s-%s.json", change.Kind, safefs.Digest([]byte(change.Name))[:32])
+	name := fmt.Sprintf("%s-%s.json", change.Kind, model.DigestOf([]byte(change.Name))[:32])
 	return filepath.Join(s.changesDir(change.Server.ID), name)
 }
 

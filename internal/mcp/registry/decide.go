@@ -7,14 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
 	"trustwatch/internal/mcp/pin"
-	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/model"
 )
 
 // decide changes a pin by exactly the version that the user was shown.
-func (r *Registry) decide(item api.Item, state api.State) error {
+func (r *Registry) decide(item model.Item, state model.State) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	ctx := context.Background()
@@ -25,11 +23,11 @@ func (r *Registry) decide(item api.Item, state api.State) error {
 	key, before := valueKey(pinned.Server.ID, pinned.Kind), pinned.Digest()
 	switch {
 	case !strings.Contains(string(r.known[key]), before):
-		return api.Refuse("the server's pin has just changed; look at `trustwatch log`, then try again")
-	case state == api.Rejected:
+		return model.Refuse("the server's pin has just changed; look at `trustwatch log`, then try again")
+	case state == model.Rejected:
 		pinned.Reject(change.Definition)
 	case change.Fault != "":
-		return api.Refuse("it can never be allowed, since %s; have the server fixed, and reject this to stop being asked", change.Fault)
+		return model.Refuse("it can never be allowed, since %s; have the server fixed, and reject this to stop being asked", change.Fault)
 	default:
 		pinned.Approve(change.Definition)
 	}
@@ -43,7 +41,7 @@ func (r *Registry) decide(item api.Item, state api.State) error {
 }
 
 // find also looks among earlier decisions, so that one can be taken back.
-func (r *Registry) find(item api.Item) (*pin.Pin, pin.Change, error) {
+func (r *Registry) find(item model.Item) (*pin.Pin, pin.Change, error) {
 	ids, err := r.store.Servers()
 	if err != nil {
 		return nil, pin.Change{}, err
@@ -55,16 +53,16 @@ func (r *Registry) find(item api.Item) (*pin.Pin, pin.Change, error) {
 			}
 			pinned, err := r.store.Load(id, kind)
 			if unusable, ok := errors.AsType[*pin.UnusableError](err); ok {
-				return nil, pin.Change{}, api.Refuse("%v; %s", err, unusable.Fix())
+				return nil, pin.Change{}, model.Refuse("%v; %s", err, unusable.Fix())
 			}
 			for _, change := range r.candidates(pinned) {
-				if change.Kind == kind && pathOf(change) == item.Exact() && safefs.Digest(shown(change)) == item.SHA256 {
+				if change.Kind == kind && pathOf(change) == item.Exact() && model.DigestOf(shown(change)) == item.SHA256 {
 					return pinned, change, nil
 				}
 			}
 		}
 	}
-	return nil, pin.Change{}, api.Refuse("the server has changed it again, or was forgotten; `trustwatch pending` shows what waits now")
+	return nil, pin.Change{}, model.Refuse("the server has changed it again, or was forgotten; `trustwatch pending` shows what waits now")
 }
 
 func (r *Registry) candidates(pinned *pin.Pin) []pin.Change {
@@ -87,7 +85,7 @@ func (r *Registry) Forget(ctx context.Context, id pin.ServerID) error {
 	servers, err := r.store.Summaries()
 	i := slices.IndexFunc(servers, func(server pin.Summary) bool { return server.ID == id })
 	if i < 0 {
-		return errors.Join(err, api.Refuse("no server is pinned under that ID; `trustwatch mcp list` shows them"))
+		return errors.Join(err, model.Refuse("no server is pinned under that ID; `trustwatch mcp list` shows them"))
 	}
 	for _, kind := range pin.Kinds {
 		if err := r.remember(ctx, valueKey(id, kind)); err != nil {
@@ -97,8 +95,8 @@ func (r *Registry) Forget(ctx context.Context, id pin.ServerID) error {
 	if err := r.store.Forget(id); err != nil {
 		return err
 	}
-	r.guard.Record(api.Entry{
-		Event: api.EventAdmin, Action: capability.Record, Location: api.At(serverPath(servers[i].Server)),
+	r.guard.Record(model.Entry{
+		Event: model.EventAdmin, Action: model.Record, Location: model.At(serverPath(servers[i].Server)),
 		Note: "forgot its pins; it is pinned anew at its next use",
 	})
 	return errors.Join(r.sync(ctx), r.guard.SetValues(ctx)) // the latter waits for the commit

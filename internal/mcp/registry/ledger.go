@@ -8,10 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
 	"trustwatch/internal/hashdb"
 	"trustwatch/internal/mcp/pin"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/display"
 	"trustwatch/internal/text/hidden"
 	"trustwatch/internal/text/redact"
@@ -58,8 +57,8 @@ func (r *Registry) enterPins(ctx context.Context, found survey) error {
 		}
 		if id := pin.ServerID(key[:strings.IndexByte(key, '/')]); !told[id] {
 			told[id] = true
-			r.guard.Record(api.Entry{
-				Event: api.EventPin, Action: capability.Alert, Location: api.At(r.store.Dir(id)),
+			r.guard.Record(model.Entry{
+				Event: model.EventPin, Action: model.Alert, Location: model.At(r.store.Dir(id)),
 				Note: "an MCP server's pin was removed without `trustwatch mcp forget`, so what it lists next is trusted unseen",
 			})
 		}
@@ -70,23 +69,23 @@ func (r *Registry) enterPins(ctx context.Context, found survey) error {
 	return nil
 }
 
-func firstUse(pinned *pin.Pin, replaced bool) (entry api.Entry, worthTelling bool) {
+func firstUse(pinned *pin.Pin, replaced bool) (entry model.Entry, worthTelling bool) {
 	names := pinned.ApprovedNames()
 	what := display.Count(len(names), pinned.Kind.Noun())
 	if pinned.Kind == pin.Instructions {
 		what = "the instructions"
 	}
-	entry = api.Entry{
-		Event: api.EventPin, Action: capability.Record, SHA256: pinned.Digest(),
-		Location: api.At(serverPath(pinned.Server) + "/" + string(pinned.Kind)),
+	entry = model.Entry{
+		Event: model.EventPin, Action: model.Record, SHA256: model.Digest(pinned.Digest()),
+		Location: model.At(serverPath(pinned.Server) + "/" + string(pinned.Kind)),
 		Note:     fmt.Sprintf("pinned %s of `%s` at first use", what, pinned.Server.Launch),
 	}
 	if replaced {
-		entry.Action = capability.Alert
+		entry.Action = model.Alert
 		entry.Note = fmt.Sprintf("the pin was replaced without a decision, and now trusts %s of `%s`", what, pinned.Server.Launch)
 	}
 	if warning := hiddenIn(pinned, names); warning != "" {
-		entry.Action, entry.Note = capability.Alert, warning+"; "+entry.Note
+		entry.Action, entry.Note = model.Alert, warning+"; "+entry.Note
 	}
 	return entry, replaced || len(names) > 0
 }

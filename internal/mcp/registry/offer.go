@@ -5,10 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"trustwatch/internal/capability"
 	"trustwatch/internal/guard"
 	"trustwatch/internal/mcp/pin"
-	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/display"
 )
 
@@ -65,9 +64,9 @@ func offerOf(pinned *pin.Pin, change pin.Change) guard.Offer {
 	if change.Kind == pin.Instructions {
 		trigger = "when an agent connects"
 	}
-	offer.Capabilities = []capability.Capability{{
-		ID: capability.ID("v1:" + safefs.Digest(offer.After)), Path: offer.Path, Rule: "mcp.pin." + string(standing),
-		Kind: capability.Opaque, Trigger: trigger, Automatic: true, Key: change.Name, Value: what, Action: capability.Quarantine,
+	offer.Capabilities = []model.Capability{{
+		ID: model.CapabilityID("v1:" + model.DigestOf(offer.After)), Path: offer.Path, Rule: "mcp.pin." + string(standing),
+		Kind: model.Opaque, Trigger: trigger, Automatic: true, Key: change.Name, Value: what, Action: model.Quarantine,
 	}}
 	return offer
 }

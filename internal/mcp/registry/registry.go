@@ -10,18 +10,18 @@ import (
 	"sync"
 	"time"
 
-	"trustwatch/internal/api"
 	"trustwatch/internal/guard"
 	"trustwatch/internal/hashdb"
 	"trustwatch/internal/mcp/pin"
+	"trustwatch/internal/model"
 	"trustwatch/internal/watch"
 )
 
 const (
 	itemKind hashdb.ItemKind = "mcp"
 
-	problemPin   api.ProblemCode = "mcp-pin"
-	problemStore api.ProblemCode = "mcp-store"
+	problemPin   model.ProblemCode = "mcp-pin"
+	problemStore model.ProblemCode = "mcp-store"
 
 	// retryEvery paces the looks at a store that cannot be watched or kept up with.
 	retryEvery = 2 * time.Second
@@ -68,7 +68,7 @@ func (r *Registry) look(ctx context.Context) bool {
 		r.guard.ClearProblem(problemStore, r.store.Root())
 		return true
 	}
-	r.guard.SetProblem(api.Problem{
+	r.guard.SetProblem(model.Problem{
 		Code: problemStore, Path: r.store.Root(),
 		Message: "changes to MCP servers are withheld, but cannot be offered for review: " + err.Error(),
 	})
@@ -123,7 +123,7 @@ func (r *Registry) showUnusable(found survey) {
 	for _, unusable := range found.unusable {
 		if !unusable.Passing() {
 			r.unusable[unusable.Path] = true
-			r.guard.SetProblem(api.Problem{
+			r.guard.SetProblem(model.Problem{
 				Code: problemPin, Path: unusable.Path, Fix: unusable.Fix(),
 				Message: "an MCP server is blocked, since " + unusable.Error(),
 			})

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/model"
 )
 
 // signature is how one agent shows in the process table.
@@ -179,7 +179,7 @@ func AgentsIn(dir string) []Sighting {
 	home, _ := filepath.EvalSymlinks(os.Getenv("HOME"))
 	var found []Sighting
 	for pid, cwd := range workingDirectories() {
-		if !safefs.Within(cwd, dir) && (!safefs.Within(dir, cwd) || cwd == "/" || safefs.Within(home, cwd)) {
+		if !model.Within(cwd, dir) && (!model.Within(dir, cwd) || cwd == "/" || model.Within(home, cwd)) {
 			continue
 		}
 		process, err := inspect(pid)

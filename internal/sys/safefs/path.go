@@ -3,13 +3,7 @@ package safefs
 import (
 	"os"
 	"path/filepath"
-	"strings"
 )
-
-// Within reports whether path is dir or lies beneath it. Both must be clean.
-func Within(path, dir string) bool {
-	return strings.HasPrefix(path, dir) && (len(path) == len(dir) || path[len(dir)] == '/' || dir == "/")
-}
 
 // Resolve follows the links in an absolute path as far as it exists.
 func Resolve(path string) (resolved string, exists bool) {
@@ -29,4 +23,10 @@ func SameFile(a, b string) bool {
 	infoA, errA := os.Stat(a)
 	infoB, errB := os.Stat(b)
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+// Exists reports whether anything has a path's name, be it a link that leads nowhere.
+func Exists(path string) bool {
+	_, err := Lstat(path)
+	return err == nil
 }

@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"time"
 
+	"trustwatch/internal/model"
+
 	"golang.org/x/sys/unix"
 )
 
@@ -68,7 +70,7 @@ func statOf(raw *unix.Stat_t) Stat {
 
 // Version identifies what a path holds. The zero Version means nothing is there.
 type Version struct {
-	Digest string // SHA-256 of the content, or of a link's text
+	Digest model.Digest // SHA-256 of the content, or of a link's text
 	Mode   fs.FileMode
 	Size   int64
 	Link   string
@@ -94,18 +96,12 @@ type Content struct {
 
 // FileOf returns the Content of a regular file that holds data.
 func FileOf(data []byte, mode fs.FileMode) Content {
-	return Content{Version: Version{Digest: Digest(data), Mode: mode.Perm(), Size: int64(len(data))}, Data: data}
+	return Content{Version: Version{Digest: model.DigestOf(data), Mode: mode.Perm(), Size: int64(len(data))}, Data: data}
 }
 
 // LinkTo returns the Content of a symbolic link.
 func LinkTo(target string) Content {
-	return Content{Version: Version{Digest: Digest([]byte(target)), Mode: fs.ModeSymlink | 0o777, Link: target}}
-}
-
-// Digest returns the SHA-256 of data in hex.
-func Digest(data []byte) string {
-	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:])
+	return Content{Version: Version{Digest: model.DigestOf([]byte(target)), Mode: fs.ModeSymlink | 0o777, Link: target}}
 }
 
 // Snapshot is what a path held when it was read. Data is nil past MaxLoaded.
@@ -183,7 +179,7 @@ func Cause(err error) string {
 }
 
 func unreadable(stat Stat, why string) Snapshot {
-	digest := Digest(fmt.Appendf(nil, "unreadable %d %d %d", stat.Number, stat.Size, stat.Modified))
+	digest := model.DigestOf(fmt.Appendf(nil, "unreadable %d %d %d", stat.Number, stat.Size, stat.Modified))
 	return Snapshot{Content: Content{Version: Version{Digest: digest, Mode: stat.Mode, Size: stat.Size}}, Stat: stat, Unreadable: why}
 }
 
@@ -229,7 +225,7 @@ func readOpen(fd int, stat Stat) (Snapshot, error) {
 	}
 	hash := sha256.New()
 	size, err := io.Copy(hash, io.LimitReader(descriptor(fd), min(stat.Size, MaxHashed)))
-	version := Version{Digest: hex.EncodeToString(hash.Sum(nil)), Mode: stat.Mode, Size: size}
+	version := Version{Digest: model.Digest(hex.EncodeToString(hash.Sum(nil))), Mode: stat.Mode, Size: size}
 	return Snapshot{Content: Content{Version: version}, Stat: stat}, err
 }
 

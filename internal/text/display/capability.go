@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"trustwatch/internal/capability"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/lazy"
 )
 
@@ -12,10 +12,10 @@ import (
 const summaryWidth = 60
 
 // Would completes "It would ...", with the value in full.
-func Would(c capability.Capability) string { return would(c, Line(c.Value)) }
+func Would(c model.Capability) string { return would(c, Line(c.Value)) }
 
 // Brief is Would with the value's lines joined, and cut to a width.
-func Brief(c capability.Capability, width int) string {
+func Brief(c model.Capability, width int) string {
 	return would(c, Clip(Line(joinLines(c.Value)), width))
 }
 
@@ -38,7 +38,7 @@ func joinLines(script string) string {
 }
 
 // Summary is Brief for the first of caps, with a count of the rest.
-func Summary(caps []capability.Capability) string {
+func Summary(caps []model.Capability) string {
 	if len(caps) == 0 {
 		return "add nothing new"
 	}
@@ -49,18 +49,18 @@ func Summary(caps []capability.Capability) string {
 	return summary
 }
 
-func would(c capability.Capability, value string) string {
+func would(c model.Capability, value string) string {
 	when := Line(c.Trigger)
 	if c.Host != "" && !strings.Contains(c.Trigger, c.Host) {
 		when += " in " + Line(c.Host)
 	}
 	key := Clip(Line(c.Key), summaryWidth)
 	switch c.Kind {
-	case capability.Run:
+	case model.Run:
 		return fmt.Sprintf("run `%s` %s", value, when)
-	case capability.Bypass:
+	case model.Bypass:
 		return fmt.Sprintf("loosen %s with `%s` %s", key, value, when)
-	case capability.Redirect:
+	case model.Redirect:
 		return fmt.Sprintf("point %s at `%s` %s", key, value, when)
 	default:
 		return fmt.Sprintf("do something unknown (%s) %s", value, when)

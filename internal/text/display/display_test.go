@@ -9,8 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
+	"trustwatch/internal/model"
 )
 
 var escapes = map[string]string{
@@ -50,8 +49,8 @@ func TestAgo(t *testing.T) {
 }
 
 func TestALongCommandDoesNotHideItsTrigger(t *testing.T) {
-	task := capability.Capability{Kind: capability.Run, Host: "VS Code", Trigger: "when the folder opens", Value: strings.Repeat("x ", 500)}
-	got := Summary([]capability.Capability{task, task})
+	task := model.Capability{Kind: model.Run, Host: "VS Code", Trigger: "when the folder opens", Value: strings.Repeat("x ", 500)}
+	got := Summary([]model.Capability{task, task})
 	if !strings.HasSuffix(got, "…` when the folder opens in VS Code (and 1 more)") || Width(got) > 120 {
 		t.Errorf("got %q", got)
 	}
@@ -77,10 +76,10 @@ func FuzzOutputIsSafe(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		c := capability.Capability{Kind: capability.Bypass, Host: text + "!", Trigger: text, Key: text, Value: text}
-		entry := api.Entry{Location: api.At(text), Note: text, Capabilities: []capability.Capability{c}, Writer: api.Writer{Agent: text}}
+		c := model.Capability{Kind: model.Bypass, Host: text + "!", Trigger: text, Key: text, Value: text}
+		entry := model.Entry{Location: model.At(text), Note: text, Capabilities: []model.Capability{c}, Writer: model.Writer{Agent: text}}
 		line, err := JSONLine(text)
-		outputs := []string{Would(c), Entry(entry), Problem(api.Problem{Path: text, Message: text}), strings.TrimSuffix(string(line), "\n")}
+		outputs := []string{Would(c), Entry(entry), Problem(model.Problem{Path: text, Message: text}), strings.TrimSuffix(string(line), "\n")}
 		for _, output := range append(outputs, Palette{}.Diff(nil, []byte(text))...) {
 			if !utf8.ValidString(output) || strings.ContainsFunc(output, func(r rune) bool { return r != '\t' && unicode.In(r, unicode.C, unicode.Zl, unicode.Zp) }) {
 				t.Fatalf("%q is shown as %q", text, output)

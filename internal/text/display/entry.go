@@ -5,26 +5,25 @@ import (
 	"slices"
 	"strings"
 
-	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
+	"trustwatch/internal/model"
 )
 
-var verbs = map[api.Event]string{
-	api.EventDelete:  "deleted",
-	api.EventAllow:   "allowed",
-	api.EventReject:  "rejected",
-	api.EventEdit:    "edited",
-	api.EventRestore: "restored",
+var verbs = map[model.Event]string{
+	model.EventDelete:  "deleted",
+	model.EventAllow:   "allowed",
+	model.EventReject:  "rejected",
+	model.EventEdit:    "edited",
+	model.EventRestore: "restored",
 }
 
 // Verb says in one word what a ledger entry is about.
-func Verb(entry api.Entry) string {
+func Verb(entry model.Entry) string {
 	switch {
-	case entry.Event != api.EventWrite:
+	case entry.Event != model.EventWrite:
 		return cmp.Or(verbs[entry.Event], Line(string(entry.Event)))
 	case entry.State.Pending():
 		return string(entry.State)
-	case entry.Action == capability.Record:
+	case entry.Action == model.Record:
 		return "recorded"
 	default:
 		return Line(string(entry.Action))
@@ -32,11 +31,11 @@ func Verb(entry api.Entry) string {
 }
 
 // Entry says the rest: the file, what it would do, the note and the writer.
-func Entry(entry api.Entry) string {
+func Entry(entry model.Entry) string {
 	var facts []string
 	if len(entry.Capabilities) > 0 {
 		modal := "would "
-		if slices.Contains([]api.Event{api.EventBaseline, api.EventAllow, api.EventEdit, api.EventRestore}, entry.Event) {
+		if slices.Contains([]model.Event{model.EventBaseline, model.EventAllow, model.EventEdit, model.EventRestore}, entry.Event) {
 			modal = "may "
 		}
 		facts = append(facts, modal+Summary(entry.Capabilities))

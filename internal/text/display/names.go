@@ -2,16 +2,15 @@ package display
 
 import (
 	"path/filepath"
-	"strings"
 
-	"trustwatch/internal/api"
+	"trustwatch/internal/model"
 )
 
 const writerWidth = 48
 
-// Within returns a path from its workspace as a safe line, or Path if it lies elsewhere.
-func Within(workspace, path string) string {
-	if relative, inside := strings.CutPrefix(path, workspace+"/"); inside && workspace != "" {
+// Relative returns a path from its workspace as a safe line, or Path if it lies elsewhere.
+func Relative(workspace, path string) string {
+	if relative, inside := model.Below(path, workspace); inside {
 		return Line(relative)
 	}
 	return Path(path)
@@ -26,13 +25,13 @@ func ClipStart(s string, width int) string {
 }
 
 // Writer completes "Written by ...", or is empty when the writer is unknown.
-func Writer(writer api.Writer) string {
+func Writer(writer model.Writer) string {
 	name := writer.Agent
 	if name == "" && writer.Exe != "" {
 		name = filepath.Base(writer.Exe)
 	}
 	name = Clip(Line(name), writerWidth)
-	if name != "" && writer.Evidence == api.EvidenceGuess {
+	if name != "" && writer.Evidence == model.EvidenceGuess {
 		name += " (a guess)"
 	}
 	return name

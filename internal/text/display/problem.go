@@ -3,11 +3,11 @@ package display
 import (
 	"strings"
 
-	"trustwatch/internal/api"
+	"trustwatch/internal/model"
 )
 
 // Problem returns a problem's message as a safe line, with its path unless the message has it.
-func Problem(problem api.Problem) string {
+func Problem(problem model.Problem) string {
 	message := Line(problem.Message)
 	if problem.Path == "" || strings.Contains(message, Path(problem.Path)) || strings.Contains(message, Line(problem.Path)) {
 		return message

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 )
 
@@ -72,12 +73,12 @@ func linkedWorkTree(commonDir, adminDir string) (string, bool) {
 func (r *Repo) IsSubmoduleOf(parent *Repo) bool {
 	outer, errOuter := filepath.EvalSymlinks(parent.WorkTree)
 	inner, errInner := filepath.EvalSymlinks(r.WorkTree)
-	rel, inside := below(outer, inner)
+	rel, inside := model.Below(inner, outer)
 	if errOuter != nil || errInner != nil || !inside {
 		return false
 	}
 	for _, gitDir := range []string{parent.GitDir, parent.CommonDir} {
-		if _, ok := below(filepath.Join(gitDir, "modules"), r.GitDir); ok {
+		if _, ok := model.Below(r.GitDir, filepath.Join(gitDir, "modules")); ok {
 			return true
 		}
 	}

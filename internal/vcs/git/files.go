@@ -77,17 +77,6 @@ func resolveDir(base, target string) (string, error) {
 	return filepath.EvalSymlinks(target + "/")
 }
 
-func exists(path string) bool {
-	var st unix.Stat_t
-	return unix.Lstat(path, &st) == nil
-}
-
-// below returns path relative to dir, if it lies strictly inside it.
-func below(dir, path string) (string, bool) {
-	rel, found := strings.CutPrefix(path, strings.TrimSuffix(dir, "/")+"/")
-	return rel, found && rel != ""
-}
-
 // stamp identifies one version of a file or of a directory's listing.
 type stamp struct {
 	inode   uint64

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"trustwatch/internal/sys/safefs"
 )
 
 const (
@@ -28,7 +30,7 @@ func (r *Repo) HasBlob(content []byte) bool {
 	if bytes.Contains(content, []byte("\r\n")) {
 		ids = append(ids, blobID(hash, bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))))
 	}
-	if exists(filepath.Join(r.CommonDir, "lfs")) {
+	if safefs.Exists(filepath.Join(r.CommonDir, "lfs")) {
 		const pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:%x\nsize %d\n"
 		ids = append(ids, blobID(hash, fmt.Appendf(nil, pointer, sha256.Sum256(content), len(content))))
 	}
@@ -100,7 +102,7 @@ func (s *objectStore) readAlternates(path string) ([]string, error) {
 // has looks at loose objects first: gc deletes one only after its pack is there.
 func (s *objectStore) has(id []byte) bool {
 	name := hex.EncodeToString(id)
-	if exists(s.dir + "/" + name[:2] + "/" + name[2:]) {
+	if safefs.Exists(s.dir + "/" + name[:2] + "/" + name[2:]) {
 		return true
 	}
 	// A pack that vanishes was repacked into one that the listing did not show yet.
@@ -132,7 +134,7 @@ func readPackDir(dir string) (packs []*packIndex, err error) {
 		pack, readErr := readPackIndex(path)
 		if readErr == nil {
 			packs = append(packs, pack)
-		} else if !exists(path) {
+		} else if !safefs.Exists(path) {
 			err = fmt.Errorf("%s was repacked", path)
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"sync"
 
 	"trustwatch/internal/format/gitconfig"
+	"trustwatch/internal/sys/safefs"
 )
 
 const maxConfigSize = 4 << 20
@@ -60,7 +61,7 @@ func LooksLikeGitDir(has func(name string) bool) bool {
 }
 
 // Busy reports whether index.lock exists, as it does while git writes the work tree.
-func (r *Repo) Busy() bool { return exists(filepath.Join(r.GitDir, "index.lock")) }
+func (r *Repo) Busy() bool { return safefs.Exists(filepath.Join(r.GitDir, "index.lock")) }
 
 func findGitDir(workTree string) (string, error) {
 	dotGit := filepath.Join(workTree, ".git")
@@ -92,7 +93,7 @@ func findCommonDir(gitDir string) (string, error) {
 	}
 	// `git worktree add` writes commondir only after the .git file.
 	if parent := filepath.Dir(gitDir); filepath.Base(parent) == "worktrees" &&
-		exists(filepath.Join(gitDir, "gitdir")) && !exists(filepath.Join(gitDir, "objects")) {
+		safefs.Exists(filepath.Join(gitDir, "gitdir")) && !safefs.Exists(filepath.Join(gitDir, "objects")) {
 		return filepath.Dir(parent), nil
 	}
 	return gitDir, nil

@@ -1,10 +1,8 @@
-package api
+package model
 
 import (
 	"io/fs"
 	"time"
-
-	"trustwatch/internal/capability"
 )
 
 // ItemID names one version of one file. It is never reused, and any unique
@@ -42,11 +40,11 @@ type Item struct {
 	Time      time.Time `json:"time"`
 	Workspace string    `json:"workspace"`
 	Location
-	SHA256       string                  `json:"sha256"`
-	Capabilities []capability.Capability `json:"capabilities"` // unapproved ones, most urgent first
-	Writer       Writer                  `json:"writer"`
-	Burst        ItemID                  `json:"burst"` // the first item of those that arrived together
-	Note         string                  `json:"note,omitempty"`
+	SHA256       Digest       `json:"sha256"`
+	Capabilities []Capability `json:"capabilities"` // unapproved ones, most urgent first
+	Writer       Writer       `json:"writer"`
+	Burst        ItemID       `json:"burst"` // the first item of those that arrived together
+	Note         string       `json:"note,omitempty"`
 
 	// Tracked is set when git tracks the file, so a commit would now miss the change.
 	Tracked bool `json:"tracked,omitempty"`
@@ -55,7 +53,7 @@ type Item struct {
 // Content is one version of a file.
 type Content struct {
 	Location
-	SHA256  string      `json:"sha256"`
+	SHA256  Digest      `json:"sha256"`
 	Mode    fs.FileMode `json:"mode"`
 	Link    string      `json:"link,omitempty"`
 	Data    []byte      `json:"data,omitempty"`
@@ -68,41 +66,4 @@ type Detail struct {
 	Before     *Content  `json:"before,omitempty"` // nil for a new file
 	After      Content   `json:"after"`
 	Referenced []Content `json:"referenced,omitempty"` // scripts and hooks that it activates
-}
-
-// Decision asks to allow or reject items.
-type Decision struct {
-	IDs []ItemID `json:"ids"`
-
-	// AlertOnly lets later edits of an allowed script through with an alert.
-	AlertOnly bool `json:"alert_only,omitempty"`
-}
-
-// Outcome is the result of a decision on one item.
-type Outcome struct {
-	ID ItemID `json:"id"`
-	Location
-	State   State  `json:"state,omitempty"`
-	Note    string `json:"note,omitempty"`
-	Refused string `json:"refused,omitempty"` // why nothing was done, and how to proceed
-}
-
-// Edit installs content at a path, approved.
-type Edit struct {
-	Location
-	Data []byte      `json:"data"`
-	Mode fs.FileMode `json:"mode"`
-
-	// Replaces is the SHA-256 of the content that the edit started from, empty
-	// for a new file. The edit is refused if the file has moved on.
-	Replaces string `json:"replaces"`
-
-	// Settles names a pending item that the edit takes the place of.
-	Settles ItemID `json:"settles,omitempty"`
-}
-
-// Restore puts back an earlier accepted version of a path.
-type Restore struct {
-	Location
-	SHA256 string `json:"sha256,omitempty"` // a prefix; empty means the version before this one
 }

@@ -8,8 +8,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"trustwatch/internal/api"
-	"trustwatch/internal/capability"
+	"trustwatch/internal/model"
 	"trustwatch/internal/text/display"
 )
 
@@ -18,19 +17,19 @@ const (
 	recentAlerts = 10
 )
 
-type model struct {
+type screen struct {
 	ctx context.Context
 	Options
 	width, height int
 
 	listed  bool
-	items   []api.Item
-	alerts  []api.Entry
-	skipped map[api.ItemID]bool
-	current api.ItemID
+	items   []model.Item
+	alerts  []model.Entry
+	skipped map[model.ItemID]bool
+	current model.ItemID
 
-	detail  *api.Detail // of the current item, once it has arrived
-	body    []string    // detail, laid out for this width
+	detail  *model.Detail // of the current item, once it has arrived
+	body    []string      // detail, laid out for this width
 	scroll  int
 	stacked bool
 
@@ -52,24 +51,24 @@ type (
 	tick    struct{}
 	listing struct {
 		epoch  int
-		items  []api.Item
-		alerts []api.Entry
+		items  []model.Item
+		alerts []model.Entry
 		err    error
 	}
 	loaded struct {
-		id     api.ItemID
-		detail api.Detail
+		id     model.ItemID
+		detail model.Detail
 		err    error
 	}
 )
 
-func newModel(ctx context.Context, options Options) *model {
-	return &model{ctx: ctx, Options: options, width: 80, height: 24, skipped: map[api.ItemID]bool{}}
+func newScreen(ctx context.Context, options Options) *screen {
+	return &screen{ctx: ctx, Options: options, width: 80, height: 24, skipped: map[model.ItemID]bool{}}
 }
 
-func (m *model) Init() tea.Cmd { return func() tea.Msg { return tick{} } }
+func (m *screen) Init() tea.Cmd { return func() tea.Msg { return tick{} } }
 
-func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+func (m *screen) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	var next tea.Cmd
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
@@ -93,7 +92,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	return m, next
 }
 
-func (m *model) press(key string) tea.Cmd {
+func (m *screen) press(key string) tea.Cmd {
 	if key == "ctrl+c" {
 		return tea.Quit
 	}
@@ -134,7 +133,7 @@ func (m *model) press(key string) tea.Cmd {
 	return nil
 }
 
-func (m *model) pressOnItem(key string) tea.Cmd {
+func (m *screen) pressOnItem(key string) tea.Cmd {
 	at := m.indexOf(m.current)
 	if at < 0 {
 		return nil
@@ -165,20 +164,20 @@ func (m *model) pressOnItem(key string) tea.Cmd {
 	return nil
 }
 
-func (m *model) indexOf(id api.ItemID) int {
-	return slices.IndexFunc(m.items, func(item api.Item) bool { return item.ID == id })
+func (m *screen) indexOf(id model.ItemID) int {
+	return slices.IndexFunc(m.items, func(item model.Item) bool { return item.ID == id })
 }
 
 // burst returns the items that arrived with the current one.
-func (m *model) burst() []api.Item {
+func (m *screen) burst() []model.Item {
 	at := m.indexOf(m.current)
 	if at < 0 {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(m.items), func(item api.Item) bool { return burstOf(item) != burstOf(m.items[at]) })
+	return slices.DeleteFunc(slices.Clone(m.items), func(item model.Item) bool { return burstOf(item) != burstOf(m.items[at]) })
 }
 
-func (m *model) skip(items []api.Item) tea.Cmd {
+func (m *screen) skip(items []model.Item) tea.Cmd {
 	for _, item := range items {
 		m.skipped[item.ID] = true
 	}
@@ -186,7 +185,7 @@ func (m *model) skip(items []api.Item) tea.Cmd {
 }
 
 // advance goes to the first item from an index on that has not been skipped.
-func (m *model) advance(from int) tea.Cmd {
+func (m *screen) advance(from int) tea.Cmd {
 	for step := range m.items {
 		if item := m.items[(from+step)%len(m.items)]; !m.skipped[item.ID] {
 			return m.goTo(item.ID)
@@ -198,14 +197,14 @@ func (m *model) advance(from int) tea.Cmd {
 	return m.goTo("")
 }
 
-func (m *model) goTo(id api.ItemID) tea.Cmd {
+func (m *screen) goTo(id model.ItemID) tea.Cmd {
 	m.current, m.detail, m.unbidden = id, nil, false
 	m.scroll, m.seenLines = 0, 0
 	m.layOut()
 	return m.load()
 }
 
-func (m *model) load() tea.Cmd {
+func (m *screen) load() tea.Cmd {
 	id := m.current
 	if id == "" {
 		return nil
@@ -216,7 +215,7 @@ func (m *model) load() tea.Cmd {
 	}
 }
 
-func (m *model) takeDetail(msg loaded) {
+func (m *screen) takeDetail(msg loaded) {
 	switch {
 	case msg.id != m.current:
 	case msg.err != nil:
@@ -227,19 +226,19 @@ func (m *model) takeDetail(msg loaded) {
 	}
 }
 
-func (m *model) list() tea.Cmd {
+func (m *screen) list() tea.Cmd {
 	epoch := m.epoch
 	return func() tea.Msg {
 		result := listing{epoch: epoch}
 		result.items, result.err = m.Daemon.Pending(m.ctx)
 		if result.err == nil && len(result.items) == 0 && m.KeepOpen {
-			result.alerts, result.err = m.Daemon.Log(m.ctx, api.LogQuery{Last: recentAlerts, Action: capability.Alert})
+			result.alerts, result.err = m.Daemon.Log(m.ctx, model.LogQuery{Last: recentAlerts, Action: model.Alert})
 		}
 		return result
 	}
 }
 
-func (m *model) takeListing(msg listing) tea.Cmd {
+func (m *screen) takeListing(msg listing) tea.Cmd {
 	if msg.epoch != m.epoch || m.busy {
 		return nil
 	}
@@ -254,7 +253,7 @@ func (m *model) takeListing(msg listing) tea.Cmd {
 	}
 	m.listed, m.items, m.alerts = true, inBursts(msg.items), msg.alerts
 	if first {
-		return m.advance(max(0, slices.IndexFunc(m.items, func(item api.Item) bool {
+		return m.advance(max(0, slices.IndexFunc(m.items, func(item model.Item) bool {
 			return strings.HasPrefix(string(item.ID), string(m.Start))
 		})))
 	}
@@ -265,7 +264,7 @@ func (m *model) takeListing(msg listing) tea.Cmd {
 		return nil
 	}
 
-	if newer := slices.IndexFunc(m.items, func(item api.Item) bool { return item.Exact() == path }); newer >= 0 {
+	if newer := slices.IndexFunc(m.items, func(item model.Item) bool { return item.Exact() == path }); newer >= 0 {
 		at, m.message = newer, m.Palette.Yellow("The file was written again. This is its new version.")
 	} else if at >= 0 {
 		m.message = m.Palette.Yellow(display.Path(path) + " no longer waits.")

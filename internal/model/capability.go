@@ -1,6 +1,4 @@
-// Package capability is the vocabulary that every other package shares: what a
-// file makes a host do, and what trustwatch does about it.
-package capability
+package model
 
 import (
 	"cmp"
@@ -38,24 +36,24 @@ func (a Action) Stronger(b Action) bool {
 	return slices.Index(actionsByStrength, a) > slices.Index(actionsByStrength, b)
 }
 
-// ID is a versioned hash of everything that shapes a capability's effect, such
+// CapabilityID is a versioned hash of everything that shapes a capability's effect, such
 // as "v1:9f86d0...". It does not depend on where the workspace lies, on
 // formatting or on the order of entries. Approvals are stored against it.
-type ID string
+type CapabilityID string
 
 // Capability is one thing that a file makes a host do.
 type Capability struct {
-	ID        ID     `json:"id"`
-	Path      string `json:"path"` // absolute path of the file that holds it
-	Line      int    `json:"line,omitempty"`
-	Rule      string `json:"rule"`
-	Host      string `json:"host"`
-	Kind      Kind   `json:"kind"`
-	Trigger   string `json:"trigger"` // plain words: "when the folder opens"
-	Automatic bool   `json:"automatic"`
-	Key       string `json:"key"`
-	Value     string `json:"value"` // the command, address or setting, in full
-	Action    Action `json:"action"`
+	ID        CapabilityID `json:"id"`
+	Path      string       `json:"path"` // absolute path of the file that holds it
+	Line      int          `json:"line,omitempty"`
+	Rule      string       `json:"rule"`
+	Host      string       `json:"host"`
+	Kind      Kind         `json:"kind"`
+	Trigger   string       `json:"trigger"` // plain words: "when the folder opens"
+	Automatic bool         `json:"automatic"`
+	Key       string       `json:"key"`
+	Value     string       `json:"value"` // the command, address or setting, in full
+	Action    Action       `json:"action"`
 
 	// Shared marks an unknown version of a generated stub: one approval
 	// covers it in every repository.
@@ -63,8 +61,8 @@ type Capability struct {
 }
 
 // IDs returns the identities of caps, in order.
-func IDs(caps []Capability) []ID {
-	var ids []ID
+func IDs(caps []Capability) []CapabilityID {
+	var ids []CapabilityID
 	for _, c := range caps {
 		ids = append(ids, c.ID)
 	}
@@ -72,8 +70,8 @@ func IDs(caps []Capability) []ID {
 }
 
 // SetOf returns ids as a set.
-func SetOf(ids []ID) map[ID]bool {
-	set := make(map[ID]bool, len(ids))
+func SetOf(ids []CapabilityID) map[CapabilityID]bool {
+	set := make(map[CapabilityID]bool, len(ids))
 	for _, id := range ids {
 		set[id] = true
 	}
@@ -94,4 +92,10 @@ func (c Capability) urgency() int {
 		urgency++
 	}
 	return urgency
+}
+
+// Judgement is what a write would deserve, whatever the mode.
+type Judgement struct {
+	Action       Action
+	Capabilities []Capability // those that lack approval, most urgent first
 }
