@@ -50,7 +50,7 @@ func (w *workspace) blindSpots() []model.Problem {
 		}}
 	}
 	var problems []model.Problem
-	for dir, err := range w.tree.Coverage().Blind {
+	for dir, err := range w.tree.Reach().Blind {
 		// A host has the user's rights, so it reads nothing where the user cannot enter.
 		if !errors.Is(err, watch.ErrRootMissing) && (safefs.Enterable(dir) || dir == w.root) {
 			problems = append(problems, model.Problem{
@@ -63,7 +63,7 @@ func (w *workspace) blindSpots() []model.Problem {
 }
 
 // slowSpots returns where a change is, or was, seen late.
-func (w *workspace) slowSpots(coverage watch.Coverage) []model.Problem {
+func (w *workspace) slowSpots(coverage watch.Reach) []model.Problem {
 	var problems []model.Problem
 	add := func(code model.ProblemCode, message, fix string) {
 		problems = append(problems, model.Problem{Code: code, Path: w.root, Message: message, Fix: fix})
@@ -109,7 +109,7 @@ func (w *workspace) reviewCoverage() {
 	if w.linked && w.away() {
 		w.guard.arrangeSoon()
 	}
-	coverage := w.tree.Coverage()
+	coverage := w.tree.Reach()
 	mended := map[string]bool{}
 	for dir, err := range coverage.Blind {
 		mended[dir] = errors.Is(err, fs.ErrPermission) && w.regainAccess(dir)

@@ -110,7 +110,7 @@ func (g *Guard) Status() api.Status {
 }
 
 func (w *workspace) addTo(status *api.Status) {
-	ready, coverage := w.isReady(), w.tree.Coverage()
+	ready, coverage := w.isReady(), w.tree.Reach()
 	status.Ready = status.Ready && ready
 	status.Workspaces = append(status.Workspaces, api.WorkspaceStatus{
 		Path: w.root, Home: w.isHome(), Ready: ready, Directories: coverage.Directories, Polled: coverage.Polled,

@@ -66,10 +66,10 @@ func newWorkspace(g *Guard, key hashdb.FileKey, settings *Settings) *workspace {
 	}
 	w.layout = survey.NewLayout(site)
 	w.tree = g.hub.Watch(w.root, w.layout, w.dirty, watch.Events{
-		Missed:          w.noteMissed,
-		CoverageChanged: func() { w.post(w.reviewCoverage) },
-		HandoffDir:      func(dir string, present bool) { g.handoffDirs.tell(handoffDirChange{dir, present}) },
-		Polled:          func() { w.post(func() { w.lookAtChanged([]string{"/"}) }) },
+		Missed:       w.noteMissed,
+		ReachChanged: func() { w.post(w.reviewCoverage) },
+		HandoffDir:   func(dir string, present bool) { g.handoffDirs.tell(handoffDirChange{dir, present}) },
+		Polled:       func() { w.post(func() { w.lookAtChanged([]string{"/"}) }) },
 	})
 	w.firstScan = w.planFirstScan()
 	return w

@@ -7,7 +7,7 @@ import (
 	"trustwatch/internal/sys/safefs"
 )
 
-// ErrRootMissing is in Coverage.Blind while the root is not there.
+// ErrRootMissing is in Reach.Blind while the root is not there.
 var ErrRootMissing = errors.New("it is missing or not mounted")
 
 // verifyInterval is how often watched handoff directories are checked for a

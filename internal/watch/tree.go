@@ -29,14 +29,14 @@ type Layout interface {
 
 // Events are a tree's reports to its owner. None may block.
 type Events struct {
-	Missed          func(why string) // events were lost; a walk is under way
-	CoverageChanged func()
-	HandoffDir      func(dir string, present bool)
-	Polled          func() // files in unwatched directories may have changed
+	Missed       func(why string) // events were lost; a walk is under way
+	ReachChanged func()
+	HandoffDir   func(dir string, present bool)
+	Polled       func() // files in unwatched directories may have changed
 }
 
-// Coverage says how well a tree is watched.
-type Coverage struct {
+// Reach says how well a tree is watched.
+type Reach struct {
 	Directories int
 	Polled      int
 	Limited     bool             // the watch limit was reached
@@ -169,7 +169,7 @@ func (t *Tree) WatchFile(path string, inode safefs.Inode) bool {
 func (t *Tree) Sync(ctx context.Context) error {
 	if !t.hub.cookies.roundTrip(ctx) {
 		t.Walk(t.root)
-	} else if coverage := t.Coverage(); coverage.Polled > 0 || coverage.Silent != "" {
+	} else if reach := t.Reach(); reach.Polled > 0 || reach.Silent != "" {
 		t.poll(false)
 	}
 	t.AwaitWalks(ctx)
@@ -186,11 +186,11 @@ func (t *Tree) AwaitWalks(ctx context.Context) {
 	}
 }
 
-// Coverage returns the tree's present coverage.
-func (t *Tree) Coverage() Coverage {
+// Reach returns how well the tree is watched now.
+func (t *Tree) Reach() Reach {
 	t.hub.mu.Lock()
 	defer t.hub.mu.Unlock()
-	return Coverage{
+	return Reach{
 		Directories: t.count, Polled: t.unwatched, Limited: t.limited && t.unwatched > 0,
 		Silent: t.silent, Blind: maps.Clone(t.blind),
 	}

@@ -90,12 +90,12 @@ func (w *walker) caughtUp() <-chan struct{} {
 
 // visit brings the tree's idea of dir up to date.
 func (t *Tree) visit(dir string, how depth) {
-	before := t.Coverage()
+	before := t.Reach()
 	t.descend(dir, how)
 	t.dirty.addTree(dir)
-	after := t.Coverage()
+	after := t.Reach()
 	if before.Limited != after.Limited || before.Silent != after.Silent || len(before.Blind)+len(after.Blind) > 0 {
-		t.events.CoverageChanged()
+		t.events.ReachChanged()
 	}
 }
 
