@@ -1,7 +1,11 @@
 version: "2"
 linters:
   default: standard
-  enable: [bodyclose, copyloopvar, errorlint, misspell, nilerr, unconvert, usestdlibvars, wastedassign]
+  enable: [bodyclose, copyloopvar, errorlint, lll, misspell, nilerr, unconvert, usestdlibvars, wastedassign]
+  settings:
+    lll:
+      line-length: 130 # aim for 120
+      tab-width: 4
   exclusions:
     presets: [std-error-handling]
 formatters:
