@@ -38,13 +38,13 @@ they happen. Everything else in the agent's settings stays as it is.`,
 func agentSubcommand(verb, short string, run func(context.Context, hook.Settings) error) *cobra.Command {
 	var names []string
 	for _, settings := range hook.Supported {
-		names = append(names, string(settings.Agent))
+		names = append(names, string(settings.ID))
 	}
 	return &cobra.Command{
 		Use: verb + " " + strings.Join(names, "|"), Short: short, ValidArgs: names, Args: takes(1, 1, "an agent's name"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			for _, settings := range hook.Supported {
-				if strings.EqualFold(string(settings.Agent), args[0]) {
+				if strings.EqualFold(string(settings.ID), args[0]) {
 					return run(cmd.Context(), settings)
 				}
 			}
@@ -95,7 +95,7 @@ func (a *app) uninstallHook(ctx context.Context, settings hook.Settings) error {
 		return nil
 	}
 	a.say("Took the hook for %s out of %s.", settings.Title, display.Path(path))
-	if settings.Own && hook.Bare(content) {
+	if settings.Hooks.Own && hook.Bare(content) {
 		return os.Remove(path)
 	}
 	return nil

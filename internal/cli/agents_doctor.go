@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"trustwatch/internal/agent"
 	"trustwatch/internal/agent/hook"
 	"trustwatch/internal/cli/doctor"
 	"trustwatch/internal/sys/safefs"
@@ -20,7 +21,7 @@ func init() { doctor.Register(doctor.Check{Name: "agents", Run: checkAgentHooks}
 func checkAgentHooks(_ context.Context, env doctor.Env) (findings []doctor.Finding) {
 	for _, settings := range hook.Supported {
 		path := settings.Path(env.Dirs.Home)
-		if _, err := os.Stat(settings.Folder(env.Dirs.Home)); err != nil {
+		if _, err := os.Stat(settings.UserFolder(env.Dirs.Home)); err != nil {
 			continue // the agent is not in use
 		}
 		_, content, err := readAgentSettings(path)
@@ -58,7 +59,7 @@ func hookProblem(settings hook.Settings, path string, content []byte) (finding d
 			return doctor.Problem(fmt.Sprintf("%s calls %s, which is not there", settings.Title, display.Path(hook.Program)), install), true
 		}
 	}
-	if settings.Agent == hook.Codex {
+	if settings.Agent == agent.Codex {
 		return codexProblem(path, hooks)
 	}
 	return finding, false

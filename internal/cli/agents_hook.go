@@ -7,11 +7,11 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"trustwatch/internal/agent"
 	"trustwatch/internal/agent/hook"
 	"trustwatch/internal/api"
 	"trustwatch/internal/text/display"
@@ -21,8 +21,13 @@ import (
 const hookPatience = 15 * time.Second
 
 // pathVariables are passed on, so that paths built from them can be resolved. None holds a secret.
-var pathVariables = strings.Fields(`HOME USER TMPDIR XDG_CONFIG_HOME XDG_STATE_HOME XDG_DATA_HOME XDG_RUNTIME_DIR
-	CODEX_HOME CLAUDE_CONFIG_DIR CLAUDE_PROJECT_DIR GEMINI_PROJECT_DIR`)
+func pathVariables() []string {
+	names := append(agent.LocationVariables(), "HOME", "USER", "TMPDIR")
+	for _, known := range agent.All() {
+		names = append(names, known.ProjectVariables...)
+	}
+	return names
+}
 
 func (a *app) hookCommand() *cobra.Command {
 	return &cobra.Command{
@@ -72,7 +77,7 @@ func (a *app) answerHook(ctx context.Context, input io.Reader) (response hook.Re
 	}
 	request.Dir, _ = filepath.Abs(request.Dir)
 	request.Vars = map[string]string{}
-	for _, name := range pathVariables {
+	for _, name := range pathVariables() {
 		if value := os.Getenv(name); value != "" {
 			request.Vars[name] = value
 		}

@@ -54,7 +54,7 @@ func (h Hook) CodexIdentity(file string) (key, hash string) {
 		Hooks   []map[string]json.RawMessage `json:"hooks"`
 		Matcher string                       `json:"matcher,omitempty"`
 	}{event, []map[string]json.RawMessage{fields}, h.matcher}
-	fields["command"] = jsonc.Quote(object{h.node}.text("command"))
+	fields["command"] = jsonc.Quote(object{h.node}.Text("command"))
 
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)

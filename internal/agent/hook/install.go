@@ -9,74 +9,26 @@ import (
 	"slices"
 	"strings"
 
+	"trustwatch/internal/agent"
 	"trustwatch/internal/format/jsonc"
 	"trustwatch/internal/format/shell"
-	"trustwatch/internal/sys/userdirs"
 )
 
-// timeoutSeconds is how long an agent waits for the hook.
-const timeoutSeconds = 30
-
-// Settings describes the file in which an agent looks for the user's hooks.
-type Settings struct {
-	Agent Name
-	Title string
-	Own   bool // the file holds nothing but this hook
-
-	variable, folder, file string // the variable overrides the folder under the home directory
-	events                 string
-	grouped                bool // handlers sit in groups with a matcher
-	handler                handler
-}
-
-type handler struct {
-	Name       string `json:"name,omitempty"`
-	Type       string `json:"type,omitempty"`
-	Command    string `json:"command,omitempty"`
-	Bash       string `json:"bash,omitempty"`
-	Timeout    int    `json:"timeout,omitempty"`
-	TimeoutSec int    `json:"timeoutSec,omitempty"`
-}
+// Settings edits the file in which an agent looks for the user's hooks.
+type Settings struct{ *agent.Agent }
 
 // Supported lists the agents that the hook can be installed for.
-var Supported = []Settings{
-	{
-		Agent: Codex, Title: "Codex", variable: "CODEX_HOME", folder: ".codex", file: "hooks.json", grouped: true,
-		events:  "SessionStart UserPromptSubmit PreToolUse PostToolUse Stop",
-		handler: handler{Type: "command", Timeout: timeoutSeconds},
-	},
-	{
-		Agent: Claude, Title: "Claude Code", variable: "CLAUDE_CONFIG_DIR", folder: ".claude", file: "settings.json", grouped: true,
-		events:  "SessionStart UserPromptSubmit PreToolUse PostToolUse PostToolUseFailure ConfigChange Stop",
-		handler: handler{Type: "command", Timeout: timeoutSeconds},
-	},
-	{
-		Agent: Gemini, Title: "Gemini CLI", variable: "GEMINI_CLI_HOME", folder: ".gemini", file: "settings.json", grouped: true,
-		events:  "SessionStart BeforeAgent BeforeTool AfterTool AfterAgent",
-		handler: handler{Name: "trustwatch", Type: "command", Timeout: timeoutSeconds * 1000},
-	},
-	{
-		Agent: Cursor, Title: "Cursor", folder: ".cursor", file: "hooks.json",
-		events:  "sessionStart beforeSubmitPrompt preToolUse postToolUse postToolUseFailure preCompact stop",
-		handler: handler{Timeout: timeoutSeconds},
-	},
-	{
-		Agent: Copilot, Title: "Copilot CLI", variable: "COPILOT_HOME", folder: ".copilot", file: "hooks/trustwatch.json", Own: true,
-		events:  "sessionStart userPromptSubmitted preToolUse postToolUse postToolUseFailure preCompact agentStop",
-		handler: handler{Type: "command", TimeoutSec: timeoutSeconds},
-	},
-}
+var Supported = supported()
 
-// Folder returns the agent's own folder.
-func (s Settings) Folder(home string) string {
-	if s.Agent == Gemini { // its variable stands for the home directory
-		return filepath.Join(userdirs.FromEnv(s.variable, home), s.folder)
+func supported() (all []Settings) {
+	for _, known := range agent.Supported() {
+		all = append(all, Settings{known})
 	}
-	return userdirs.FromEnv(s.variable, filepath.Join(home, s.folder))
+	return all
 }
 
 // Path returns the settings file.
-func (s Settings) Path(home string) string { return filepath.Join(s.Folder(home), s.file) }
+func (s Settings) Path(home string) string { return filepath.Join(s.UserFolder(home), s.Hooks.Name) }
 
 // Hook is one place where settings call `trustwatch hook`.
 type Hook struct {
@@ -106,17 +58,18 @@ func hookProgram(command string) (program string, ours bool) {
 func (s Settings) find(root *jsonc.Node) (hooks []Hook) {
 	for _, event := range root.Get("hooks").Fields() {
 		groups := []*jsonc.Node{event.Value}
-		if s.grouped {
+		if s.Hooks.Grouped {
 			groups = event.Value.Elements()
 		}
 		for g, group := range groups {
 			handlers := group
-			if s.grouped {
+			if s.Hooks.Grouped {
 				handlers = group.Get("hooks")
 			}
 			for i, node := range handlers.Elements() {
-				if program, ours := hookProgram(object{node}.text("command", "bash")); ours {
-					hooks = append(hooks, Hook{event.Key, program, g, i, node, object{group}.text("matcher")})
+				command := object{node}.Text(string(agent.KeyCommand), string(agent.KeyBash))
+				if program, ours := hookProgram(command); ours {
+					hooks = append(hooks, Hook{event.Key, program, g, i, node, object{group}.Text("matcher")})
 				}
 			}
 		}
@@ -126,7 +79,7 @@ func (s Settings) find(root *jsonc.Node) (hooks []Hook) {
 
 func (s Settings) pathOf(hook Hook) jsonc.Path {
 	path := jsonc.Path{"hooks", hook.Event}
-	if s.grouped {
+	if s.Hooks.Grouped {
 		path = path.Index(hook.group).Key("hooks")
 	}
 	return path.Index(hook.index)
@@ -158,7 +111,7 @@ func (s Settings) Installed(data []byte) (hooks []Hook, missing []string, err er
 }
 
 func (s Settings) missing(hooks []Hook) []string {
-	return slices.DeleteFunc(strings.Fields(s.events), func(event string) bool {
+	return slices.DeleteFunc(slices.Clone(s.Hooks.Events), func(event string) bool {
 		return slices.ContainsFunc(hooks, func(hook Hook) bool { return hook.Event == event })
 	})
 }
@@ -182,23 +135,18 @@ func (s Settings) Install(data []byte, program string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	command, key, entry := shell.Join(program, "hook"), "command", s.handler
-	if s.Agent == Copilot {
-		key, entry.Bash = "bash", command
-	} else {
-		entry.Command = command
-	}
+	command := shell.Join(program, "hook")
 	hooks := s.find(document.Root)
 	for _, hook := range hooks {
 		if hook.Program != program {
-			err = errors.Join(err, document.Set(s.pathOf(hook).Key(key), jsonc.Quote(command)))
+			err = errors.Join(err, document.Set(s.pathOf(hook).Key(string(s.Hooks.CommandKey)), jsonc.Quote(command)))
 		}
 	}
-	if !s.grouped && document.Root.Get("version") == nil {
+	if !s.Hooks.Grouped && document.Root.Get("version") == nil {
 		err = errors.Join(err, document.Set(jsonc.Path{"version"}, json.RawMessage("1")))
 	}
-	value, _ := json.Marshal(entry) // strings and numbers cannot fail
-	if s.grouped {
+	value, _ := json.Marshal(s.Hooks.Running(command)) // strings and numbers cannot fail
+	if s.Hooks.Grouped {
 		value = fmt.Appendf(nil, `{"hooks":[%s]}`, value)
 	}
 	for _, event := range s.missing(hooks) {

@@ -3,6 +3,7 @@ package hook
 import (
 	"encoding/json"
 
+	"trustwatch/internal/agent"
 	"trustwatch/internal/api"
 )
 
@@ -33,7 +34,7 @@ type commonOutput struct {
 	Notice   string          `json:"systemMessage,omitempty"`
 }
 
-type cursorOutput struct {
+type messageOutput struct {
 	Permission   api.Objection `json:"permission,omitempty"`
 	UserMessage  string        `json:"user_message,omitempty"`
 	AgentMessage string        `json:"agent_message,omitempty"`
@@ -47,14 +48,14 @@ func (r Request) Respond(reply api.HookReply) Response {
 		return Response{}
 	}
 	decided := permission{reply.Objection, reply.Reason, reply.Context}
-	switch name := Name(r.Agent); {
-	case name == Copilot: // it shows the model no reason for an exit status
+	switch {
+	case r.replies == agent.FlatReplies:
 		return Response{Stdout: jsonLine(decided), Stderr: reply.Notice}
-	case name == Cursor && reply.Objection != "":
-		output := cursorOutput{Permission: api.Deny, UserMessage: reply.Reason, AgentMessage: reply.Reason}
+	case r.replies == agent.PermissionReplies && reply.Objection != "":
+		output := messageOutput{Permission: api.Deny, UserMessage: reply.Reason, AgentMessage: reply.Reason}
 		return Response{Stdout: jsonLine(output), Stderr: reply.Reason, Status: blockingStatus}
-	case name == Cursor:
-		return Response{Stdout: jsonLine(cursorOutput{Context: reply.Context}), Stderr: reply.Notice}
+	case r.replies == agent.PermissionReplies:
+		return Response{Stdout: jsonLine(messageOutput{Context: reply.Context}), Stderr: reply.Notice}
 	case reply.Objection == api.Deny:
 		return Response{Stderr: reply.Reason, Status: blockingStatus}
 	}
@@ -65,7 +66,7 @@ func (r Request) Respond(reply api.HookReply) Response {
 	return Response{Stdout: jsonLine(output)}
 }
 
-func jsonLine[T permission | commonOutput | cursorOutput](output T) []byte {
+func jsonLine[T permission | commonOutput | messageOutput](output T) []byte {
 	line, _ := json.Marshal(output) // strings alone cannot fail
 	return append(line, '\n')
 }

@@ -2,23 +2,11 @@ package hook
 
 import (
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/format/jsonc"
 	"trustwatch/internal/format/shell"
-)
-
-// The agents' own tools, in lower case. Any other is taken to be able to write anything.
-var (
-	shellTools = strings.Fields("bash shell run_shell_command run_in_terminal exec_command shell_command monitor")
-	editTools  = strings.Fields(`write edit multiedit notebookedit delete strreplace write_file replace create
-		create_file replace_string_in_file insert_edit_into_file`)
-	readTools    = strings.Fields("read read_file view")
-	passiveTools = strings.Fields(`grep glob ls rg grep_search search_file_content file_search list_directory list_dir
-		read_many_files webfetch websearch web_fetch web_search google_web_search view_image todowrite write_todos
-		update_plan task agent spawn_agent wait_agent skill toolsearch askuserquestion ask_user enterplanmode exitplanmode`)
 )
 
 func (r *Request) readCall(in object) {
@@ -28,33 +16,35 @@ func (r *Request) readCall(in object) {
 		input, bare = nested, ""
 	}
 	call := api.ToolCall{
-		ID: in.text("tool_use_id"), Parent: in.text("parent_tool_use_id"),
-		Tool: in.text("tool_name", "toolName"), Kind: api.ToolOther,
+		ID: in.Text("tool_use_id"), Parent: in.Text("parent_tool_use_id"),
+		Tool: in.Text("tool_name", "toolName"), Kind: api.ToolOther,
 	}
-	if call.Tool == "" && in.has("command") { // Cursor's beforeShellExecution
+	if call.Tool == "" && in.Has("command") { // Cursor's beforeShellExecution
 		call.Tool, input = "Shell", in
 	}
-	file := input.text("file_path", "filePath", "path", "absolute_path", "notebook_path")
-	switch tool := strings.ToLower(call.Tool); {
-	case slices.Contains(shellTools, tool):
+	file := input.Text("file_path", "filePath", "path", "absolute_path", "notebook_path")
+	tool, tools := strings.ToLower(call.Tool), knownTools()
+	switch {
+	case among(tools.Shell, tool):
 		call.Kind, call.Command = api.ToolShell, commandOf(input)
-		if dir := input.text("dir_path", "workdir", "working_directory"); filepath.IsAbs(dir) {
+		if dir := input.Text("dir_path", "workdir", "working_directory"); filepath.IsAbs(dir) {
 			r.Dir = dir
 		} else if r.Dir != "" {
 			r.Dir = filepath.Join(r.Dir, dir)
 		}
-	case tool == "apply_patch":
-		call.Kind, call.Command = api.ToolPatch, bare+input.text("command", "input", "patch")
-	case slices.Contains(editTools, tool) && file != "",
+	case among(tools.Patch, tool):
+		call.Kind, call.Command = api.ToolPatch, bare+input.Text("command", "input", "patch")
+	case among(tools.Edit, tool) && file != "",
+		among(tools.Delete, tool) && file != "",
 		strings.HasSuffix(tool, "_write_file") && filepath.IsAbs(file): // an MCP file server
 		call.Kind, call.Edit = api.ToolEdit, editOf(input, file)
-		call.Edit.Delete = tool == "delete"
-	case slices.Contains(readTools, tool) && file != "":
+		call.Edit.Delete = among(tools.Delete, tool)
+	case among(tools.Read, tool) && file != "":
 		call.Kind, call.Reads = api.ToolPassive, []string{file}
-	case slices.Contains(passiveTools, tool):
+	case among(tools.Passive, tool):
 		call.Kind = api.ToolPassive
 	}
-	call.Prompt = input.text("prompt", "message")
+	call.Prompt = input.Text("prompt", "message")
 	r.Call = call
 }
 
@@ -64,7 +54,7 @@ func commandOf(input object) string {
 	for _, item := range input.Get("command").Elements() {
 		argv = append(argv, item.Text)
 	}
-	return input.text("command", "cmd") + shell.Join(argv...)
+	return input.Text("command", "cmd") + shell.Join(argv...)
 }
 
 func editOf(input object, file string) api.FileEdit {
@@ -78,7 +68,7 @@ func editOf(input object, file string) api.FileEdit {
 		if old, replaces := change.first("old_string", "old_str", "oldString").AsString(); replaces {
 			all, _ := change.first("replace_all", "allow_multiple").AsBool()
 			edit.Replacements = append(edit.Replacements,
-				api.Replacement{Old: old, New: change.text("new_string", "new_str", "newString"), All: all})
+				api.Replacement{Old: old, New: change.Text("new_string", "new_str", "newString"), All: all})
 		}
 	}
 	return edit

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"trustwatch/internal/agent"
 	"trustwatch/internal/agent/scope"
 	"trustwatch/internal/api"
 	"trustwatch/internal/format/shell"
@@ -53,7 +54,8 @@ func (x *exchange) excludes(bounds *scope.Scope, path string, isDir bool) bool {
 func (x *exchange) isScratch(path, root string) bool {
 	if rest, inHome := strings.CutPrefix(path, x.self.home+"/"); inHome {
 		top, _, _ := strings.Cut(rest, "/")
-		return slices.Contains([]string{".cache", ".claude", ".codex", ".copilot", ".cursor", ".gemini"}, top)
+		isAgents := func(a *agent.Agent) bool { return a.Folder == top }
+		return top == ".cache" || slices.ContainsFunc(agent.Supported(), isAgents)
 	}
 	for _, temp := range []string{"/tmp", "/var/tmp", "/dev/shm", os.TempDir(), x.event.Vars["TMPDIR"]} {
 		if rest, inTemp := strings.CutPrefix(path, resolve(temp)+"/"); inTemp && filepath.IsAbs(temp) {

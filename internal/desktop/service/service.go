@@ -14,6 +14,7 @@ import (
 	"runtime"
 	"strings"
 
+	"trustwatch/internal/agent"
 	"trustwatch/internal/sys/safefs"
 	"trustwatch/internal/sys/userdirs"
 	"trustwatch/internal/text/display"
@@ -21,10 +22,6 @@ import (
 
 // ManagedVariable is set by the systemd units, for the programs that they start.
 const ManagedVariable = "TRUSTWATCH_SYSTEMD"
-
-// LocationVariables move trustwatch's files. A service does not read the
-// shell's profile, so it is given the values that the installing shell had.
-var LocationVariables = []string{"XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_RUNTIME_DIR", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "ZDOTDIR"}
 
 // Programs are the absolute paths of what to run. Tray is empty for no tray.
 type Programs struct{ Daemon, Tray string }
@@ -90,9 +87,10 @@ func run(ctx context.Context, name string, args ...string) (string, error) {
 
 type variable struct{ name, value string }
 
+// locations returns the installing shell's location variables, since a service does not read the shell's profile.
 func locations() []variable {
 	var set []variable
-	for _, name := range LocationVariables {
+	for _, name := range agent.LocationVariables() {
 		if value := userdirs.FromEnv(name, ""); value != "" {
 			set = append(set, variable{name, value})
 		}

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"syscall"
 
+	"trustwatch/internal/agent"
 	"trustwatch/internal/desktop/service"
 	"trustwatch/internal/model"
 	"trustwatch/internal/text/display"
@@ -126,7 +127,7 @@ func outsideService(words []string) []string {
 		return words
 	}
 	wrapped := []string{run, "--user", "--quiet", "--collect", "--property=Type=exec", "--property=KillMode=process"}
-	for _, variable := range service.LocationVariables {
+	for _, variable := range agent.LocationVariables() {
 		if value := os.Getenv(variable); value != "" {
 			wrapped = append(wrapped, "--setenv="+variable+"="+value)
 		}

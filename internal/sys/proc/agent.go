@@ -7,61 +7,15 @@ import (
 	"slices"
 	"strings"
 
+	"trustwatch/internal/agent"
 	"trustwatch/internal/model"
 )
 
-// signature is how one agent shows in the process table.
-type signature struct {
-	agent string
-
-	// markers are set for the commands that the agent runs. Variables that an
-	// IDE also sets in its terminal, or a user in a profile, do not belong here.
-	markers  []string
-	sessions []string // variables that hold the session's id
-	programs []string // names of the executable or script
-	installs []string // parts of its path, for files named "cli.js" or "2.1.0"
-}
-
-var signatures = []signature{
-	{
-		agent:    "codex",
-		markers:  []string{"CODEX_THREAD_ID", "CODEX_SESSION_ID", "CODEX_TOOL_CALL_ID", "CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED", "CODEX_CI"},
-		sessions: []string{"CODEX_SESSION_ID", "CODEX_THREAD_ID"},
-		programs: []string{"codex", "codex-linux-sandbox"},
-		installs: []string{"/@openai/codex/"},
-	},
-	{
-		agent:    "claude",
-		markers:  []string{"CLAUDECODE", "CLAUDE_CODE_SESSION_ID", "CLAUDE_PID"},
-		sessions: []string{"CLAUDE_CODE_SESSION_ID"},
-		programs: []string{"claude"},
-		installs: []string{"/@anthropic-ai/claude-code/", "/claude/versions/"},
-	},
-	{
-		agent:    "gemini",
-		markers:  []string{"GEMINI_CLI", "GEMINI_CLI_IN_SHELL", "GEMINI_SESSION_ID"},
-		sessions: []string{"GEMINI_SESSION_ID"},
-		programs: []string{"gemini"},
-		installs: []string{"/@google/gemini-cli/"},
-	},
-	{
-		agent:    "cursor", // the program "cursor" is the IDE
-		markers:  []string{"CURSOR_AGENT", "CURSOR_SANDBOX"},
-		programs: []string{"cursor-agent"},
-		installs: []string{"/cursor-agent/versions/"},
-	},
-	{
-		agent:    "copilot",
-		markers:  []string{"COPILOT_CLI", "COPILOT_AGENT_SESSION_ID"},
-		sessions: []string{"COPILOT_AGENT_SESSION_ID"},
-		programs: []string{"copilot", "copilot-runtime"},
-		installs: []string{"/@github/copilot/"},
-	},
-}
+var agents = agent.All()
 
 // Sighting is a sign that a process is an agent, or was started by one.
 type Sighting struct {
-	Agent   string // codex, claude, gemini, cursor or copilot
+	Agent   string // its ID
 	Session string // where the environment gives it
 	PID     int
 	Marker  string // the variable that showed it; empty if the process is the agent
@@ -71,7 +25,7 @@ type Sighting struct {
 func FindAgent(ancestry []Process) (Sighting, bool) {
 	for i, process := range ancestry {
 		if known, ok := process.runsAgent(); ok {
-			return Sighting{Agent: known.agent, PID: process.PID}, true
+			return Sighting{Agent: string(known.ID), PID: process.PID}, true
 		}
 		if sighting, ok := process.marked(ancestry[i+1:]); ok {
 			return sighting, true
@@ -111,18 +65,21 @@ func underAgent(ancestry, own []Process) (reason string, ok bool) {
 // and then the nearest agent among the ancestors is the one.
 func (p Process) marked(ancestors []Process) (Sighting, bool) {
 	var found []Sighting
-	for _, known := range signatures {
-		if marker, _ := p.firstSet(known.markers); marker != "" {
-			_, session := p.firstSet(known.sessions)
-			found = append(found, Sighting{Agent: known.agent, Session: session, PID: p.PID, Marker: marker})
+	for _, known := range agents {
+		if marker, _ := p.firstSet(known.Process.Markers); marker != "" {
+			_, session := p.firstSet(known.Process.Sessions)
+			found = append(found, Sighting{Agent: string(known.ID), Session: session, PID: p.PID, Marker: marker})
 		}
 	}
 	if len(found) == 0 {
 		return Sighting{}, false
 	}
 	for _, ancestor := range ancestors {
-		known, _ := ancestor.runsAgent()
-		if i := slices.IndexFunc(found, func(s Sighting) bool { return s.Agent == known.agent }); i >= 0 {
+		known, isAgent := ancestor.runsAgent()
+		if !isAgent {
+			continue
+		}
+		if i := slices.IndexFunc(found, func(s Sighting) bool { return s.Agent == string(known.ID) }); i >= 0 {
 			return found[i], true
 		}
 	}
@@ -138,17 +95,18 @@ func (p Process) firstSet(names []string) (name, value string) {
 	return "", ""
 }
 
-func (p Process) runsAgent() (signature, bool) {
+func (p Process) runsAgent() (*agent.Agent, bool) {
 	for _, path := range p.programPaths() {
 		name := strings.TrimSuffix(filepath.Base(path), ".js")
-		for _, known := range signatures {
-			installed := slices.ContainsFunc(known.installs, func(part string) bool { return strings.Contains(path, part) })
-			if installed || slices.Contains(known.programs, name) {
+		inPath := func(part string) bool { return strings.Contains(path, part) }
+		for _, known := range agents {
+			installed := slices.ContainsFunc(known.Process.Installs, inPath)
+			if installed || slices.Contains(known.Process.Programs, name) {
 				return known, true
 			}
 		}
 	}
-	return signature{}, false
+	return nil, false
 }
 
 // programPaths leaves out ordinary arguments: `vim claude` is no agent.
@@ -184,7 +142,7 @@ func AgentsIn(dir string) []Sighting {
 		}
 		process, err := inspect(pid)
 		if known, isAgent := process.runsAgent(); err == nil && isAgent {
-			found = append(found, Sighting{Agent: known.agent, PID: pid})
+			found = append(found, Sighting{Agent: string(known.ID), PID: pid})
 		}
 	}
 	return found
