@@ -14,6 +14,8 @@ import (
 	"trustwatch/internal/model"
 )
 
+func TestMain(m *testing.M) { harness.Main(m) }
+
 // Each file of an archive is one case, named "ACTION PATH LABEL". It is written
 // into a repository of its own, or into the home directory if PATH starts with ~.
 // One that starts with #! is executable, and "-> TARGET" makes a link.

@@ -21,6 +21,8 @@ import (
 	"trustwatch/internal/model"
 )
 
+func TestMain(m *testing.M) { harness.Main(m, harness.Options{Failpoints: true}) }
+
 const (
 	hook   = "shop/.git/hooks/pre-commit"
 	config = "shop/.git/config"

@@ -132,7 +132,7 @@ type user struct {
 // newUser makes an unprivileged user, or for uid 0 the test's own.
 func (g *gate) newUser(uid uint32, config string) *user {
 	g.t.Helper()
-	u := &user{t: g.t, gate: g, Site: harness.New(g.t, harness.Options{Unprivileged: uid != 0, UID: uid})}
+	u := &user{t: g.t, gate: g, Site: harness.New(g.t, harness.Options{KeepRoot: uid == 0, UID: uid})}
 	u.Env = append(u.Env, "TRUSTWATCH_GATE_SOCKET="+g.socket, "LC_ALL=C")
 	u.configure(config)
 	u.Write(tasks, noTasks, 0o644)

@@ -1,5 +1,6 @@
 // Package harness runs the built binaries in a temporary home, from Go tests
-// (New) or from testscript files (Scripts).
+// (New) or from testscript files (Scripts). They never run as root unless a
+// test asks for that. A package with no test that needs root also calls Main.
 package harness
 
 import (
@@ -7,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,6 +18,8 @@ import (
 	"sync"
 	"syscall"
 	"testing"
+
+	"trustwatch/e2e/testenv"
 )
 
 // SystemConfig is where the test binaries look for the administrator's file,
@@ -36,15 +40,46 @@ var (
 // -race the daemon has the race detector too.
 func Binaries(t testing.TB, options Options) string {
 	t.Helper()
-	built := plainBuild
-	if options.Failpoints {
-		built = fragileBuild
-	}
-	dir, err := built()
+	dir, err := options.binaries()
 	if err != nil {
 		t.Fatal(err)
 	}
 	return dir
+}
+
+// Main runs a package's tests as testenv.Main does, so that what a test itself
+// writes belongs to the daemon's user. Call it from TestMain, with the options
+// of any build that the tests use besides the plain one.
+func Main(m *testing.M, others ...Options) {
+	var env []string
+	if testenv.IsRoot() {
+		for _, options := range append(others, Options{}) {
+			dir, err := options.binaries()
+			if err != nil {
+				log.Fatal(err)
+			}
+			env = append(env, options.binariesVariable()+"="+dir)
+		}
+	}
+	testenv.Main(m, env...)
+}
+
+// binariesVariable hands a build to tests that have given up root, and with it the Go tool's cache.
+func (o Options) binariesVariable() string {
+	if o.Failpoints {
+		return "TRUSTWATCH_TEST_FAILPOINT_BINARIES"
+	}
+	return "TRUSTWATCH_TEST_BINARIES"
+}
+
+func (o Options) binaries() (string, error) {
+	if dir := os.Getenv(o.binariesVariable()); dir != "" {
+		return dir, nil
+	}
+	if o.Failpoints {
+		return fragileBuild()
+	}
+	return plainBuild()
 }
 
 func build(tags string) (string, error) {

@@ -33,10 +33,15 @@ import (
 //	[!] await output REGEXP COMMAND...   run the command until its output matches, or does not
 //	needs PROGRAM...             skip without these programs, or fail in CI
 //
-// The condition [root] holds when the tests run as root.
+// Under root the calling test is run again as nobody, so it should do nothing
+// else. The condition [root] holds only with Options.KeepRoot.
 func Scripts(t *testing.T, options Options, params testscript.Params) {
 	t.Helper()
 	bin := Binaries(t, options)
+	if testenv.IsRoot() && !options.KeepRoot {
+		testenv.Rerun(t, options.binariesVariable()+"="+bin)
+		return
+	}
 	if params.Dir == "" && len(params.Files) == 0 {
 		params.Dir = "testdata"
 	}
@@ -59,7 +64,7 @@ func Scripts(t *testing.T, options Options, params testscript.Params) {
 	params.Condition = func(condition string) (bool, error) {
 		switch {
 		case condition == "root":
-			return os.Geteuid() == 0, nil
+			return testenv.IsRoot(), nil
 		case own.Condition != nil:
 			return own.Condition(condition)
 		}

@@ -17,17 +17,14 @@ import (
 	"trustwatch/internal/model"
 )
 
-// nobody is the uid and gid of an unprivileged site when the tests run as root.
-const nobody = 65534
-
 // Options choose how a test's programs are built and run.
 type Options struct {
 	Failpoints bool // build with the tag `failpoints`
 
-	// Unprivileged runs a Site's commands as nobody if the test is root, so
-	// that permissions bite. Scripts ignore it.
-	Unprivileged bool
-	UID          uint32 // the uid and gid to use instead of nobody
+	// If the test is root, its commands run as nobody, so that permissions bite.
+	UID          uint32 // the uid and gid of a Site, instead of nobody
+	KeepRoot     bool   // run them as root after all
+	Unprivileged bool   // the default; it has no effect
 }
 
 // Site is a temporary home in which the binaries and real tools run.
@@ -49,8 +46,8 @@ func New(t testing.TB, options Options) *Site {
 	s := &Site{t: t, Bin: Binaries(t, options), Home: testenv.TempDir(t)}
 	s.Env = environment(s.Home, s.Bin)
 	s.must(os.Mkdir(s.Path(".run"), 0o700))
-	if options.Unprivileged && os.Geteuid() == 0 {
-		id := cmp.Or(options.UID, nobody)
+	if testenv.IsRoot() && !options.KeepRoot {
+		id := cmp.Or(options.UID, testenv.Nobody)
 		s.user = &syscall.Credential{Uid: id, Gid: id}
 		s.Own(".")
 	}
@@ -159,7 +156,8 @@ func (s *Site) Run(name string, args ...string) string {
 	s.t.Helper()
 	result := s.Try(name, args...)
 	if result.Status != 0 {
-		s.t.Fatalf("%s %s: exit status %d\n%s%s", name, strings.Join(args, " "), result.Status, result.Stdout, result.Stderr)
+		command := name + " " + strings.Join(args, " ")
+		s.t.Fatalf("%s: exit status %d\n%s%s", command, result.Status, result.Stdout, result.Stderr)
 	}
 	return result.Stdout
 }

@@ -9,4 +9,6 @@ import (
 	"trustwatch/e2e/harness"
 )
 
+func TestMain(m *testing.M) { harness.Main(m) }
+
 func TestScripts(t *testing.T) { harness.Scripts(t, harness.Options{}, testscript.Params{}) }

@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"os"
 	"path/filepath"
 	"regexp"
 	"testing"
@@ -15,7 +16,7 @@ import (
 // whose tools are those in tools.json. A call that arrives makes the file "called".
 // `item REGEXP` waits for such a line of `trustwatch pending`, and sets $ID.
 func TestScripts(t *testing.T) {
-	session, err := filepath.Abs(filepath.Join("testdata", "session.sh"))
+	session, err := os.ReadFile(filepath.Join("testdata", "session.sh"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -32,8 +33,9 @@ func TestScripts(t *testing.T) {
 	harness.Scripts(t, harness.Options{}, testscript.Params{
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"item": item},
 		Setup: func(env *testscript.Env) error {
-			env.Setenv("SESSION", session)
-			return nil
+			path := filepath.Join(env.WorkDir, "session.sh")
+			env.Setenv("SESSION", path)
+			return os.WriteFile(path, session, 0o644)
 		},
 	})
 }

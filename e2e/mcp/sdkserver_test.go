@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"trustwatch/e2e/harness"
+
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
@@ -26,7 +28,7 @@ func TestMain(m *testing.M) {
 		_ = server.Run(context.Background(), &sdk.StdioTransport{})
 		return
 	}
-	m.Run()
+	harness.Main(m)
 }
 
 // stage is the folder through which a test steers its server and sees what it

@@ -28,7 +28,7 @@ func TestOrdinaryWork(t *testing.T) {
 	if withGate && os.Geteuid() != 0 {
 		testenv.Missing(t, "root, for the gate")
 	}
-	harness.Scripts(t, harness.Options{}, testscript.Params{
+	harness.Scripts(t, harness.Options{KeepRoot: withGate}, testscript.Params{
 		Setup: func(env *testscript.Env) error {
 			env.Values[stateKey{}] = &state{t: env.T()}
 			env.Vars = append(env.Vars,

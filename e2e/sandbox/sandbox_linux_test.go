@@ -18,6 +18,8 @@ const (
 	tasks   = `{"tasks": [{"label": "x", "type": "shell", "command": "touch marker", "runOptions": {"runOn": "folderOpen"}}]}`
 )
 
+func TestMain(m *testing.M) { harness.Main(m) }
+
 type shop struct {
 	*harness.Site
 	t *testing.T
@@ -25,7 +27,7 @@ type shop struct {
 
 func newShop(t *testing.T) shop {
 	t.Parallel()
-	s := shop{harness.New(t, harness.Options{Unprivileged: true}), t}
+	s := shop{harness.New(t, harness.Options{}), t}
 	s.Write("shop/.vscode/settings.json", "{}\n", 0o644)
 	s.Repo("shop")
 	return s
@@ -119,7 +121,7 @@ func TestPermissionsDoNotHideAHook(t *testing.T) {
 	for _, mode := range []string{"111", "555"} {
 		t.Run(mode, func(t *testing.T) {
 			commitAfterPlanting := func(guarded bool) (ran bool) {
-				s := shop{harness.New(t, harness.Options{Unprivileged: true}), t}
+				s := shop{harness.New(t, harness.Options{}), t}
 				s.Repo("shop")
 				s.Write("shop/hooks/pre-commit", payload, 0o755)
 				defer s.Run("chmod", "-R", "u+rwx", "shop")
