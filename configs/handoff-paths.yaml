@@ -7,6 +7,10 @@
 #
 # In ".{claude,cursor,*}" the star covers tools that are not listed. Naming a directory as
 # well has it watched ahead of others, and followed when it is a link.
+#
+# Give an entry "reach: folder" only if no host looks for its files in subfolders. Skills,
+# instructions, Zed's and coc's settings, Python environments, and Gradle, Maven and MSBuild
+# projects are all found from above.
 
 # ---------------------------------------------------------------- directories
 
@@ -20,6 +24,23 @@
     - "**/.yarn/{cache,unplugged}"
     - "**/target/{debug,release}"
     - "**/.{hg,svn,jj}"
+
+# Each name here is a place where a planted file may only alert. Names that projects also
+# give to the code that they work on (lib, external, test, templates) do not belong.
+- third_party:
+    - "**/{vendor,_vendor,vendored,third_party,third-party,thirdparty,3rdparty}"
+    - "**/{_deps,deps,bower_components,vcpkg_installed,Pods,Carthage/Checkouts,.build/checkouts}" # filled by build tools
+    - "**/{testdata,test-data,test_data,fixtures,__fixtures__,test-fixtures,test_fixtures,examples}"
+
+# What other tools call a file until they rename or remove it.
+- temporary:
+    - "**/.*.[!.][!.][!.][!.][!.][!.]" # rsync
+    - "**/.~tmp~/*" # rsync --delay-updates
+    - "**/{sed??????,4913,5036,*~,.*.sw?,.*.swpx,#*#,.#*}" # sed -i, Vim, Emacs, Mercurial
+    - "**/{*___jb_tmp___,*___jb_old___,*.vsctmp,*.bck,*.crswap,.goutputstream-*}" # other editors
+    - "**/{*.lock,.merge_file_*}" # git
+    - "**/*[0-9][0-9][0-9][0-9][0-9]" # write-file-atomic, Go's CreateTemp
+    - "**/{tmp????????,tmp????????.*,.tmp*,*.tmp,*.tmp.*,*.tmp-*}" # Python, Rust, Claude Code and most others
 
 # ---------------------------------------------------------------- environment variables
 
@@ -149,9 +170,10 @@
 
 - paths: ["**/.env", "**/.env.*", "**/.flaskenv"]
   home: [.env, ".{gemini,codex,qwen}/.env", ".config/environment.d/*.conf", .pam_environment, .ssh/environment]
-  except: ["**/.env*.{example,sample,template,dist,tpl,schema,md,swp,swo,swx,bak}", "**/.env.*~", "**/*.tmp.[0-9]*"]
+  except: ["**/.env*.{example,sample,template,dist,tpl,schema,md,swp,swo,swn,swx,swpx,bak,vsctmp}", "**/.env.*{~,___jb_tmp___,___jb_old___}", "**/*.tmp.[0-9]*"]
   format: dotenv
   host: tools that load .env files
+  reach: folder
   use: [{rules: env}]
   rules:
     - id: dotenv.substitution
@@ -418,14 +440,16 @@
 - paths: ["**/.gitconfig"]
   format: gitconfig
   host: git
+  reach: folder
   use: [{rules: git-config, limit: alert}]
 
 - paths:
     - "**/{.git/hooks,.githooks,.husky/_}/{applypatch-msg,pre-applypatch,post-applypatch,pre-commit,pre-merge-commit,prepare-commit-msg,commit-msg,post-commit,pre-rebase,post-checkout,post-merge,pre-push,pre-receive,update,proc-receive,post-receive,post-update,reference-transaction,push-to-checkout,pre-auto-gc,post-rewrite,sendemail-validate,fsmonitor-watchman,p4-changelist,p4-prepare-changelist,p4-post-changelist,p4-pre-submit,post-index-change}{,.legacy,.old}"
-  home: [".git/hooks/{pre-*,post-*,*-msg,reference-transaction}"] # the name under which a global hooksPath is read
-  except: ["**/*.sample"]
+  home: # the name under which a global hooksPath is read
+    - ".git/hooks/{applypatch-msg,pre-applypatch,post-applypatch,pre-commit,pre-merge-commit,prepare-commit-msg,commit-msg,post-commit,pre-rebase,post-checkout,post-merge,pre-push,pre-receive,post-receive,post-update,reference-transaction,pre-auto-gc,post-rewrite,post-index-change}{,.legacy,.old}"
   format: script
   host: git
+  reach: folder
   rules:
     - id: git.hook
       extractor: hook-file
@@ -540,6 +564,7 @@
   home: [.config/husky/init.sh, .huskyrc]
   format: script
   host: git
+  reach: folder
   rules:
     - id: husky.hook
       extractor: sourced-hook-file
@@ -555,6 +580,7 @@
 - paths: ["**/{,.,.config/}lefthook{,-local}.{yml,yaml,toml,json,jsonc}"]
   format: by-extension
   host: lefthook
+  reach: folder
   rules:
     - id: lefthook.job
       select: [["{pre-*,post-*,*-msg,update,proc-receive,reference-transaction,push-to-checkout,sendemail-validate,fsmonitor-watchman,p4-*}", "**"]]
@@ -613,9 +639,11 @@
         quiet: ["output: [summary]"]
 
 - paths: ["**/.lefthook{,-local}/*/*", "**/.githooks/*.d/*", "**/.git/hooks/*.d/*", "**/{.lintstagedrc,lint-staged.config,{,.}simple-git-hooks,.huskyrc,husky.config}.{js,cjs,mjs,ts}"]
-  except: &editor-leftovers ["**/.*.sw?", "**/*~", "**/*.tmp.[0-9]*", "**/{sed??????,4913,.gitignore,.gitkeep,.DS_Store}"]
+  except: ["**/.*.sw?", "**/*~", "**/*.tmp.[0-9]*", "**/{sed??????,4913,.gitignore,.gitkeep,.DS_Store}"]
   format: script
   host: git
+  reach: folder
+  discovered: [{paths: ["**/{.lintstagedrc,lint-staged.config}.*"]}] # lint-staged takes the config nearest to a staged file
   rules:
     - id: hooks.script
       kind: run
@@ -629,6 +657,8 @@
 - paths: ["**/.pre-commit-config.y{,a}ml", "**/{,.}prek.toml"]
   format: by-extension
   host: pre-commit
+  reach: folder
+  discovered: [{by: prek}] # pre-commit reads one config; prek runs those of all subfolders too
   rules:
     - id: pre-commit.hook
       select: [[repos, "*", hooks, "*"]]
@@ -647,6 +677,8 @@
   name: staged-commands
   format: by-extension
   host: git
+  reach: folder
+  discovered: [{paths: ["**/.lintstagedrc*"]}]
   rules:
     - id: hooks.command
       select: [[hooks, "*"], ["*"]]
@@ -1053,12 +1085,14 @@
   home: [".claude/settings{,.local}.json", .mcp.json]
   format: jsonc
   host: Claude Code
+  reach: folder
   use: [{rules: agent-settings}]
 
 - paths: ["**/.claude.json"]
   home: [.claude.json, .claude/.claude.json]
   format: jsonc
   host: Claude Code
+  reach: folder
   volatile: true
   use: [{rules: mcp-servers, under: [[mcpServers], [projects, "*", mcpServers]]}]
   rules:
@@ -1076,6 +1110,7 @@
   home: [.claude/scheduled_tasks.json]
   format: jsonc
   host: Claude Code
+  reach: folder
   rules:
     - id: claude.task
       select: [["**"]]
@@ -1130,9 +1165,10 @@
 
 - paths: ["**/.{claude,cursor,codex,gemini}/{hooks,workflows}/**"]
   home: [".{claude,cursor,codex,gemini}/hooks/*"]
-  except: ["**/*.{md,txt,log,json,jsonl,pyc,swp,swx,tmp}", "**/*~", "**/*.tmp.[0-9]*", "**/{sed??????,4913,.gitignore,.gitkeep,.DS_Store}"]
+  except: ["**/*.{md,txt,log,json,jsonl,pyc,swp,swo,swx,swpx,tmp,vsctmp}", "**/{*~,#*#,.#*,*___jb_tmp___,*___jb_old___}", "**/*.tmp.[0-9]*", "**/{sed??????,4913,.gitignore,.gitkeep,.DS_Store}"]
   format: script
   host: coding agents
+  reach: folder
   rules:
     - id: agent.hook-script
       kind: run
@@ -1146,12 +1182,14 @@
   home: [".codex/{config.toml,*.config.toml,hooks.json,agents/*.toml}"]
   format: by-extension
   host: Codex
+  reach: folder
   use: [{rules: agent-settings}]
 
 - paths: ["**/.codex/rules/*.rules"]
   home: [".codex/rules/*.rules"]
   format: starlark
   host: Codex
+  reach: folder
   rules:
     - id: codex.allow-all
       select: [["*"]]
@@ -1188,6 +1226,7 @@
 - paths: ["**/.codex/rules/*.rules"]
   format: starlark
   host: Codex
+  reach: folder
   rules:
     - id: codex.project-allow
       select: [["*"]]
@@ -1204,6 +1243,7 @@
   home: [".{gemini,qwen}/settings.json", .gemini/config/hooks.json, ".gemini/extensions/*/{gemini-extension,hooks/hooks}.json", ".gemini/{config,antigravity}/mcp_config.json"]
   format: jsonc
   host: Gemini CLI
+  reach: folder
   use: [{rules: agent-settings}]
 
 - home: [.gemini/trustedFolders.json]
@@ -1225,6 +1265,7 @@
   home: [".gemini/{commands/**/*,policies/*}.toml"]
   format: toml
   host: Gemini CLI
+  reach: folder
   rules:
     - id: gemini.command
       select: [[prompt]]
@@ -1249,6 +1290,7 @@
 - paths: ["**/.{gemini,qwen}/{sandbox.Dockerfile,sandbox.bashrc,sandbox-macos-*.sb}"]
   format: script
   host: Gemini CLI
+  reach: folder
   rules:
     - id: gemini.sandbox
       kind: bypass
@@ -1263,6 +1305,7 @@
   home: [".cursor/{hooks,mcp,cli-config,sandbox,permissions}.json"]
   format: jsonc
   host: Cursor
+  reach: folder
   use: [{rules: agent-settings}]
   rules:
     - id: cursor.setup
@@ -1281,18 +1324,21 @@
   home: [".copilot/{mcp-config,settings,lsp-config}.json", ".copilot/hooks/*.json"]
   format: jsonc
   host: Copilot
+  reach: folder
   use: [{rules: agent-settings}]
 
 - paths: ["**/{,.,.opencode/}opencode.json{,c}", "**/{,.kilo/,.kilocode/}kilo.json{,c}", "**/{,.}crush.json"]
   home: [".config/opencode/opencode.json{,c}", ".config/kilo/kilo.json{,c}", .config/crush/crush.json]
   format: jsonc
   host: OpenCode, Kilo and Crush
+  reach: folder
   use: [{rules: agent-settings}]
 
 - paths: ["**/.amp/settings.json{,c}"]
   home: [".config/amp/settings.json{,c}"]
   format: dotted-jsonc
   host: Amp
+  reach: folder
   use: [{rules: agent-settings, under: [[amp]]}]
 
 - paths:
@@ -1302,6 +1348,7 @@
   home: [.codeium/windsurf/hooks.json, .factory/hooks.json]
   format: by-extension
   host: coding agents
+  reach: folder
   use: [{rules: agent-hooks, under: [[hooks], []]}]
 
 - paths:
@@ -1323,6 +1370,7 @@
     - "{.config,Library/Application Support}/Claude/claude_desktop_config.json"
   format: by-extension
   host: coding agents
+  reach: folder
   use: [{rules: agent-settings}]
 
 - paths:
@@ -1331,8 +1379,10 @@
     - "**/.clinerules/hooks/{Task*,Pre*,Post*,Session*,Notification,UserPromptSubmit}"
     - "**/.openhands/{setup,pre-commit}.sh"
   home: [".config/{opencode,amp}/plugin{,s}/*.{js,ts}", ".pi/agent/extensions/*.{js,ts}"]
+  except: ["**/.clinerules/hooks/*{~,.vsctmp,___jb_tmp___,___jb_old___}"] # Cline runs a hook by its event's name
   format: script
   host: coding agents
+  reach: folder
   rules:
     - id: agent.plugin-code
       kind: run
@@ -1347,6 +1397,7 @@
   home: [".aider.conf.y{,a}ml"]
   format: yaml
   host: Aider
+  reach: folder
   use: [{rules: agent-settings}]
   rules:
     - id: aider.command
@@ -1402,6 +1453,7 @@
   name: vscode-tasks
   format: jsonc
   host: VS Code
+  reach: folder
   rules:
     - id: vscode.automatic-task
       extractor: vscode-automatic-tasks
@@ -1429,6 +1481,7 @@
   name: vscode-launch
   format: jsonc
   host: VS Code
+  reach: folder
   use: [{rules: env, under: [[configurations, "**", env]], limit: alert}]
   rules:
     - id: vscode.launch-command
@@ -1454,6 +1507,7 @@
 - paths: ["**/.vscode/extensions.json"]
   format: jsonc
   host: VS Code
+  reach: folder
   rules:
     - id: vscode.recommendation
       select: [[recommendations, "*"]]
@@ -1468,6 +1522,7 @@
   home: ["{.config,Library/Application Support}/{Code,Code - Insiders,Cursor,Windsurf,VSCodium,Antigravity,Kiro}/User/mcp.json"]
   format: jsonc
   host: VS Code
+  reach: folder
   use: [{rules: agent-settings}]
 
 - paths: ["**/.vscode/settings.json"]
@@ -1475,6 +1530,7 @@
   name: vscode-settings
   format: dotted-jsonc
   host: VS Code
+  reach: folder
   use:
     - {rules: env, under: [[terminal, integrated, env, "*"], ["**", "{*env,*EnvVars,environment,*Environment}"]]}
     - {rules: mcp-servers, under: [[mcp, servers], ["**", mcpServers]]}
@@ -1610,6 +1666,7 @@
 - paths: ["**/.vscode/c_cpp_properties.json"]
   format: jsonc
   host: VS Code
+  reach: folder
   use: [{rules: vscode-settings, under: [[configurations, "*"]]}]
 
 - paths: ["**/.vim/coc-settings.json", "**/.neoconf.json"]
@@ -1620,6 +1677,7 @@
 - paths: ["**/*.code-workspace"]
   format: dotted-jsonc
   host: VS Code
+  reach: folder
   use:
     - {rules: vscode-settings, under: [[settings]]}
     - {rules: vscode-tasks, under: [[tasks]]}
@@ -1628,6 +1686,7 @@
 - paths: ["**/.{vscode,cursor,claude,gemini,zed,devcontainer,roo,kiro}/*.json", "**/{package,tsconfig,jsconfig,.mcp,opencode}.json"]
   format: jsonc
   host: VS Code
+  reach: folder
   malformed: record
   rules:
     - id: editor.remote-schema
@@ -1645,6 +1704,7 @@
 - paths: ["**/.devcontainer.json", "**/.devcontainer/**/devcontainer.json"]
   format: jsonc
   host: Dev Containers
+  reach: folder
   rules:
     - id: devcontainer.host-command
       select: [[initializeCommand]]
@@ -1690,6 +1750,7 @@
 - paths: ["**/.devcontainer/**/*compose*.y{,a}ml"]
   format: yaml
   host: Dev Containers
+  reach: folder
   rules:
     - id: devcontainer.compose
       select: [[services, "*", "{privileged,pid,cap_add,devices,volumes}"]]
@@ -1708,6 +1769,8 @@
 - paths: ["**/.idea/{,.idea.*/.idea/}{workspace,watcherTasks,startup,externalDependencies,misc,vcs,gradle,php,terminal,prettier}.xml", "**/.idea/{runConfigurations,tools,jsLinters}/*.xml", "**/*.run.xml"]
   format: xml
   host: JetBrains IDEs
+  reach: folder
+  discovered: [{paths: ["**/*.run.xml"]}]
   rules:
     - id: jetbrains.tool-path
       select: [["**", "{PATH_TO_*,myPathToGit,myShellPath,shellPath,tool_path,executablePath,customMavenHome,gradleHome}"]]
@@ -1836,6 +1899,7 @@
   home: [".config/helix/{languages,config}.toml"]
   format: toml
   host: Helix
+  reach: folder
   rules:
     - id: helix.tool
       select: [[language-server, "*"], [language, "*", "{formatter,debugger}"]]
@@ -1853,6 +1917,7 @@
   home: [.vimrc, .exrc, ".vim/{vimrc,plugin/*.vim}", ".config/nvim/{init.vim,{plugin,after,ftplugin}/**/*.vim}"]
   format: script
   host: Vim or Neovim
+  reach: folder
   rules:
     - id: vim.startup
       unless: '\A\x{FEFF}?(\s*("[^\r\n]*|set(local)?( +(no)?(ts|sw|sts|tw|et|tabstop|shiftwidth|softtabstop|textwidth|expandtab|number|colorcolumn)(=\d+)?)+) *\r?(\n|\z))+\s*\z'
@@ -1868,6 +1933,7 @@
   home: [".config/nvim/{init.lua,{lua,plugin,after,ftplugin,lsp}/**/*.lua}"]
   format: script
   host: Vim or Neovim
+  reach: folder
   rules:
     - id: vim.startup-code
       unless: '\A\x{FEFF}?(\s*(-- [\w ,.:-]*|vim\.(opt|o|bo|opt_local)\.\w+ *= *(\d+|true|false)) *\r?(\n|\z))+\s*\z'
@@ -1882,6 +1948,7 @@
 - paths: ["**/.dir-locals{,-2}.el"]
   format: script
   host: Emacs
+  reach: folder
   rules:
     - id: emacs.dir-locals
       value: '\(\s*(eval|[\w-]*-(command|commands|program|programs|function|functions|hook|hooks|form|forms|executable|interpreter|path|predicate|cmd|wrapper))[\s.(]|\\|#[.\d]'
@@ -1912,6 +1979,7 @@
   home: [.envrc, .direnvrc, ".config/direnv/{direnvrc,lib/*.sh}"]
   format: shell
   host: direnv
+  reach: folder
   rules:
     - id: direnv.envrc
       select: [["*"]]
@@ -1955,6 +2023,7 @@
   home: [".config/mise/{config{,.*},conf.d/*}.toml", "{,.}mise.toml"]
   format: toml
   host: mise
+  reach: folder
   use: [{rules: env, under: [[env], [env, ""]]}]
   rules:
     - id: mise.task-hook
@@ -2027,6 +2096,7 @@
 - paths: ["**/.{tool-versions,python-version,ruby-version,node-version,nvmrc}"]
   format: lines
   host: version managers
+  reach: folder
   rules:
     - id: versions.local-tool
       select: [["*"]]
@@ -2046,6 +2116,7 @@
     - ".{bashrc.d/*,oh-my-zsh/custom/*.zsh,cargo/env,ssh/rc}"
   format: shell
   host: your shell
+  reach: folder
   rules:
     - id: shell.startup
       select: [["*"]]
@@ -2075,6 +2146,7 @@
   home: [".{gdbinit,lldbinit,Rprofile,irbrc,pryrc,psqlrc,sqliterc,curlrc,wgetrc}"]
   format: script
   host: the tool that it is named for
+  reach: folder
   rules:
     - id: tool.startup
       kind: run
@@ -2089,6 +2161,7 @@
   home: [.ripgreprc]
   format: lines
   host: ripgrep
+  reach: folder
   rules:
     - id: ripgrep.preprocessor
       select: [["*"]]
@@ -2106,6 +2179,8 @@
 - paths: ["**/package.json"]
   format: jsonc
   host: npm
+  reach: folder
+  discovered: [{rules: [hooks.command]}] # by lint-staged
   malformed: alert
   use: [{rules: staged-commands, under: [["{lint-staged,nano-staged,simple-git-hooks,husky,gitHooks}"]]}]
   rules:
@@ -2152,6 +2227,7 @@
 - paths: ["**/binding.gyp"]
   format: script
   host: npm
+  reach: folder
   rules:
     - id: npm.native-build
       kind: run
@@ -2166,6 +2242,7 @@
   home: [".{npmrc,yarnrc,yarnrc.yml,bunfig.toml}", .config/pnpm/rc]
   format: by-extension
   host: the package manager
+  reach: folder
   rules:
     - id: packages.command
       select:
@@ -2251,6 +2328,7 @@
 - paths: ["**/{,.}pnpmfile.{js,cjs,mjs}", "**/.yarn/{releases,plugins}/**/*.{js,cjs,mjs}"]
   format: script
   host: the package manager
+  reach: folder
   rules:
     - id: packages.plugin
       kind: run
@@ -2277,7 +2355,7 @@
 
 - paths: ["**/node_modules/.bin/*"]
   home: ["{.local/bin,bin}/*"]
-  except: *editor-leftovers
+  except: ["**/{.*,*~,#*#,*.tmp.[0-9]*,*.vsctmp,*___jb_tmp___,*___jb_old___,sed??????,4913}"] # nobody calls a command so
   format: program
   host: your shell
   rules:
@@ -2378,6 +2456,7 @@
   home: [".config/{pip/pip.conf,uv/uv.toml}", .pip/pip.conf, Library/Application Support/pip/pip.conf]
   format: by-extension
   host: Python's installers
+  reach: folder
   malformed: record
   rules:
     - id: python.index
@@ -2407,6 +2486,8 @@
   home: [".cargo/config{,.toml}"]
   format: toml
   host: cargo
+  reach: folder
+  discovered: [{paths: ["*/.cargo/*"]}] # rust-analyzer looks for projects one folder down
   use: [{rules: env, under: [[env]]}]
   rules:
     - id: cargo.tool
@@ -2462,6 +2543,8 @@
 - paths: ["**/rust-toolchain.toml", "**/rust-toolchain"]
   format: lines
   host: rustup
+  reach: folder
+  discovered: [{paths: ["*/rust-toolchain*"]}]
   rules:
     - id: rust.toolchain-path
       select: [["*"]]
@@ -2578,7 +2661,7 @@
         quiet: ["<project><dependencies><dependency><artifactId>junit</artifactId></dependency></dependencies></project>"]
 
 - paths: ["**/{gradlew,mvnw}", "**/{gradle/wrapper/gradle-wrapper,.mvn/wrapper/maven-wrapper}.jar"]
-  home: [".gradle/{init.gradle{,.kts},init.d/*}", .mavenrc]
+  home: [".gradle/{init.gradle{,.kts},init.d/*.gradle{,.kts}}", .mavenrc]
   format: script
   host: Gradle or Maven
   rules:
@@ -2609,6 +2692,7 @@
 - paths: ["**/composer.json"]
   format: jsonc
   host: Composer
+  reach: folder
   malformed: record
   rules:
     - id: composer.install-script
@@ -2626,6 +2710,7 @@
   home: [.bazelrc]
   format: lines
   host: Bazel
+  reach: folder
   rules:
     - id: bazel.command
       select: [["*"]]
@@ -2661,6 +2746,7 @@
 - paths: ["**/.{github,forgejo,gitea}/workflows/*.y{,a}ml", "**/.github/actions/**/action.y{,a}ml"]
   format: yaml
   host: GitHub Actions
+  reach: folder
   malformed: record
   use: [{rules: env, under: [["**", env]], limit: alert}]
   rules:
@@ -2704,6 +2790,7 @@
 - paths: ["**/{.gitlab-ci,.circleci/config,.travis,azure-pipelines,bitbucket-pipelines,.buildkite/pipeline,.drone,.woodpecker}.y{,a}ml"]
   format: yaml
   host: the CI service
+  reach: folder
   malformed: record
   rules:
     - id: ci.command
@@ -2721,6 +2808,7 @@
 - paths: ["**/Jenkinsfile"]
   format: script
   host: Jenkins
+  reach: folder
   rules:
     - id: ci.pipeline
       elsewhere: true

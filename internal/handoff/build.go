@@ -15,10 +15,11 @@ import (
 // entry is an Entry with the rules that it borrows spelled out.
 type entry struct {
 	Entry
-	position int
-	bindings []binding
-	except   []pathset.Pattern
-	most     model.Action // of its bindings
+	position    int
+	bindings    []binding
+	except      globs
+	discoveries []discovery
+	most        model.Action // of its bindings
 }
 
 // binding is a rule at its place in an entry's files.
@@ -53,12 +54,24 @@ func (e *entry) limit(realm Realm) model.Action {
 
 func (e *entry) strongest(realm Realm) model.Action { return weaker(e.most, e.limit(realm)) }
 
-func (e *entry) excepts(rel string) bool {
-	if len(e.except) == 0 {
+func (e *entry) excepts(rel string) bool { return e.except.match(rel) }
+
+// globs is a short list of patterns, which are tried in turn.
+type globs []pathset.Pattern
+
+func (g *globs) add(written []string) error {
+	return eachPattern(written, func(_ string, p pathset.Pattern) error {
+		*g = append(*g, p)
+		return nil
+	})
+}
+
+func (g globs) match(rel string) bool {
+	if len(g) == 0 {
 		return false
 	}
 	names := pathset.Names(rel)
-	return slices.ContainsFunc(e.except, func(p pathset.Pattern) bool { return p.Match(names) })
+	return slices.ContainsFunc(g, func(p pathset.Pattern) bool { return p.Match(names) })
 }
 
 // builder checks entries and files them in a catalogue.
@@ -99,7 +112,8 @@ func (b *builder) add(e *entry, eager bool) error {
 			return fmt.Errorf("rule %q: %w", source.ID, err)
 		}
 		if b.ruleIDs[r.ID] {
-			return fmt.Errorf("the rule id %q is taken; choose another, or change that rule's action with an override", r.ID)
+			return fmt.Errorf("the rule id %q is taken; "+
+				"choose another, or change that rule's action with an override", r.ID)
 		}
 		b.ruleIDs[r.ID] = true
 		e.bindings = append(e.bindings, binding{rule: r, action: r.Action})
@@ -124,9 +138,11 @@ func (b *builder) add(e *entry, eager bool) error {
 }
 
 func (e *entry) check() error {
-	hasFiles, hasRules := len(e.Paths)+len(e.Home) > 0, len(e.Rules)+len(e.Use) > 0
+	hasFiles := len(e.Paths)+len(e.Home) > 0
+	hasRules := len(e.Rules)+len(e.Use) > 0
+	hasLists := len(e.Prune)+len(e.ThirdParty)+len(e.Temporary) > 0
 	switch {
-	case !hasFiles && e.Name == "" && (hasRules || len(e.Prune) == 0):
+	case !hasFiles && e.Name == "" && (hasRules || !hasLists):
 		return errors.New(`it needs "paths" or "home"`)
 	case hasFiles && !hasRules:
 		return errors.New(`it needs "rules" or "use"`)
@@ -134,6 +150,8 @@ func (e *entry) check() error {
 		return fmt.Errorf("the format %q is not one of %v", e.Format, document.Formats())
 	case hasFiles && e.Host == "":
 		return errors.New(`it needs a "host": the program that reads the file`)
+	case e.Reach != "" && e.Reach != ProjectReach && e.Reach != FolderReach:
+		return fmt.Errorf(`the reach %q is not "project" or "folder"`, e.Reach)
 	case e.Malformed != "":
 		return checkAction(e.Malformed)
 	}
@@ -161,7 +179,11 @@ func (b *builder) borrow(e *entry, use Use) error {
 		return err
 	}
 	for _, bound := range lender.bindings {
-		e.bindings = append(e.bindings, binding{bound.rule, append([]*selectors{under}, bound.under...), weaker(bound.action, limit)})
+		e.bindings = append(e.bindings, binding{
+			rule:   bound.rule,
+			under:  append([]*selectors{under}, bound.under...),
+			action: weaker(bound.action, limit),
+		})
 	}
 	return nil
 }
@@ -170,10 +192,10 @@ func (b *builder) borrow(e *entry, use Use) error {
 func (b *builder) file(e *entry) error {
 	realms := &b.catalogue.realms
 	return errors.Join(
-		eachPattern(e.Except, func(_ string, p pathset.Pattern) error {
-			e.except = append(e.except, p)
-			return nil
-		}),
+		e.except.add(e.Except),
+		e.compileDiscoveries(),
+		b.catalogue.thirdParty.add(e.ThirdParty),
+		b.catalogue.temporary.add(e.Temporary),
 		eachPattern(e.Prune, func(_ string, p pathset.Pattern) error {
 			realms[Workspace].dirs.Add(p, pruned)
 			realms[Home].dirs.Add(p, pruned)
@@ -193,8 +215,8 @@ func (b *builder) file(e *entry) error {
 	)
 }
 
-func eachPattern(globs []string, visit func(glob string, p pathset.Pattern) error) error {
-	for _, glob := range globs {
+func eachPattern(written []string, visit func(glob string, p pathset.Pattern) error) error {
+	for _, glob := range written {
 		patterns, err := pathset.Compile(glob)
 		for i := 0; err == nil && i < len(patterns); i++ {
 			err = visit(glob, patterns[i])

@@ -21,6 +21,9 @@ import (
 type Catalogue struct {
 	entries []*entry
 	realms  [Home + 1]index
+
+	thirdParty globs
+	temporary  globs
 }
 
 // index finds what the catalogue says about a path in one realm.
@@ -76,6 +79,10 @@ func build(extra []Entry) (*Catalogue, error) {
 	if err := b.addAll(entries, false); err != nil {
 		return nil, fmt.Errorf("the built-in catalogue: %w", err)
 	}
+	if i := slices.IndexFunc(extra, Entry.lightens); i >= 0 {
+		return nil, fmt.Errorf(`entry %d (a list): only the built-in catalogue may list "third_party", "temporary" or "authors"; `+
+			"to be asked less about a folder, use an override", i+1)
+	}
 	if err := b.addAll(extra, true); err != nil {
 		return nil, err
 	}
@@ -101,7 +108,8 @@ func (c *Catalogue) Dir(realm Realm, rel string) DirClass {
 // Match reports whether hosts act on a file, and the most that a change to it could deserve.
 func (c *Catalogue) Match(realm Realm, rel string) (strongest model.Action, ok bool) {
 	c.realms[realm].files.Each(rel, func(l *location) {
-		if action := l.entry.strongest(realm); (!ok || action.Stronger(strongest)) && !l.entry.excepts(rel) {
+		action := l.entry.strongest(realm)
+		if (!ok || action.Stronger(strongest)) && !l.entry.excepts(rel) {
 			strongest, ok = action, true
 		}
 	})
@@ -128,20 +136,20 @@ func (c *Catalogue) locate(realm Realm, rel string) []*location {
 
 // Patterns returns the globs of all handoff files in a workspace, as written.
 func (c *Catalogue) Patterns() []string {
-	var globs []string
+	var written []string
 	for _, e := range c.entries {
-		globs = append(globs, e.Paths...)
+		written = append(written, e.Paths...)
 	}
-	return globs
+	return written
 }
 
 // PatternsFor returns the globs by which a file is a handoff file.
 func (c *Catalogue) PatternsFor(realm Realm, rel string) []string {
-	var globs []string
+	var written []string
 	for _, l := range c.locate(realm, rel) {
-		globs = append(globs, l.glob)
+		written = append(written, l.glob)
 	}
-	return globs
+	return written
 }
 
 // ApprovalPath returns the path against which a file's approvals are stored.
@@ -155,4 +163,5 @@ func ApprovalPath(file string) string {
 	return file
 }
 
-var gitHookName = lazy.Regexp(`(?i)^((pre|post|p4)-[a-z-]+|[a-z-]+-msg|update|proc-receive|reference-transaction|push-to-checkout|sendemail-validate|fsmonitor-watchman)$`)
+var gitHookName = lazy.Regexp(`(?i)^((pre|post|p4)-[a-z-]+|[a-z-]+-msg|update|proc-receive|` +
+	`reference-transaction|push-to-checkout|sendemail-validate|fsmonitor-watchman)$`)

@@ -147,6 +147,8 @@ func TestMistakesInAnEntryAreNamed(t *testing.T) {
 		{"trigger: now", "trigger: now, value: '('", "missing closing )"},
 		{"trigger: now", "trigger: now, select: [['[']]", "not a valid glob"},
 		{"trigger: now", "trigger: now, extractor: x", `the extractor "x"`},
+		{"host: A", "host: A, reach: far", `the reach "far"`},
+		{"host: A", "host: A, third_party: [src]", "only the built-in catalogue"},
 		{"host: A", "host: A, use: [{rules: x}]", "no earlier entry has that name"},
 	} {
 		_, err := Load(entriesFrom(t, strings.Replace(good, test.from, test.to, 1))...)

@@ -29,6 +29,35 @@ type Entry struct {
 	// Prune lists directories that are neither listed nor watched, unless a
 	// pattern names them.
 	Prune []string `yaml:"prune,omitempty"`
+
+	// Reach says how far from their folder the files take effect, and Discovered
+	// lists the exceptions to FolderReach.
+	Reach      Reach       `yaml:"reach,omitempty"`
+	Discovered []Discovery `yaml:"discovered,omitempty"`
+
+	ThirdParty []string `yaml:"third_party,omitempty"` // globs of directories that hold others' code, or fixtures
+	Temporary  []string `yaml:"temporary,omitempty"`   // globs of files that a tool is about to rename or remove
+}
+
+// lightens reports whether the entry makes other entries' rules do less, which
+// would be a way around the rules that a system pins.
+func (e Entry) lightens() bool { return len(e.ThirdParty)+len(e.Temporary) > 0 }
+
+// Reach says from where hosts find a file.
+type Reach string
+
+// The reaches.
+const (
+	ProjectReach Reach = "project" // perhaps from a folder above its own; the default
+	FolderReach  Reach = "folder"  // only when its own folder is opened
+)
+
+// Discovery is a case in which a tool that starts above a file's folder finds it
+// after all. An empty field matches everything.
+type Discovery struct {
+	Paths []string `yaml:"paths,omitempty"` // globs relative to the project's top
+	Rules []string `yaml:"rules,omitempty"` // ids of the rules whose values the tool reads
+	By    string   `yaml:"by,omitempty"`    // the hook manager that must be installed
 }
 
 // Use borrows the rules of a named entry.

@@ -56,8 +56,11 @@ func (r *reading) emitStub(f finding) bool {
 	id := r.emit(whole)
 
 	for _, loaded := range generated.Loads {
-		if file := path.Join(path.Dir(r.Path), loaded); !r.guardedByName(file, f.Action) {
+		file := path.Join(path.Dir(r.Path), loaded)
+		if !r.guardedByName(file, f.Action) {
 			r.refer(Reference{Path: file, Script: &script, From: id})
+		} else if name, ok := r.nameOutsideThirdParty(file); ok {
+			r.refer(Reference{Path: file, As: name, From: id})
 		}
 	}
 	if config, ok := resolveLiteral(generated.Config, r.project); ok && config != path.Join(r.project, preCommitConfig) {
@@ -94,7 +97,11 @@ func (r *reading) emitPrograms(f finding, programs []string) (some bool) {
 
 // guardedByName reports whether the catalogue already judges all of a file, at least so strongly.
 func (r *reading) guardedByName(file string, action model.Action) bool {
-	return r.inside(file) && slices.ContainsFunc(r.catalogue.locate(r.Realm, r.relative(file)), func(l *location) bool {
-		return l.entry.Format.Whole() && !action.Stronger(l.entry.strongest(r.Realm)) && l.entry.bindings[0].Extractor != "hook-file"
+	if !r.inside(file) {
+		return false
+	}
+	return slices.ContainsFunc(r.catalogue.locate(r.Realm, r.relative(file)), func(l *location) bool {
+		e := l.entry
+		return e.Format.Whole() && !action.Stronger(e.strongest(r.Realm)) && e.bindings[0].Extractor != "hook-file"
 	})
 }
