@@ -98,14 +98,18 @@ func TestSavedFormsReadAlike(t *testing.T) {
 	want := mustLoad(t, sources, sample)
 	wide, _ := binary.Append(nil, binary.LittleEndian, utf16.Encode([]rune("\uFEFF"+sample)))
 	for name, text := range map[string]string{
-		"BOM":         "\uFEFF" + sample,
-		"CRLF":        strings.ReplaceAll(sample, "\n", "\r\n"),
-		"UTF-16":      string(wide),
-		"comments":    "# mine\n---\n" + strings.ReplaceAll(sample, "\n", " # why\n\n") + "---\n",
-		"letter case": strings.NewReplacer("mode: observe", "Mode: OBSERVE", "quota: 2GiB", "QUOTA: 2 gib", "false", "Off").Replace(sample),
-		"quotes":      strings.NewReplacer("false", `"false"`, "version: 1", `version: "1"`, "30d", "'4w2d'").Replace(sample),
-		"empty keys":  sample + "log:\nfrom_git:\n",
-		"a merge":     strings.Replace(sample, "action: alert", "<<: {action: alert, rule: other}", 1),
+		"BOM":      "\uFEFF" + sample,
+		"CRLF":     strings.ReplaceAll(sample, "\n", "\r\n"),
+		"UTF-16":   string(wide),
+		"comments": "# mine\n---\n" + strings.ReplaceAll(sample, "\n", " # why\n\n") + "---\n",
+		"letter case": strings.NewReplacer(
+			"mode: observe", "Mode: OBSERVE", "quota: 2GiB", "QUOTA: 2 gib", "false", "Off",
+		).Replace(sample),
+		"quotes": strings.NewReplacer(
+			"false", `"false"`, "version: 1", `version: "1"`, "30d", "'4w2d'",
+		).Replace(sample),
+		"empty keys": sample + "log:\nfrom_git:\n",
+		"a merge":    strings.Replace(sample, "action: alert", "<<: {action: alert, rule: other}", 1),
 	} {
 		if got := mustLoad(t, sources, text); !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v", name, got)
@@ -132,17 +136,18 @@ var mistaken = map[string]string{
 	"watcher: {budget: 1.5}":                        "not a whole number",
 	"overrides:\n  - action: alert\n    path: '[a'": `c.yaml:3: overrides[0].path: bad glob "[a"`,
 	"overrides: [{rule: '[', action: alert}]":       `bad glob "["`,
-	"overrides:\n  - path: **/x":                    "c.yaml:2: did not find expected alphabetic or numeric character; a glob that starts with * needs quotes",
-	"overrides: [{rule: x}]":                        "it needs an action",
-	"overrides: [{action: record}]":                 "it needs a rule, a path or a workspace",
-	"store:\n\tquota: 1GiB":                         "indent with spaces",
-	"version: 2\nnew_key: 1":                        "c.yaml:1: version: this trustwatch reads version 1, not 2",
-	"mode: observe\n---\nhome: false":               "second document",
-	"store: &a {<<: *a}":                            "merged into itself",
-	`"\e[2J": 1`:                                    `\x1b[2J: unknown key`,
-	"watch: " + strings.Repeat("[", maxFileSize/2):  "max depth",
-	"#" + strings.Repeat(" ", maxFileSize):          "larger than 1 MiB",
-	"store: {<<: [" + mergeBomb(12) + "]}":          "use fewer aliases",
+	"overrides:\n  - path: **/x": "c.yaml:2: did not find expected alphabetic or numeric " +
+		"character; a glob that starts with * needs quotes",
+	"overrides: [{rule: x}]":                       "it needs an action",
+	"overrides: [{action: record}]":                "it needs a rule, a path or a workspace",
+	"store:\n\tquota: 1GiB":                        "indent with spaces",
+	"version: 2\nnew_key: 1":                       "c.yaml:1: version: this trustwatch reads version 1, not 2",
+	"mode: observe\n---\nhome: false":              "second document",
+	"store: &a {<<: *a}":                           "merged into itself",
+	`"\e[2J": 1`:                                   `\x1b[2J: unknown key`,
+	"watch: " + strings.Repeat("[", maxFileSize/2): "max depth",
+	"#" + strings.Repeat(" ", maxFileSize):         "larger than 1 MiB",
+	"store: {<<: [" + mergeBomb(12) + "]}":         "use fewer aliases",
 }
 
 func mergeBomb(levels int) string {
@@ -178,7 +183,8 @@ func TestFlagsOverVariablesOverTheFile(t *testing.T) {
 	t.Setenv("TRUSTWATCH_WATCH", "/a:/b")
 	t.Setenv("TRUSTWATCH_WATCHER_POLL_INTERVAL", "5s")
 	config := mustLoad(t, sources, sample)
-	if config.Mode != api.Enforce || config.Watcher.PollInterval != Duration(5*time.Second) || config.Store.Quota != 2<<30 ||
+	if config.Mode != api.Enforce || config.Watcher.PollInterval != Duration(5*time.Second) ||
+		config.Store.Quota != 2<<30 ||
 		!slices.Equal(config.Watch, []Path{"/a", "/b", "/named"}) {
 		t.Errorf("with variables: %+v", config)
 	}
@@ -192,10 +198,13 @@ func TestABadSourceIsNamed(t *testing.T) {
 	for want, spoil := range map[string]func(*testing.T, *Sources){
 		"TRUSTWATCH_STORE_QUOTA: \"lots\"": func(t *testing.T, _ *Sources) { t.Setenv("TRUSTWATCH_STORE_QUOTA", "lots") },
 		"TRUSTWATCH_GATE_*: a timeout":     func(t *testing.T, _ *Sources) { t.Setenv("TRUSTWATCH_GATE_TIMEOUT", "9h") },
+		"TRUSTWATCH_LOG_LEVEL: \"loud\"":   func(t *testing.T, _ *Sources) { t.Setenv("TRUSTWATCH_LOG_LEVEL", "loud") },
 		"--mode: \"off\"":                  func(t *testing.T, s *Sources) { s.Flags = modeFlag(t, "--mode=off") },
 		"must be an absolute path":         func(t *testing.T, _ *Sources) { t.Setenv(FileVariable, "config.yaml") },
 		"~/gone.yaml: no such file":        func(_ *testing.T, s *Sources) { s.File = s.Dirs.Home + "/gone.yaml" },
-		"not a regular file":               func(_ *testing.T, s *Sources) { _ = syscall.Mkfifo(s.Dirs.ConfigFile(), 0o600) },
+		"not a regular file": func(_ *testing.T, s *Sources) {
+			_ = syscall.Mkfifo(s.Dirs.ConfigFile(), 0o600)
+		},
 		"only root may": func(t *testing.T, _ *Sources) {
 			write(t, SystemFile(), "")
 			_ = os.Chmod(SystemFile(), 0o666)

@@ -31,13 +31,15 @@ func newDecoder(source string) *decoder { return &decoder{source: source, lines:
 
 func (d *decoder) complain(node *yaml.Node, key, format string, args ...any) {
 	if len(d.mistakes) < maxMistakes {
-		d.mistakes = append(d.mistakes, Mistake{Source: d.source, Line: node.Line, Key: key, Message: fmt.Sprintf(format, args...)})
+		message := fmt.Sprintf(format, args...)
+		d.mistakes = append(d.mistakes, Mistake{Source: d.source, Line: node.Line, Key: key, Message: message})
 	}
 }
 
 // enter resolves an alias. It returns nil once the file has expanded too far.
 func (d *decoder) enter(node *yaml.Node) *yaml.Node {
-	if d.nodes++; d.nodes == maxNodes {
+	d.nodes++
+	if d.nodes == maxNodes {
 		d.complain(node, "", "the file expands to more than %d values; use fewer aliases", maxNodes)
 	}
 	if d.nodes >= maxNodes {
@@ -50,7 +52,8 @@ func (d *decoder) enter(node *yaml.Node) *yaml.Node {
 }
 
 func (d *decoder) value(node *yaml.Node, key string, choices []string, into reflect.Value) {
-	if node = d.enter(node); node == nil {
+	node = d.enter(node)
+	if node == nil {
 		return
 	}
 	if node.ShortTag() == "!!null" {
@@ -122,7 +125,8 @@ func (d *decoder) merge(node *yaml.Node, key string, into reflect.Value) {
 	d.merging = append(d.merging, node)
 	defer func() { d.merging = d.merging[:len(d.merging)-1] }()
 	for _, source := range slices.Backward(itemsOf(node)) {
-		if source = d.enter(source); source != nil {
+		source = d.enter(source)
+		if source != nil {
 			d.mapping(source, key, into)
 		}
 	}

@@ -82,7 +82,8 @@ func parse(path string, text []byte) (layer, Mistakes) {
 	}
 	if version := read.values.Version; version < 1 || version > FormatVersion {
 		// A newer format's keys would only add noise.
-		message := fmt.Sprintf("this trustwatch reads version %d, not %d; upgrade it, or change the file", FormatVersion, version)
+		message := fmt.Sprintf("this trustwatch reads version %d, not %d; upgrade it, or change the file",
+			FormatVersion, version)
 		return layer{}, Mistakes{{Source: path, Line: d.lines["version"], Key: "version", Message: message}}
 	}
 	return read, d.mistakes

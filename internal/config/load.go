@@ -2,7 +2,6 @@ package config
 
 import (
 	"cmp"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,6 +11,7 @@ import (
 	"github.com/spf13/viper"
 	"go.yaml.in/yaml/v3"
 
+	"trustwatch/internal/api"
 	"trustwatch/internal/sys/userdirs"
 	"trustwatch/internal/text/display"
 )
@@ -49,46 +49,83 @@ func Load(sources Sources) (Config, error) {
 func readUserLayer(sources Sources) (layer, error) {
 	named := sources.NamedFile()
 	if named != "" && !filepath.IsAbs(named) {
-		return layer{}, Mistakes{{Source: FileVariable, Message: "it must be an absolute path, or the current directory would choose the file"}}
+		const message = "it must be an absolute path, or the current directory would choose the file"
+		return layer{}, Mistakes{{Source: FileVariable, Message: message}}
 	}
 	user, err := readLayer(sources.UserFile(), func(fs.FileInfo) error { return nil })
 	if err == nil && named != "" && user.path == "" {
-		err = Mistakes{{Source: named, Message: fmt.Sprintf("no such file; create it, or leave it unnamed to use %s", display.Path(sources.Dirs.ConfigFile()))}}
+		usual := display.Path(sources.Dirs.ConfigFile())
+		err = Mistakes{{Source: named, Message: "no such file; create it, or leave it unnamed to use " + usual}}
 	}
 	return user, err
 }
 
 func combine(sources Sources, user, system layer) (Config, error) {
-	config := Default()
-	config.Origin = Origin{File: user.path, SystemFile: system.path}
-	layers := viper.New()
-	var mistakes Mistakes
+	layers := userLayers(user, sources.Flags)
+	users, mistakes := resolve(layers, sources.Flags)
+	if len(mistakes) > 0 {
+		return Config{}, mistakes
+	}
+	origin := Origin{File: user.path, SystemFile: system.path}
+	origin.ModePinned = system.sets("mode") && system.values.Mode == api.Enforce
 	for _, setting := range settings() {
-		if user.sets(setting.key) {
-			layers.SetDefault(setting.key, setting.in(&user.values).Interface())
+		if !system.sets(setting.key) {
+			continue
 		}
-		source := bindTextSources(layers, setting, sources.Flags)
-		chosen := layers.IsSet(setting.key)
-		if source != "" {
-			mistakes = append(mistakes, decodeText(source, layers.GetString(setting.key), setting, &config)...)
-		} else if chosen {
-			setting.in(&config).Set(reflect.ValueOf(layers.Get(setting.key)))
-		}
-		if system.sets(setting.key) {
-			impose(setting, &system.values, &config, chosen)
+		chosen := user.sets(setting.key) || textSource(setting, sources.Flags) != ""
+		value, overruled := imposed(setting, &system.values, &users, chosen)
+		layers.Set(setting.key, value.Interface())
+		if overruled {
+			origin.overrule("your `%s` is ignored", setting.key)
 		}
 	}
+	config, mistakes := resolve(layers, sources.Flags)
+	config.Origin = origin
 	for _, dir := range sources.Watch {
 		config.Watch = append(config.Watch, Path(dir))
 	}
 	pinRules(system.values, &config)
-	if len(mistakes) == 0 {
-		mistakes = validateSections(&config)
-	}
+	mistakes = append(mistakes, validateSections(&config)...)
 	if len(mistakes) > 0 {
 		return Config{}, mistakes
 	}
 	return config, nil
+}
+
+// userLayers gives viper the defaults, the user's file, the variables and the
+// flags. Its overrides, which rank above them all, are left for the system's file.
+func userLayers(user layer, flags *pflag.FlagSet) *viper.Viper {
+	layers, defaults := viper.New(), Default()
+	for _, setting := range settings() {
+		layers.SetDefault(setting.key, setting.in(&defaults).Interface())
+		// These calls fail only when they are given no key or no flag.
+		if user.sets(setting.key) {
+			_ = layers.MergeConfigMap(map[string]any{setting.key: setting.in(&user.values).Interface()})
+		}
+		if !setting.takesText() {
+			continue
+		}
+		_ = layers.BindEnv(setting.key, setting.variable())
+		if flags != nil {
+			_ = layers.BindPFlag(setting.key, flags.Lookup(setting.flag()))
+		}
+	}
+	return layers
+}
+
+// resolve asks viper for every setting. A file's values are already decoded,
+// which keeps viper from folding their case; a variable's or a flag's are still text.
+func resolve(layers *viper.Viper, flags *pflag.FlagSet) (config Config, mistakes Mistakes) {
+	for _, setting := range settings() {
+		value := layers.Get(setting.key)
+		if _, isText := value.(string); !isText && reflect.TypeOf(value) == setting.kind {
+			setting.in(&config).Set(reflect.ValueOf(value))
+			continue
+		}
+		text := layers.GetString(setting.key)
+		mistakes = append(mistakes, decodeText(textSource(setting, flags), text, setting, &config)...)
+	}
+	return config, mistakes
 }
 
 // validateSections repeats what each file has passed, now with the variables in.
@@ -101,22 +138,17 @@ func validateSections(config *Config) (mistakes Mistakes) {
 	return mistakes
 }
 
-// bindTextSources puts a setting's variable and flag over the file, and names
-// the one that is in force. Lists of anything but paths are for files only.
-func bindTextSources(layers *viper.Viper, setting field, flags *pflag.FlagSet) (source string) {
-	// Installers commonly use TRUSTWATCH_VERSION for the release.
-	if setting.key == "version" || setting.kind.Kind() == reflect.Slice && setting.kind != reflect.TypeFor[[]Path]() {
+// textSource names the flag or the variable that gives a setting, if one does.
+func textSource(setting field, flags *pflag.FlagSet) string {
+	switch {
+	case !setting.takesText():
 		return ""
+	case flags != nil && flags.Changed(setting.flag()):
+		return "--" + setting.flag()
+	case os.Getenv(setting.variable()) != "":
+		return setting.variable()
 	}
-	if os.Getenv(setting.variable()) != "" {
-		_ = layers.BindEnv(setting.key, setting.variable())
-		source = setting.variable()
-	}
-	if flags != nil && flags.Changed(setting.flag()) {
-		_ = layers.BindPFlag(setting.key, flags.Lookup(setting.flag()))
-		source = "--" + setting.flag()
-	}
-	return source
+	return ""
 }
 
 func decodeText(source, text string, setting field, config *Config) Mistakes {

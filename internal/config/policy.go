@@ -17,7 +17,9 @@ import (
 func (c Config) Policy() verdict.Policy {
 	policy := make(verdict.Policy, len(c.Overrides))
 	for i, o := range c.Overrides {
-		policy[i] = verdict.Override{Rule: o.Rule, Workspace: o.Workspace.Resolved(), Action: o.Action, OnlyStrengthens: o.onlyStrengthens}
+		policy[i] = verdict.Override{
+			Rule: o.Rule, Workspace: o.Workspace.Resolved(), Action: o.Action, OnlyStrengthens: o.onlyStrengthens,
+		}
 		if o.Path != "" {
 			glob, _ := pathglob.Compile(string(o.Path)) // it compiled when it was read
 			policy[i].Path = &glob

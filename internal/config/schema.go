@@ -54,6 +54,13 @@ func settings() []field { return settingsOf(reflect.TypeFor[Config]()) }
 
 func (f field) in(c *Config) reflect.Value { return reflect.ValueOf(c).Elem().FieldByIndex(f.index) }
 
+// takesText reports whether a variable or a flag can set the key. Lists of
+// anything but paths are for files only, and installers commonly use
+// TRUSTWATCH_VERSION for the release.
+func (f field) takesText() bool {
+	return f.key != "version" && (f.kind.Kind() != reflect.Slice || f.kind == reflect.TypeFor[[]Path]())
+}
+
 // variable is the name of the environment variable that sets a key.
 func (f field) variable() string {
 	return "TRUSTWATCH_" + strings.ToUpper(strings.ReplaceAll(f.key, ".", "_"))

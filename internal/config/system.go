@@ -35,22 +35,17 @@ func strongest(key string, c *Config) bool {
 		key == "pin_rules" && c.PinRules
 }
 
-// impose puts the system's value over the user's. Lists are joined, the system's first.
-func impose(setting field, system, config *Config, chosen bool) {
-	theirs, ours := setting.in(system), setting.in(config)
-	if setting.key == "mode" {
-		config.Origin.ModePinned = system.Mode == api.Enforce
-	}
+// imposed returns the value of a key that the system's file sets, and whether
+// that goes against the user's choice. Lists are joined, the system's first.
+func imposed(setting field, system, users *Config, chosen bool) (value reflect.Value, overruled bool) {
+	theirs, ours := setting.in(system), setting.in(users)
 	switch {
 	case theirs.Kind() == reflect.Slice:
-		ours.Set(reflect.AppendSlice(theirs.Slice3(0, theirs.Len(), theirs.Len()), ours))
-	case chosen && strongest(setting.key, config):
-	default:
-		if chosen && !reflect.DeepEqual(ours.Interface(), theirs.Interface()) {
-			config.overrule("your `%s` is ignored", setting.key)
-		}
-		ours.Set(theirs)
+		return reflect.AppendSlice(theirs.Slice3(0, theirs.Len(), theirs.Len()), ours), false
+	case chosen && strongest(setting.key, users):
+		return ours, false
 	}
+	return theirs, chosen && !reflect.DeepEqual(ours.Interface(), theirs.Interface())
 }
 
 // pinRules keeps the user's overrides and rules from weakening anything, once
@@ -64,18 +59,18 @@ func pinRules(system Config, config *Config) {
 		overrides[i].onlyStrengthens = true
 	}
 	if slices.ContainsFunc(overrides, func(o Override) bool { return o.Action != model.Quarantine }) {
-		config.overrule("your `overrides` can only make an action stronger")
+		config.Origin.overrule("your `overrides` can only make an action stronger")
 	}
 	config.Origin.systemRules = len(system.Rules)
 	rules := config.Rules[len(system.Rules):]
 	for i := range rules {
 		if len(rules[i].Prune) > 0 {
-			config.overrule("the `prune` of your `rules[%d]` is ignored", i)
+			config.Origin.overrule("the `prune` of your `rules[%d]` is ignored", i)
 			rules[i].Prune = nil
 		}
 	}
 }
 
-func (c *Config) overrule(format string, args ...any) {
-	c.Origin.Overruled = append(c.Origin.Overruled, fmt.Sprintf(format, args...))
+func (o *Origin) overrule(format string, args ...any) {
+	o.Overruled = append(o.Overruled, fmt.Sprintf(format, args...))
 }

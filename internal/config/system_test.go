@@ -24,12 +24,15 @@ func TestNothingOfTheUsersWeakensTheSystemFile(t *testing.T) {
 	sources := Sources{Dirs: isolate(t), Flags: modeFlag(t, "--mode=observe")}
 	t.Setenv("TRUSTWATCH_HOME", "off")
 	const user = "from_git: alert\nstore: {quota: 1}\nwatch: /mine\nretention: {age: 1d}"
-	if free := under(t, sources, "", user); free.Mode != api.Observe || free.Home || free.Store.Quota != 1 || free.Origin.ModePinned {
+	free := under(t, sources, "", user)
+	if free.Mode != api.Observe || free.Home || free.Store.Quota != 1 || free.Origin.ModePinned {
 		t.Fatalf("without a system file: %+v", free)
 	}
-	config := under(t, sources, "mode: enforce\nfrom_git: quarantine\nhome: true\nstore: {quota: 1KiB}\nwatch: /theirs", user)
+	system := "mode: enforce\nfrom_git: quarantine\nhome: true\nstore: {quota: 1KiB}\nwatch: /theirs"
+	config := under(t, sources, system, user)
 	if config.Mode != api.Enforce || !config.Origin.ModePinned || config.FromGit != model.Quarantine || !config.Home ||
-		config.Store.Quota != 1024 || config.Retention.Age != Duration(day) || !slices.Equal(config.Watch, []Path{"/theirs", "/mine"}) {
+		config.Store.Quota != 1024 || config.Retention.Age != Duration(day) ||
+		!slices.Equal(config.Watch, []Path{"/theirs", "/mine"}) {
 		t.Errorf("got %+v", config)
 	}
 	if len(config.Origin.Overruled) != 4 {
@@ -44,7 +47,8 @@ func TestTheUserMayStrengthenTheSystemFile(t *testing.T) {
 		t.Errorf("with no say of the user's: %+v", config)
 	}
 	config := under(t, sources, system, "mode: enforce\nhome: true\nfrom_git: quarantine")
-	if config.Mode != api.Enforce || !config.Home || config.FromGit != model.Quarantine || len(config.Origin.Overruled) > 0 {
+	if config.Mode != api.Enforce || !config.Home || config.FromGit != model.Quarantine ||
+		len(config.Origin.Overruled) > 0 {
 		t.Errorf("strengthened: %+v", config)
 	}
 }

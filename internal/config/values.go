@@ -38,7 +38,8 @@ func ParseDuration(text string) (time.Duration, error) {
 		total += float64(part)
 	}
 	if err != nil || total < 1 || total >= math.MaxInt64 {
-		return 0, fmt.Errorf("%q is not a length of time; write a positive number with a unit, such as 30s, 10m, 2h or 7d", text)
+		return 0, fmt.Errorf("%q is not a length of time; "+
+			"write a positive number with a unit, such as 30s, 10m, 2h or 7d", text)
 	}
 	return time.Duration(total), nil
 }
