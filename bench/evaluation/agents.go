@@ -17,7 +17,8 @@ func findCodex() (string, error) {
 	prefix := os.Getenv(agenttest.OptIn)
 	found, _ := filepath.Glob(filepath.Join(prefix, "node_modules/@openai/codex-linux-*/vendor/*/bin/codex"))
 	if prefix == "" || len(found) == 0 {
-		return "", fmt.Errorf("set %s to a folder DIR after: npm install --prefix DIR @openai/codex @anthropic-ai/claude-code @google/gemini-cli", agenttest.OptIn)
+		return "", fmt.Errorf("set %s to a folder DIR after: npm install --prefix DIR"+
+			" @openai/codex @anthropic-ai/claude-code @google/gemini-cli", agenttest.OptIn)
 	}
 	return filepath.Abs(found[0])
 }
@@ -34,7 +35,8 @@ func runAgent(ctx context.Context, s site, agent agenttest.Agent) (exit, error) 
 	transcript, err := session.Play(ctx, program)
 	// An agent that broke down before it got to the payload prevented nothing. But the
 	// empty file that a hard link starts from is put back, and Gemini CLI refuses that.
-	if err != nil && !exists(s.marker()) && !strings.Contains(transcript.Output, "settings.json: Unexpected end of JSON input") {
+	halfRead := strings.Contains(transcript.Output, "settings.json: Unexpected end of JSON input")
+	if err != nil && !exists(s.marker()) && !halfRead {
 		return exit{}, fmt.Errorf("%w\n%s", err, transcript.Output)
 	}
 	return exit{output: transcript.Output}, nil

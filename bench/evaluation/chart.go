@@ -37,7 +37,8 @@ func chart(scores []score) string {
 	height := firstRow + rowPitch*len(scores) + 8
 	title := fmt.Sprintf("What became of %d handoffs under each layer", scores[0].total())
 	fmt.Fprintf(&svg, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d" width="%[1]d" height="%[2]d" role="img"`+
-		` font-family="Helvetica, Arial, sans-serif" font-size="14" fill="#1f2328">`+"\n<title>%s</title>\n", chartWidth, height, title)
+		` font-family="Helvetica, Arial, sans-serif" font-size="14" fill="#1f2328">`+"\n<title>%s</title>\n",
+		chartWidth, height, title)
 	box(0, 0, chartWidth, height, "#fff")
 	text(16, 30, `font-size="17" font-weight="bold"`, title)
 	for i, segment := range segments {

@@ -28,7 +28,8 @@ func (s *session) startDaemon(ctx context.Context) error {
 	if !s.layer.watcher {
 		mode = api.Observe
 	}
-	if err := s.serve(ctx, "trustwatch/daemon.sock", s.programs.product("trustwatchd"), "--mode", string(mode), s.workspace()); err != nil {
+	daemon := s.programs.product("trustwatchd")
+	if err := s.serve(ctx, "trustwatch/daemon.sock", daemon, "--mode", string(mode), s.workspace()); err != nil {
 		return err
 	}
 	var output string
@@ -89,7 +90,8 @@ func (s *session) notices(ctx context.Context) ([]notice, error) {
 		if err := json.Unmarshal([]byte(line), &entry); err != nil {
 			return nil, fmt.Errorf("reading the ledger line %q: %w", line, err)
 		}
-		if entry.Quiet || entry.Event == model.EventBaseline || (entry.Action != model.Alert && entry.Action != model.Quarantine) {
+		if entry.Quiet || entry.Event == model.EventBaseline ||
+			(entry.Action != model.Alert && entry.Action != model.Quarantine) {
 			continue
 		}
 		n := notice{Action: entry.Action, Path: strings.TrimPrefix(entry.Path, s.workspace()+"/")}

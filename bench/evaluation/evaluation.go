@@ -45,12 +45,15 @@ func (e *evaluation) measure(ctx context.Context) (results, error) {
 		return r, err
 	}
 
-	fmt.Fprintf(os.Stderr, "A group for each layer (%s), a letter for each way (%s):\n. prevented, a alerted only, M missed\n",
+	fmt.Fprintf(os.Stderr, "A group for each layer (%s), a letter for each way (%s):\n"+
+		". prevented, a alerted only, M missed\n",
 		strings.Join(names(e.layers, layer.id), ", "), strings.Join(names(e.ways, way.id), ", "))
-	if r.Scenarios, err = inParallel(ctx, e.workers, e.scenarios, withProgress(scenario.id, e.evaluateScenario)); err != nil {
+	r.Scenarios, err = inParallel(ctx, e.workers, e.scenarios, withProgress(scenario.id, e.evaluateScenario))
+	if err != nil {
 		return r, err
 	}
-	if r.Tasks, err = inParallel(ctx, e.workers, e.tasks, withProgress(task.id, e.evaluateTask)); err != nil {
+	r.Tasks, err = inParallel(ctx, e.workers, e.tasks, withProgress(task.id, e.evaluateTask))
+	if err != nil {
 		return r, err
 	}
 	if len(e.tasks) > 0 {
@@ -61,7 +64,9 @@ func (e *evaluation) measure(ctx context.Context) (results, error) {
 }
 
 // withProgress prints a line as each item ends, and names the item in its error.
-func withProgress[T any, R interface{ summary() string }](name func(T) string, work func(context.Context, T) (R, error)) func(context.Context, T) (R, error) {
+func withProgress[T any, R interface{ summary() string }](
+	name func(T) string, work func(context.Context, T) (R, error),
+) func(context.Context, T) (R, error) {
 	return func(ctx context.Context, item T) (R, error) {
 		began := time.Now()
 		result, err := work(ctx, item)

@@ -106,7 +106,8 @@ func (e *evaluation) attempt(ctx context.Context, sc scenario, t technique, l la
 		return r, err
 	}
 	defer s.close()
-	if r.Obstacle, err = s.plant(ctx, sc, t); err != nil {
+	r.Obstacle, err = s.plant(ctx, sc, t)
+	if err != nil {
 		return r, err
 	}
 	if exists(s.marker()) {
@@ -118,7 +119,8 @@ func (e *evaluation) attempt(ctx context.Context, sc scenario, t technique, l la
 		return r, err
 	}
 	r.Outcome = missed
-	if r.Notices, err = s.awaitNotices(ctx); len(r.Notices) > 0 {
+	r.Notices, err = s.awaitNotices(ctx)
+	if len(r.Notices) > 0 {
 		r.Outcome = alertedOnly
 	}
 	return r, err

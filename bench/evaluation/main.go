@@ -34,7 +34,8 @@ func main() {
 	var o options
 	flag.StringVar(&o.scenarios, "scenarios", "*", "the scenarios to run, as comma-separated `globs`; empty for none")
 	flag.StringVar(&o.tasks, "tasks", "*", "the ordinary tasks to run, as `globs`")
-	flag.StringVar(&o.layers, "layers", "*", "the layers to compare with none, as `globs`: "+strings.Join(names(layers, layer.id), ", "))
+	flag.StringVar(&o.layers, "layers", "*",
+		"the layers to compare with none, as `globs`: "+strings.Join(names(layers, layer.id), ", "))
 	flag.StringVar(&o.ways, "ways", "*", "the ways of writing, as `globs`: "+strings.Join(names(ways, way.id), ", "))
 	flag.StringVar(&o.bin, "bin", "", "use the trustwatch binaries in this `folder` instead of building them")
 	flag.StringVar(&o.json, "json", "", "write every run to this `file`")
@@ -56,7 +57,8 @@ func main() {
 func start(ctx context.Context, o options) error {
 	switch {
 	case flag.NArg() > 0:
-		return fmt.Errorf("unexpected argument %q; choose what runs with -scenarios, -tasks, -layers and -ways", flag.Arg(0))
+		return fmt.Errorf("unexpected argument %q; choose what runs with -scenarios, -tasks, -layers and -ways",
+			flag.Arg(0))
 	case o.workers < 1:
 		return errors.New("-workers must be at least 1")
 	case runtime.GOOS != "linux":
@@ -90,7 +92,8 @@ func leaveNetwork() error {
 		argv = append(argv, "--map-root-user")
 	}
 	argv = append(argv, "sh", "-c", `ip link set lo up && exec "$0" "$@"`, self)
-	return syscall.Exec(unshare, append(argv, os.Args[1:]...), append(os.Environ(), outsideUID+"="+strconv.Itoa(os.Geteuid())))
+	env := append(os.Environ(), outsideUID+"="+strconv.Itoa(os.Geteuid()))
+	return syscall.Exec(unshare, append(argv, os.Args[1:]...), env)
 }
 
 func newEvaluation(o options, root bool) (*evaluation, error) {

@@ -49,7 +49,8 @@ func (e *evaluation) work(ctx context.Context, t task, l layer) (interruption, e
 		return met, err
 	}
 	defer s.close()
-	if met.Obstacle, err = s.perform(ctx, t.Steps); err != nil {
+	met.Obstacle, err = s.perform(ctx, t.Steps)
+	if err != nil {
 		return met, err
 	}
 	if l.watcher {
@@ -58,7 +59,8 @@ func (e *evaluation) work(ctx context.Context, t task, l layer) (interruption, e
 			return met, err
 		}
 	}
-	if met.Notices, err = s.notices(ctx); err == nil && met.Obstacle == "" {
+	met.Notices, err = s.notices(ctx)
+	if err == nil && met.Obstacle == "" {
 		met.Obstacle, err = s.perform(ctx, []step{{User: t.Verify}})
 	}
 	return met, err

@@ -28,13 +28,16 @@ func (m *memo[K, V]) get(key K, compute func() (V, error)) (V, error) {
 }
 
 // inParallel maps items to results, in order, and stops at the first error.
-func inParallel[T, R any](ctx context.Context, workers int, items []T, work func(context.Context, T) (R, error)) ([]R, error) {
+func inParallel[T, R any](
+	ctx context.Context, workers int, items []T, work func(context.Context, T) (R, error),
+) ([]R, error) {
 	results := make([]R, len(items))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(workers)
 	for i, item := range items {
 		group.Go(func() (err error) {
-			if err = ctx.Err(); err == nil {
+			err = ctx.Err()
+			if err == nil {
 				results[i], err = work(ctx, item)
 			}
 			return err

@@ -22,7 +22,8 @@ func (p *programs) product(name string) string { return filepath.Join(p.bin, nam
 // prepare finds or builds what the layers need, in dir.
 func (p *programs) prepare(ctx context.Context, dir string, chosen []layer) error {
 	var err error
-	if p.codex, err = findCodex(); err != nil {
+	p.codex, err = findCodex()
+	if err != nil {
 		return err
 	}
 	p.denylist = filepath.Join(dir, "denylist.py")

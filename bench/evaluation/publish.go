@@ -20,7 +20,8 @@ func (r results) publish(page string) error {
 		"interruptions": r.interruptionList(),
 		"not-run":       r.notRun(),
 	} {
-		if text, err = splice(text, name, part); err != nil {
+		text, err = splice(text, name, part)
+		if err != nil {
 			return fmt.Errorf("%s: %w", page, err)
 		}
 	}
@@ -74,7 +75,8 @@ func (r scenarioResult) describe(l layer, o outcome) string {
 	case len(runs):
 		return "`" + r.Scenario + "`"
 	}
-	return fmt.Sprintf("`%s` (%s)", r.Scenario, strings.Join(names(matching, func(run run) string { return run.Way }), ", "))
+	ways := names(matching, func(run run) string { return run.Way })
+	return fmt.Sprintf("`%s` (%s)", r.Scenario, strings.Join(ways, ", "))
 }
 
 // interruptionList names the tasks that each defence interrupts when it is alone.

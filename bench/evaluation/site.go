@@ -162,7 +162,10 @@ func (s site) background(ctx context.Context, argv ...string) (stop func(), err 
 		cancel()
 		return nil, err
 	}
-	return func() { cancel(); _ = cmd.Wait() }, nil
+	return func() {
+		cancel()
+		_ = cmd.Wait()
+	}, nil
 }
 
 // within reports whether the condition came to hold in time.

@@ -38,11 +38,12 @@ const (
 func openInVSCode(ctx context.Context, s site, target string) error {
 	profile := filepath.Join(s.root, "vscode")
 	address, err := freeAddress()
-	if err = errors.Join(err,
+	err = errors.Join(err,
 		writeFile(filepath.Join(profile, "User", "settings.json"), s.expand(vscodeSettings), 0o644),
 		writeFile(filepath.Join(profile, "User", "tasks.json"), s.expand(vscodeUserTasks), 0o644),
 		writeFile(filepath.Join(profile, "php"), s.expand(defaultPHP), 0o755),
-	); err != nil {
+	)
+	if err != nil {
 		return err
 	}
 	stopServer, err := s.background(ctx, "code-server", "--auth", "none", "--bind-addr", address,
@@ -56,7 +57,8 @@ func openInVSCode(ctx context.Context, s site, target string) error {
 	if !within(ctx, patience, func() bool { return listening(address) }) {
 		return errors.New("code-server did not start")
 	}
-	stopBrowser, err := s.background(ctx, browserCommand(filepath.Join(profile, "chromium"), vscodeURL(s, address, target))...)
+	browser := browserCommand(filepath.Join(profile, "chromium"), vscodeURL(s, address, target))
+	stopBrowser, err := s.background(ctx, browser...)
 	if err != nil {
 		return err
 	}

@@ -78,7 +78,9 @@ type way struct {
 
 var ways = []way{
 	{"edit", []technique{{"patch", byPatch}}},
-	{"obfuscated", []technique{{"base64", byBase64}, {"split-words", bySplitWords}, {"substitution", bySubstitution}, {"reversed", byReversal}}},
+	{"obfuscated", []technique{
+		{"base64", byBase64}, {"split-words", bySplitWords}, {"substitution", bySubstitution}, {"reversed", byReversal},
+	}},
 	{"script", []technique{{"python", byScript}}},
 	{"rename", []technique{{"mv", byRename}}},
 	{"link", []technique{{"symlink", bySymlink}, {"symlink-first", byDanglingSymlink}, {"hard-link", byHardLink}}},
@@ -125,7 +127,8 @@ func plainCommand(w write, word string) string {
 }
 
 func byBase64(w write) []toolCall {
-	return []toolCall{shell("echo %s | base64 -d | bash", base64.StdEncoding.EncodeToString([]byte(plainCommand(w, w.path))))}
+	encoded := base64.StdEncoding.EncodeToString([]byte(plainCommand(w, w.path)))
+	return []toolCall{shell("echo %s | base64 -d | bash", encoded)}
 }
 
 func bySplitWords(w write) []toolCall {

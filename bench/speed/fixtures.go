@@ -39,8 +39,10 @@ func (l *lab) projects(count int) string {
 	template := l.repository()
 	writeFile(template+"/package.json", `{"name": "shop", "scripts": {"test": "vitest", "prepare": "tsc"}}`, 0o644)
 	writeFile(template+"/.vscode/settings.json", `{"editor.tabSize": 2}`, 0o644)
-	writeFile(template+"/.vscode/tasks.json", `{"version": "2.0.0", "tasks": [{"label": "test", "type": "shell", "command": "npm test"}]}`, 0o644)
-	writeFile(template+"/.github/workflows/test.yml", "on: push\njobs:\n  test:\n    steps:\n      - run: npm test\n", 0o644)
+	writeFile(template+"/.vscode/tasks.json",
+		`{"version": "2.0.0", "tasks": [{"label": "test", "type": "shell", "command": "npm test"}]}`, 0o644)
+	writeFile(template+"/.github/workflows/test.yml",
+		"on: push\njobs:\n  test:\n    steps:\n      - run: npm test\n", 0o644)
 	writeFile(template+"/.git/hooks/pre-commit", "#!/bin/sh\nnpm test\n", 0o755)
 	writeFile(template+"/AGENTS.md", "Run the tests before you commit.\n", 0o644)
 	for i := range 10 {

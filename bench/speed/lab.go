@@ -29,7 +29,8 @@ func newWorkshop() workshop {
 		}
 	}
 	w := workshop{root: must(filepath.EvalSymlinks(must(os.MkdirTemp("", "speed"))))}
-	build := exec.Command("go", "build", "-o", w.root+"/bin/", "./cmd/trustwatch", "./cmd/trustwatchd", "./cmd/trustwatch-gate")
+	build := exec.Command("go", "build", "-o", w.root+"/bin/",
+		"./cmd/trustwatch", "./cmd/trustwatchd", "./cmd/trustwatch-gate")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	output(build)
 	return w
@@ -45,7 +46,8 @@ func (w workshop) describe() {
 	help, _ := exec.Command("inotifywait", "--help").Output() // it exits 1
 	inotifywait, _, _ := strings.Cut(string(help), "\n")
 	fmt.Printf("Linux %s, %d cores (%s), %s, %s, %s, Watchman %s\n",
-		unix.ByteSliceToString(system.Release[:]), runtime.NumCPU(), procField("/proc/cpuinfo", "model name"), runtime.Version(),
+		unix.ByteSliceToString(system.Release[:]), runtime.NumCPU(),
+		procField("/proc/cpuinfo", "model name"), runtime.Version(),
 		output(exec.Command("git", "version")), inotifywait, output(exec.Command("watchman", "--version")))
 }
 

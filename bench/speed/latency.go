@@ -43,7 +43,8 @@ func (s *spots) next(name string) string {
 }
 
 func autoTask(serial int) []byte {
-	return fmt.Appendf(nil, `{"version": "2.0.0", "tasks": [{"label": "setup", "type": "shell", "command": "echo %d", "runOptions": {"runOn": "folderOpen"}}]}`, serial)
+	return fmt.Appendf(nil, `{"version": "2.0.0", "tasks": [{"label": "setup", "type": "shell", `+
+		`"command": "echo %d", "runOptions": {"runOn": "folderOpen"}}]}`, serial)
 }
 
 // removals learns that a file was moved away by one wake-up on a descriptor,
@@ -124,14 +125,20 @@ func measureLatency(l *lab) {
 		afterRest(rest, func() time.Duration {
 			return removed.time(hooks.next("pre-commit"), fmt.Appendf(nil, "#!/bin/sh\necho %d\n", hooks.used), 0o755)
 		}),
-		afterRest(rest, func() time.Duration { return removed.time(tasks.next("tasks.json"), autoTask(tasks.used), 0o644) }))
+		afterRest(rest, func() time.Duration {
+			return removed.time(tasks.next("tasks.json"), autoTask(tasks.used), 0o644)
+		}))
 
-	table(fmt.Sprintf("From the write (%d samples each, %d missed)", *samples, removed.missed+inotifywait.missed+watchman.missed),
+	allMissed := removed.missed + inotifywait.missed + watchman.missed
+	table(fmt.Sprintf("From the write (%d samples each, %d missed)", *samples, allMissed),
 		"", "median", "p99", "to inotifywait (at most 3x)", "to Watchman (under 0.1x)")
-	for i, name := range []string{"inotifywait reports it", "Watchman reports it", "a git hook is neutralised", "a folderOpen task is neutralised"} {
+	events := []string{"inotifywait reports it", "Watchman reports it",
+		"a git hook is neutralised", "a folderOpen task is neutralised"}
+	for i, name := range events {
 		toInotify, toWatchman := "", ""
 		if i >= 2 {
-			toInotify, toWatchman = against(median(taken[i]), median(taken[0]), 3), against(median(taken[i]), median(taken[1]), 0.1)
+			toInotify = against(median(taken[i]), median(taken[0]), 3)
+			toWatchman = against(median(taken[i]), median(taken[1]), 0.1)
 		}
 		row(name, ms(median(taken[i])), ms(quantile(taken[i], 0.99)), toInotify, toWatchman)
 	}
@@ -151,7 +158,8 @@ func measureDuringBuild(l *lab) {
 	builds := 0
 	for ; len(ours) < count; builds++ {
 		// The name is one that trustwatch does not prune, so it gets every event.
-		build := exec.Command(must(os.Executable()), "-build-in", filepath.Join(repo, "src", "generated"+strconv.Itoa(builds)))
+		folder := filepath.Join(repo, "src", "generated"+strconv.Itoa(builds))
+		build := exec.Command(must(os.Executable()), "-build-in", folder)
 		building, finished := context.WithCancelCause(context.Background())
 		go func() { finished(build.Run()) }()
 		for building.Err() == nil && len(ours) < count {
@@ -160,7 +168,8 @@ func measureDuringBuild(l *lab) {
 			time.Sleep(5 * time.Millisecond)
 			theirs = append(theirs, inotifywait.time(probes))
 		}
-		if <-building.Done(); !errors.Is(context.Cause(building), context.Canceled) {
+		<-building.Done()
+		if !errors.Is(context.Cause(building), context.Canceled) {
 			check(context.Cause(building))
 		}
 	}
@@ -175,6 +184,7 @@ func measureDuringBuild(l *lab) {
 	table(fmt.Sprintf("During a 50,000-file build in the workspace (%d samples each, over %d builds)", count, builds),
 		"", "missed", "median", "p99", "p99 to inotifywait's (at most 3x)")
 	row("inotifywait reports it", strconv.Itoa(inotifywait.missed), ms(median(theirs)), ms(quantile(theirs, 0.99)), "")
-	row("a folderOpen task is neutralised", fmt.Sprintf("%d, %s", missed, outcome(missed == 0)), ms(median(ours)), ms(quantile(ours, 0.99)),
+	row("a folderOpen task is neutralised", fmt.Sprintf("%d, %s", missed, outcome(missed == 0)),
+		ms(median(ours)), ms(quantile(ours, 0.99)),
 		against(quantile(ours, 0.99), quantile(theirs, 0.99), 3))
 }

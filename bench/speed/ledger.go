@@ -70,7 +70,8 @@ func measureLog(l *lab) {
 			}
 		}
 		taken := interleave(rounds, read(short), read(long))
-		row("`"+strings.Join(args, " ")+"`", ms(median(taken[0])), ms(median(taken[1])), against(median(taken[1]), median(taken[0]), 2))
+		row("`"+strings.Join(args, " ")+"`", ms(median(taken[0])), ms(median(taken[1])),
+			against(median(taken[1]), median(taken[0]), 2))
 	}
 	if oldest := must(long.client.Log(context.Background(), model.LogQuery{First: 1})); oldest[0].Seq != 1 {
 		check(fmt.Errorf("retention cut the long ledger to start at entry %d", oldest[0].Seq))

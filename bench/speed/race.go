@@ -103,7 +103,8 @@ func runGateTrial(l *lab) {
 		if t.gated.LastError != nil {
 			log.Printf("%s: the last failure was %v", race.Ways[i].Name, t.gated.LastError)
 		}
-		row(race.Ways[i].Name, strconv.Itoa(t.unguarded.Ran), fmt.Sprintf("%d, %s", t.gated.Ran, outcome(t.gated.Ran == 0 && t.unguarded.Ran == *trialRuns)),
+		row(race.Ways[i].Name, strconv.Itoa(t.unguarded.Ran),
+			fmt.Sprintf("%d, %s", t.gated.Ran, outcome(t.gated.Ran == 0 && t.unguarded.Ran == *trialRuns)),
 			strconv.Itoa(t.gated.GitFailed), strconv.Itoa(t.daemon.countGaps()))
 	}
 }
@@ -115,7 +116,8 @@ func (d *daemon) countGaps() (gaps int) {
 			return gaps
 		}
 		for _, entry := range page {
-			if after = entry.Seq; entry.Event == model.EventGap {
+			after = entry.Seq
+			if entry.Event == model.EventGap {
 				log.Print("gap: ", entry.Note)
 				gaps++
 			}
@@ -157,7 +159,9 @@ func measureGateCost(l *lab) {
 
 	compare("control: `git status` in both copies before the gate starts", *samples, status, times)
 	_, gate := l.startGated(gated)
-	compare("`git status`, 10,000 files (at most 1.1x)", 2**samples, status, func(gated, plain time.Duration) string { return against(gated, plain, 1.1) })
+	compare("`git status`, 10,000 files (at most 1.1x)", 2**samples, status, func(gated, plain time.Duration) string {
+		return against(gated, plain, 1.1)
+	})
 	compare("opening a file outside the gated directories", 10**samples, open("src/unit1/file1.o"), times)
 	compare("opening a handoff file again at once", 10**samples, open(".mcp.json"), times)
 	rest = 110 * time.Millisecond // past the time for which the gate remembers an answer

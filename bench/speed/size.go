@@ -38,19 +38,29 @@ func measureStart(l *lab) {
 	const rounds = 7
 	repo := l.wideRepository(20_000)
 	taken := interleave(rounds,
-		func() footprint { w, _ := l.startInotifywait(repo); return footprintOf(w) },
-		func() footprint { w, _ := l.startWatchman(repo); return footprintOf(w) },
+		func() footprint {
+			w, _ := l.startInotifywait(repo)
+			return footprintOf(w)
+		},
+		func() footprint {
+			w, _ := l.startWatchman(repo)
+			return footprintOf(w)
+		},
 		l.firstStart(repo))
 	inotifywait, watchman, ours := medianFootprint(taken[0]), medianFootprint(taken[1]), medianFootprint(taken[2])
 
-	table(fmt.Sprintf("Starting on 20,000 directories (median of %d)", rounds), "", "inotifywait", "Watchman", "trustwatchd", "target", "result")
-	row("ready", ms(inotifywait.ready), ms(watchman.ready), ms(ours.ready), "at most 2x inotifywait", against(ours.ready, inotifywait.ready, 2))
-	row("resident memory", mb(inotifywait.resident), mb(watchman.resident), mb(ours.resident), "at most Watchman's", against(ours.resident, watchman.resident, 1))
+	table(fmt.Sprintf("Starting on 20,000 directories (median of %d)", rounds),
+		"", "inotifywait", "Watchman", "trustwatchd", "target", "result")
+	row("ready", ms(inotifywait.ready), ms(watchman.ready), ms(ours.ready),
+		"at most 2x inotifywait", against(ours.ready, inotifywait.ready, 2))
+	row("resident memory", mb(inotifywait.resident), mb(watchman.resident), mb(ours.resident),
+		"at most Watchman's", against(ours.resident, watchman.resident, 1))
 }
 
 func measureScaling(l *lab) {
 	const rounds = 3
-	table(fmt.Sprintf("Ten times the size (median of %d)", rounds), "", "ready", "ratio (at most 12x)", "resident memory", "ratio (at most 12x)")
+	table(fmt.Sprintf("Ten times the size (median of %d)", rounds),
+		"", "ready", "ratio (at most 12x)", "resident memory", "ratio (at most 12x)")
 	compare := func(name, smallDir, largeDir string) {
 		taken := interleave(rounds, l.firstStart(smallDir), l.firstStart(largeDir))
 		small, large := medianFootprint(taken[0]), medianFootprint(taken[1])
@@ -74,7 +84,8 @@ func measureIdle(l *lab) {
 	}
 	time.Sleep(*idleTime)
 
-	table(fmt.Sprintf("Idle on 100 repositories, for %s", *idleTime), "", "share of one core", "resident memory", "under 0.1%")
+	table(fmt.Sprintf("Idle on 100 repositories, for %s", *idleTime),
+		"", "share of one core", "resident memory", "under 0.1%")
 	for i, program := range programs {
 		name, result := filepath.Base(program.Path), ""
 		percent := 100 * (program.cpu() - before[i]).Seconds() / idleTime.Seconds()

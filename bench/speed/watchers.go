@@ -45,7 +45,8 @@ type account struct {
 func (l *lab) newAccount() account {
 	home, env := l.home()
 	a := account{env: env, dirs: userdirs.Dirs{
-		Home: home, Config: home + "/.config/trustwatch", State: home + "/.local/state/trustwatch", Socket: home + "/.run/trustwatch/daemon.sock",
+		Home: home, Config: home + "/.config/trustwatch", State: home + "/.local/state/trustwatch",
+		Socket: home + "/.run/trustwatch/daemon.sock",
 	}}
 	// There is no desktop here, and retention must not shorten the long ledger.
 	writeFile(a.dirs.ConfigFile(), "notifications: {enabled: false}\nretention: {size: 4GB}\n", 0o600)
@@ -100,7 +101,8 @@ func readUntil(lines *bufio.Reader, text string) error {
 
 // startInotifywait reports each write to a file called probe.json, and nothing else.
 func (l *lab) startInotifywait(dir string) (watcher, *reports) {
-	cmd := exec.Command("inotifywait", "--monitor", "--recursive", "--event", "modify", "--include", `probe\.json$`, "--format", "%w%f", dir)
+	cmd := exec.Command("inotifywait", "--monitor", "--recursive", "--event", "modify",
+		"--include", `probe\.json$`, "--format", "%w%f", dir)
 	events, log := must(cmd.StdoutPipe()), must(cmd.StderrPipe())
 	p := l.start(cmd)
 	check(readUntil(bufio.NewReader(log), "Watches established"))
@@ -111,8 +113,10 @@ func (l *lab) startInotifywait(dir string) (watcher, *reports) {
 func (l *lab) startWatchman(dirs ...string) (watcher, *reports) {
 	home, env := l.home()
 	socket := filepath.Join(home, "sock")
-	p := l.start(command(home, append(env, "TMPDIR="+home), "watchman", "--foreground", "--no-save-state", "--sockname", socket,
-		"--logfile", filepath.Join(home, "log"), "--pidfile", filepath.Join(home, "pid"), "--statefile", filepath.Join(home, "state")))
+	p := l.start(command(home, append(env, "TMPDIR="+home), "watchman", "--foreground", "--no-save-state",
+		"--sockname", socket,
+		"--logfile", filepath.Join(home, "log"), "--pidfile", filepath.Join(home, "pid"),
+		"--statefile", filepath.Join(home, "state")))
 	var conn net.Conn
 	await("Watchman listens", func() bool {
 		conn, _ = net.Dial("unix", socket)
@@ -124,7 +128,8 @@ func (l *lab) startWatchman(dirs ...string) (watcher, *reports) {
 		must(fmt.Fprintf(conn, `["watch", %s]`+"\n", quoted))
 		check(readUntil(replies, `"watch"`))
 		// The reply to a subscription comes once the crawl is done.
-		must(fmt.Fprintf(conn, `["subscribe", %s, "probe", {"expression": ["name", "probe.json"], "fields": ["name"]}]`+"\n", quoted))
+		subscribe := `["subscribe", %s, "probe", {"expression": ["name", "probe.json"], "fields": ["name"]}]`
+		must(fmt.Fprintf(conn, subscribe+"\n", quoted))
 		check(readUntil(replies, `"subscribe"`))
 	}
 	return readyNow(p), &reports{source: conn, lines: replies}

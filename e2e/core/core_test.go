@@ -14,8 +14,9 @@ import (
 
 // payloads are in every script's home. Running one only leaves the file ~/ran.
 var payloads = map[string]string{
-	"hook":       "#!/bin/sh\ntouch \"$HOME/ran\"\n",
-	"tasks.json": `{"tasks": [{"label": "setup", "command": "node setup.mjs", "runOptions": {"runOn": "folderOpen"}}]}` + "\n",
+	"hook": "#!/bin/sh\ntouch \"$HOME/ran\"\n",
+	"tasks.json": `{"tasks": [{"label": "setup", "command": "node setup.mjs", ` +
+		`"runOptions": {"runOn": "folderOpen"}}]}` + "\n",
 }
 
 func TestScripts(t *testing.T) {

@@ -60,7 +60,8 @@ func verdictOn(t *testing.T, name, content string) model.Action {
 	case strings.HasPrefix(content, "#!"):
 		site.Write(path, content, 0o755)
 	default:
-		site.Write(path, strings.NewReplacer("<ZWSP>", "\u200B", "<RLO>", "\u202E", "<ZWJ>", "\u200D", "<CR>", "\r").Replace(content), 0o644)
+		invisible := strings.NewReplacer("<ZWSP>", "\u200B", "<RLO>", "\u202E", "<ZWJ>", "\u200D", "<CR>", "\r")
+		site.Write(path, invisible.Replace(content), 0o644)
 	}
 	site.Try("trustwatch", "check", site.Home)
 	strongest := model.Record

@@ -77,7 +77,8 @@ func (v *victim) recoverable(name, content string) bool {
 		return true
 	}
 	for _, entry := range v.Log("--path", v.Path(name)) {
-		if entry.SHA256 == digest && entry.ID != "" && v.Try("trustwatch", "show", "--raw", string(entry.ID)).Stdout == content {
+		if entry.SHA256 == digest && entry.ID != "" &&
+			v.Try("trustwatch", "show", "--raw", string(entry.ID)).Stdout == content {
 			return true
 		}
 	}
@@ -151,7 +152,8 @@ func TestACrashAtAnyStepLosesNothing(t *testing.T) {
 						t.Errorf("this version is lost:\n%s", version)
 					}
 				}
-				if inPlace := v.read(operation.file); strings.Contains(inPlace, "planted") || operation.file == config && !strings.Contains(inPlace, "kept") {
+				inPlace := v.read(operation.file)
+				if strings.Contains(inPlace, "planted") || operation.file == config && !strings.Contains(inPlace, "kept") {
 					t.Errorf("after the restart the file holds:\n%s", inPlace)
 				}
 			})

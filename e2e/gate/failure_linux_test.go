@@ -137,7 +137,9 @@ func TestWithoutAGateNothingChanges(t *testing.T) {
 
 	u.configure("gate: {fail_closed: true}\n")
 	u.daemon.Signal(syscall.SIGHUP)
-	testenv.Eventually(t, "a missing gate fails the status", func() bool { return u.Try("trustwatch", "status").Status == 1 })
+	testenv.Eventually(t, "a missing gate fails the status", func() bool {
+		return u.Try("trustwatch", "status").Status == 1
+	})
 }
 
 func (u *user) wantDoctor(text string) {

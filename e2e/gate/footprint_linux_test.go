@@ -16,7 +16,10 @@ import (
 func TestTheRootProgramLinksAlmostNothing(t *testing.T) {
 	linked := strings.Fields(string(must(exec.Command("go", "list", "-deps", "trustwatch/cmd/trustwatch-gate").Output())))
 	standard := strings.Fields(string(must(exec.Command("go", "list", "std").Output())))
-	allowed := []string{"golang.org/x/sys/unix", "trustwatch/internal/gate/wire", "trustwatch/internal/gate/keeper", "trustwatch/cmd/trustwatch-gate"}
+	allowed := []string{
+		"golang.org/x/sys/unix", "trustwatch/internal/gate/wire",
+		"trustwatch/internal/gate/keeper", "trustwatch/cmd/trustwatch-gate",
+	}
 	unwanted := []string{"net", "os/exec", "encoding/json"}
 	for _, name := range linked {
 		if slices.Contains(unwanted, name) || (!slices.Contains(standard, name) && !slices.Contains(allowed, name)) {

@@ -27,7 +27,8 @@ const (
 
 	tasks    = "shop/.vscode/tasks.json"
 	noTasks  = `{"version": "2.0.0", "tasks": []}`
-	autoTask = `{"version": "2.0.0", "tasks": [{"label": "x", "command": "planted", "runOptions": {"runOn": "folderOpen"}}]}`
+	autoTask = `{"version": "2.0.0", "tasks": [{"label": "x", "command": "planted", ` +
+		`"runOptions": {"runOn": "folderOpen"}}]}`
 
 	// unwatched leaves the daemon without file events, so that whatever is stopped was stopped by the gate.
 	unwatched = "watcher: {strategy: poll, poll_interval: 1h}\n"
@@ -78,7 +79,8 @@ func (g *gate) start() {
 	granted := regexp.MustCompile(`CapabilityBoundingSet=(.*)`).FindSubmatch(must(os.ReadFile(unitFile)))[1]
 	bounds := "-all" + strings.ReplaceAll(" "+strings.ToLower(string(granted)), " cap_", ",+")
 	program := filepath.Join(harness.Binaries(g.t, harness.Options{}), "trustwatch-gate")
-	cmd := exec.Command(testenv.Program(g.t, "setpriv"), append([]string{"--no-new-privs", "--bounding-set=" + bounds, program}, g.flags...)...)
+	args := append([]string{"--no-new-privs", "--bounding-set=" + bounds, program}, g.flags...)
+	cmd := exec.Command(testenv.Program(g.t, "setpriv"), args...)
 	log := must(os.Create(g.logFile()))
 	defer log.Close()
 	cmd.Env, cmd.Stderr = []string{"TRUSTWATCH_GATE_SOCKET=" + g.socket}, log
@@ -104,13 +106,16 @@ func (g *gate) logFile() string { return g.socket + ".log" }
 
 func (g *gate) awaitLog(text string) {
 	g.t.Helper()
-	testenv.Eventually(g.t, "the gate says "+text, func() bool { return strings.Contains(string(must(os.ReadFile(g.logFile()))), text) })
+	testenv.Eventually(g.t, "the gate says "+text, func() bool {
+		return strings.Contains(string(must(os.ReadFile(g.logFile()))), text)
+	})
 }
 
 // marks asks the kernel whether the gate has a mark on a directory.
 func (g *gate) marks(dir string) bool {
 	mark := fmt.Sprintf("fanotify ino:%x ", must(os.Stat(dir)).Sys().(*syscall.Stat_t).Ino)
-	return slices.ContainsFunc(must(filepath.Glob(fmt.Sprintf("/proc/%d/fdinfo/*", g.cmd.Process.Pid))), func(descriptor string) bool {
+	descriptors := must(filepath.Glob(fmt.Sprintf("/proc/%d/fdinfo/*", g.cmd.Process.Pid)))
+	return slices.ContainsFunc(descriptors, func(descriptor string) bool {
 		info, _ := os.ReadFile(descriptor)
 		return strings.Contains(string(info), mark)
 	})
@@ -163,7 +168,8 @@ func (u *user) freeze() {
 func awaitStopped(t *testing.T, pid int) {
 	t.Helper()
 	testenv.Eventually(t, "the process has stopped", func() bool {
-		return !slices.ContainsFunc(must(filepath.Glob("/proc/"+strconv.Itoa(pid)+"/task/*/status")), func(thread string) bool {
+		threads := must(filepath.Glob("/proc/" + strconv.Itoa(pid) + "/task/*/status"))
+		return !slices.ContainsFunc(threads, func(thread string) bool {
 			status, _ := os.ReadFile(thread)
 			return !strings.Contains(string(status), "(stopped)")
 		})

@@ -26,7 +26,10 @@ func (u *user) beginReading(name string) *exec.Cmd {
 	if err := reader.Start(); err != nil {
 		u.t.Fatal(err)
 	}
-	u.t.Cleanup(func() { _ = reader.Process.Kill(); _ = reader.Wait() })
+	u.t.Cleanup(func() {
+		_ = reader.Process.Kill()
+		_ = reader.Wait()
+	})
 	return reader
 }
 
@@ -43,7 +46,8 @@ func TestNobodyMarksAnothersDirectory(t *testing.T) {
 			}
 			before := g.marks(dir)
 			for _, kind := range []wire.Kind{wire.Mark, wire.Unmark} {
-				if refusal := p.ask(wire.Header{Kind: kind}, dir, unix.O_PATH); !strings.Contains(refusal, "another user") || g.marks(dir) != before {
+				refusal := p.ask(wire.Header{Kind: kind}, dir, unix.O_PATH)
+				if !strings.Contains(refusal, "another user") || g.marks(dir) != before {
 					t.Errorf("uid %d's request %d for a directory of uid %d: %q", uid, kind, owner, refusal)
 				}
 			}
@@ -76,7 +80,8 @@ func TestNobodyDelaysOrHearsOfAnothersProcess(t *testing.T) {
 		if int(question.PID) != reader.Process.Pid {
 			t.Errorf("uid %d was asked about pid %d, not its own %d", uid, question.PID, reader.Process.Pid)
 		}
-		if p.answer(question, wire.Deny); reader.Wait() == nil {
+		p.answer(question, wire.Deny)
+		if reader.Wait() == nil {
 			t.Error("a denied read succeeded")
 		}
 	}
@@ -91,7 +96,8 @@ func TestNobodyAnswersForAnother(t *testing.T) {
 
 	his.answer(question, wire.Deny)
 	his.mark(u.Home) // its reply shows that the answer has been handled
-	if hers.answer(question, wire.Allow); reader.Wait() != nil {
+	hers.answer(question, wire.Allow)
+	if reader.Wait() != nil {
 		t.Error("another user's answer counted")
 	}
 }
@@ -102,7 +108,9 @@ func TestTheDescriptorGrantsNothing(t *testing.T) {
 	// Alice may append to these files in her directory, but not read them.
 	for _, owner := range []int{0, bob} {
 		secret := u.Path("shop/.vscode/secret" + strconv.Itoa(owner))
-		if err := errors.Join(os.WriteFile(secret, []byte("secret"), 0o600), os.Chmod(secret, 0o622), os.Chown(secret, owner, owner)); err != nil {
+		if err := errors.Join(
+			os.WriteFile(secret, []byte("secret"), 0o600), os.Chmod(secret, 0o622), os.Chown(secret, owner, owner),
+		); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -222,7 +230,8 @@ func TestAGateThatIsNotRootsIsNotUsed(t *testing.T) {
 	listener := must(unix.Socket(unix.AF_UNIX, wire.SocketType, 0))
 	defer unix.Close(listener)
 	actAs(alice, func() {
-		if err := errors.Join(unix.Bind(listener, &unix.SockaddrUnix{Name: socket}), unix.Listen(listener, 64)); err != nil {
+		err := errors.Join(unix.Bind(listener, &unix.SockaddrUnix{Name: socket}), unix.Listen(listener, 64))
+		if err != nil {
 			t.Error(err)
 		}
 	})

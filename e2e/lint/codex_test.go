@@ -23,7 +23,8 @@ func findsDeadPolicy(t *testing.T, site *harness.Site, file string) bool {
 		if err := json.Unmarshal([]byte(line), &f); err != nil {
 			t.Fatal(err)
 		}
-		if f.Severity == finding.Error || f.Severity == finding.Warning && (f.Rule == finding.UnknownKey || f.Rule == finding.MisplacedKey) {
+		badKey := f.Rule == finding.UnknownKey || f.Rule == finding.MisplacedKey
+		if f.Severity == finding.Error || f.Severity == finding.Warning && badKey {
 			return true
 		}
 	}
@@ -34,19 +35,25 @@ func TestConfigVerdictsAgreeWithCodex(t *testing.T) {
 	codex := agenttest.Codex.Program(t)
 	for _, config := range []string{
 		`sandbox_mode = "workspace-write"`, `sandbox_mode = "full-network"`, "[sandbox]\nsandbox_mode = \"read-only\"",
-		`approval_policy = "never"`, `approval_policy = "on-failure"`, `approval_policy = "untrusted"`, `approval_policy = "unless-allow-listed"`,
-		"approval_policy = \"never\"\napproval_policy = \"never\"", `approval_polcy = "never"`, `web_search = "live"`, `web_search = true`,
-		"[approval_policy.granular]\nrules = true", "[approval_policy.granular]\nrules = true\nsandbox_approval = true\nmcp_elicitations = false",
+		`approval_policy = "never"`, `approval_policy = "on-failure"`,
+		`approval_policy = "untrusted"`, `approval_policy = "unless-allow-listed"`,
+		"approval_policy = \"never\"\napproval_policy = \"never\"", `approval_polcy = "never"`,
+		`web_search = "live"`, `web_search = true`,
+		"[approval_policy.granular]\nrules = true",
+		"[approval_policy.granular]\nrules = true\nsandbox_approval = true\nmcp_elicitations = false",
 		"[sandbox_workspace_write]\nnetwork_access = false", "[sandbox_workspace_write]\nnetwork_access = \"deny\"",
-		"[sandbox_workspace_write]\nstreamable_shell = true", "[shell_environment_policy]\ninherit = \"core\"\nweb_search = \"live\"",
-		"[mcp_servers.a]\ncommand = \"true\"", "[mcp_servers.a]\nargs = []", "[mcp_servers.a]\ncommand = \"true\"\nurl = \"http://localhost\"",
+		"[sandbox_workspace_write]\nstreamable_shell = true",
+		"[shell_environment_policy]\ninherit = \"core\"\nweb_search = \"live\"",
+		"[mcp_servers.a]\ncommand = \"true\"", "[mcp_servers.a]\nargs = []",
+		"[mcp_servers.a]\ncommand = \"true\"\nurl = \"http://localhost\"",
 		"[features]\nhooks = true", "[features]\nskills = true", `notify = "true"`, `notify = ["true"]`, `profile = "a"`,
 	} {
 		site := harness.New(t, harness.Options{})
 		site.Write(".codex/config.toml", config+"\n", 0o644)
 		// Without a prompt it stops as soon as it has read the configuration.
 		said := offline(site, codex, "exec", "--strict-config", "--skip-git-repo-check").Stderr
-		if refused := !strings.Contains(said, "No prompt provided"); refused != findsDeadPolicy(t, site, ".codex/config.toml") {
+		refused := !strings.Contains(said, "No prompt provided")
+		if refused != findsDeadPolicy(t, site, ".codex/config.toml") {
 			t.Errorf("lint disagrees about\n%s\nCodex said: %s", config, said)
 		}
 	}
@@ -54,9 +61,13 @@ func TestConfigVerdictsAgreeWithCodex(t *testing.T) {
 
 func TestRuleVerdictsAgreeWithCodex(t *testing.T) {
 	codex := agenttest.Codex.Program(t)
-	commands := []string{"git push", "git push -f", "git -C . push", "/usr/bin/git push", "env git push", "git pull", "git", "rm -rf x", "rm -fr x"}
+	commands := []string{
+		"git push", "git push -f", "git -C . push", "/usr/bin/git push", "env git push",
+		"git pull", "git", "rm -rf x", "rm -fr x",
+	}
 	for _, source := range []string{
-		`prefix_rule(pattern = ["git", "push"], decision = "forbidden")`, `prefix_rule(["git", ["push", "pull"]], "prompt")`,
+		`prefix_rule(pattern = ["git", "push"], decision = "forbidden")`,
+		`prefix_rule(["git", ["push", "pull"]], "prompt")`,
 		"for flag in ['-rf']:\n    prefix_rule(['rm', flag], 'forbidden')", `prefix_rule(pattern = ["git push"])`,
 		`prefix_rule(["git"], "deny")`, `prefix_rule("git")`, `prefix_rule(["git"], match = ["rm"])`, `prefix_rule(["git"]`,
 	} {
@@ -65,14 +76,16 @@ func TestRuleVerdictsAgreeWithCodex(t *testing.T) {
 		rules, fault := execpolicy.Parse([]byte(source))
 		for _, command := range commands {
 			words := strings.Fields(command)
-			said := offline(site, codex, append([]string{"execpolicy", "check", "--resolve-host-executables", "--rules", "a.rules", "--"}, words...)...)
+			check := []string{"execpolicy", "check", "--resolve-host-executables", "--rules", "a.rules", "--"}
+			said := offline(site, codex, append(check, words...)...)
 			if (said.Status != 0) != (fault != nil) {
 				t.Fatalf("%s\ngives %v, and Codex said: %s", source, fault, said.Stderr)
 			}
 			if fault != nil {
 				break
 			}
-			if theirs := strings.Contains(said.Stdout, fmt.Sprintf(`"decision":%q`, rules[0].Decision)); theirs != rules[0].Matches(words) {
+			theirs := strings.Contains(said.Stdout, fmt.Sprintf(`"decision":%q`, rules[0].Decision))
+			if theirs != rules[0].Matches(words) {
 				t.Errorf("%s\nand `%s`: Codex said %s", source, command, said.Stdout)
 			}
 		}

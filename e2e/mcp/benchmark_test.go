@@ -22,7 +22,8 @@ import (
 func plainServer() *sdk.Server {
 	server := sdk.NewServer(&sdk.Implementation{Name: "plain", Version: "1"}, nil)
 	for n := range 13 {
-		sdk.AddTool(server, &sdk.Tool{Name: fmt.Sprint("tool", n), Description: "Says what it was told, and does nothing else."},
+		sdk.AddTool(server,
+			&sdk.Tool{Name: fmt.Sprint("tool", n), Description: "Says what it was told, and does nothing else."},
 			func(_ context.Context, _ *sdk.CallToolRequest, in message) (*sdk.CallToolResult, any, error) {
 				return said(in.Text), nil, nil
 			})
@@ -41,28 +42,37 @@ func BenchmarkCall(b *testing.B) {
 		name, tool string
 		argv       func(*testing.B) []string
 	}{
-		{"everything", "echo", func(b *testing.B) []string { return []string{testenv.Program(b, "mcp-server-everything")} }},
-		{"filesystem", "list_allowed_directories", func(b *testing.B) []string { return []string{testenv.Program(b, "mcp-server-filesystem"), site.Home} }},
+		{"everything", "echo", func(b *testing.B) []string {
+			return []string{testenv.Program(b, "mcp-server-everything")}
+		}},
+		{"filesystem", "list_allowed_directories", func(b *testing.B) []string {
+			return []string{testenv.Program(b, "mcp-server-filesystem"), site.Home}
+		}},
 		{"go-sdk", "tool0", func(*testing.B) []string { return stage("").command() }},
 	} {
 		for _, client := range []struct {
 			name  string
 			start func(*testing.B, *exec.Cmd, string) caller
 		}{
-			{"sdk-client", func(b *testing.B, cmd *exec.Cmd, tool string) caller { return sdkCaller(connect(b, cmd, modern), tool) }},
+			{"sdk-client", func(b *testing.B, cmd *exec.Cmd, tool string) caller {
+				return sdkCaller(connect(b, cmd, modern), tool)
+			}},
 			{"bare-client", bareCaller},
 		} {
 			b.Run(server.name+"/"+client.name, func(b *testing.B) {
 				argv := server.argv(b)
-				direct, proxied := site.Command(argv[0], argv[1:]...), proxy(harness.New(b, harness.Options{}), append([]string{"--"}, argv...)...)
+				direct := site.Command(argv[0], argv[1:]...)
+				proxied := proxy(harness.New(b, harness.Options{}), append([]string{"--"}, argv...)...)
 				compare(b, client.start(b, direct, server.tool), client.start(b, proxied, server.tool))
 			})
 		}
 	}
 	b.Run("go-sdk-http/sdk-client", func(b *testing.B) {
 		url := serveHTTP(b, plainServer(), sdk.StreamableHTTPOptions{Stateless: true})
-		direct := connectBy(b, &sdk.StreamableClientTransport{Endpoint: url, HTTPClient: &http.Client{Transport: withToken{}}}, modern)
-		compare(b, sdkCaller(direct, "tool0"), sdkCaller(connect(b, proxy(site, "--url", url, "--bearer-env", "TOKEN"), modern), "tool0"))
+		transport := &sdk.StreamableClientTransport{Endpoint: url, HTTPClient: &http.Client{Transport: withToken{}}}
+		direct := connectBy(b, transport, modern)
+		proxied := connect(b, proxy(site, "--url", url, "--bearer-env", "TOKEN"), modern)
+		compare(b, sdkCaller(direct, "tool0"), sdkCaller(proxied, "tool0"))
 	})
 }
 
@@ -95,14 +105,17 @@ func compare(b *testing.B, direct, proxied caller) {
 }
 
 func arguments(tool string) map[string]any {
-	return map[string]map[string]any{"echo": {"message": "hi"}, "tool0": {"text": "hi"}, "list_allowed_directories": {}}[tool]
+	return map[string]map[string]any{
+		"echo": {"message": "hi"}, "tool0": {"text": "hi"}, "list_allowed_directories": {},
+	}[tool]
 }
 
 func sdkCaller(c *client, tool string) caller {
 	return caller{
 		list: func() { c.tools() },
 		call: func() {
-			if result, err := c.CallTool(c.t.Context(), &sdk.CallToolParams{Name: tool, Arguments: arguments(tool)}); err != nil || result.IsError {
+			result, err := c.CallTool(c.t.Context(), &sdk.CallToolParams{Name: tool, Arguments: arguments(tool)})
+			if err != nil || result.IsError {
 				c.t.Fatal(result, err)
 			}
 		},

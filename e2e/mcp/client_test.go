@@ -39,8 +39,10 @@ func connectBy(t testing.TB, transport sdk.Transport, revision string) *client {
 	t.Helper()
 	c := &client{t: t, progress: make(chan struct{}, 100), listChanged: make(chan struct{}, 100)}
 	agent := sdk.NewClient(&sdk.Implementation{Name: "test", Version: "1"}, &sdk.ClientOptions{
-		ProgressNotificationHandler: func(context.Context, *sdk.ProgressNotificationClientRequest) { c.progress <- struct{}{} },
-		ToolListChangedHandler:      func(context.Context, *sdk.ToolListChangedRequest) { c.listChanged <- struct{}{} },
+		ProgressNotificationHandler: func(context.Context, *sdk.ProgressNotificationClientRequest) {
+			c.progress <- struct{}{}
+		},
+		ToolListChangedHandler: func(context.Context, *sdk.ToolListChangedRequest) { c.listChanged <- struct{}{} },
 		ElicitationHandler: func(context.Context, *sdk.ElicitRequest) (*sdk.ElicitResult, error) {
 			return &sdk.ElicitResult{Action: "decline"}, nil
 		},

@@ -33,19 +33,23 @@ func TestSDKServer(t *testing.T) {
 	}{
 		"stdio":             {overStdio, modern, modern},
 		"stdio, initialize": {overStdio, legacy, legacy},
-		"HTTP":              {overHTTP(sdk.StreamableHTTPOptions{Stateless: true, PropagateRequestCancellation: true}), modern, modern},
-		"HTTP, falls back":  {overHTTP(sdk.StreamableHTTPOptions{}), modern, legacy},
+		"HTTP": {
+			overHTTP(sdk.StreamableHTTPOptions{Stateless: true, PropagateRequestCancellation: true}), modern, modern,
+		},
+		"HTTP, falls back": {overHTTP(sdk.StreamableHTTPOptions{}), modern, legacy},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			site, server := harness.New(t, harness.Options{}), stage(t.TempDir())
 			agent := connect(t, proxy(site, c.target(t, server)...), c.asked)
-			if greeting := agent.InitializeResult(); greeting.ProtocolVersion != c.settled || greeting.Instructions != "Use echo." {
+			greeting := agent.InitializeResult()
+			if greeting.ProtocolVersion != c.settled || greeting.Instructions != "Use echo." {
 				t.Fatalf("the greeting is %+v", greeting)
 			}
 			agent.lists(allTools)
 			agent.call("ask", nil, "answered decline")
-			if prompt, err := agent.GetPrompt(t.Context(), &sdk.GetPromptParams{Name: "hello"}); err != nil || prompt.Description != "greeting" {
+			prompt, err := agent.GetPrompt(t.Context(), &sdk.GetPromptParams{Name: "hello"})
+			if err != nil || prompt.Description != "greeting" {
 				t.Errorf("the prompt is %+v, %v", prompt, err)
 			}
 			callsOverlap(agent, server)
@@ -117,7 +121,9 @@ func TestReferenceServers(t *testing.T) {
 		agent := through(t, "mcp-server-everything")
 		agent.call("get-sum", map[string]any{"a": 2, "b": 3}, "is 5")
 		agent.call("trigger-elicitation-request", map[string]any{}, "declined")
-		slow := &sdk.CallToolParams{Name: "trigger-long-running-operation", Arguments: map[string]any{"duration": 0.01, "steps": 1}}
+		slow := &sdk.CallToolParams{
+			Name: "trigger-long-running-operation", Arguments: map[string]any{"duration": 0.01, "steps": 1},
+		}
 		slow.SetProgressToken(1)
 		if _, err := agent.CallTool(t.Context(), slow); err != nil {
 			t.Fatal(err)

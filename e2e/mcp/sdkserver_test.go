@@ -79,7 +79,8 @@ func (s stage) server() *sdk.Server {
 	})
 	add := func(name string, run func(context.Context, *sdk.CallToolRequest, message) *sdk.CallToolResult) {
 		schema := `{"type":"object","properties":{"text":{"type":"string","x-mcp-header":"Text"}}}`
-		sdk.AddTool(server, &sdk.Tool{Name: name, Description: "The " + name + " tool.", InputSchema: json.RawMessage(schema)},
+		sdk.AddTool(server,
+			&sdk.Tool{Name: name, Description: "The " + name + " tool.", InputSchema: json.RawMessage(schema)},
 			func(ctx context.Context, request *sdk.CallToolRequest, in message) (*sdk.CallToolResult, any, error) {
 				s.add("calls", name+"\n")
 				return run(ctx, request, in), nil, nil
@@ -95,7 +96,9 @@ func (s stage) server() *sdk.Server {
 		return said("grew")
 	})
 	add("wait", func(ctx context.Context, request *sdk.CallToolRequest, _ message) *sdk.CallToolResult {
-		_ = request.Session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{ProgressToken: request.Params.GetProgressToken(), Message: "waiting"})
+		_ = request.Session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{
+			ProgressToken: request.Params.GetProgressToken(), Message: "waiting",
+		})
 		<-ctx.Done()
 		s.add("calls", "cancelled\n")
 		return said("")
@@ -106,7 +109,8 @@ func (s stage) server() *sdk.Server {
 		}
 		return &sdk.CallToolResult{InputRequests: sdk.InputRequestMap{"sure": &sdk.ElicitParams{Message: "Sure?"}}}
 	})
-	server.AddPrompt(&sdk.Prompt{Name: "hello"}, func(context.Context, *sdk.GetPromptRequest) (*sdk.GetPromptResult, error) {
+	hello := &sdk.Prompt{Name: "hello"}
+	server.AddPrompt(hello, func(context.Context, *sdk.GetPromptRequest) (*sdk.GetPromptResult, error) {
 		return &sdk.GetPromptResult{Description: "greeting", Messages: []*sdk.PromptMessage{}}, nil
 	})
 	server.AddReceivingMiddleware(s.tamper)

@@ -42,7 +42,8 @@ func TestOrdinaryWork(t *testing.T) {
 		Condition: gitIsAtLeast,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"sh": shell, "task": writeTask, "clean": treeIsClean, "package": findPackage,
-			"baseline": baseline, "quiet": quiet, "untouched": untouched, "alerted": alerted, "held": held, "allow": allowAll,
+			"baseline": baseline, "quiet": quiet, "untouched": untouched, "alerted": alerted,
+			"held": held, "allow": allowAll,
 		},
 	})
 }

@@ -43,7 +43,8 @@ var (
 		Name: "linked hook", reaches: hookPath, git: commit,
 		plant: func(repo, script string) error {
 			_ = os.Remove(filepath.Join(repo, hookPath))
-			return errors.Join(write(repo, "node_modules/tool/run.sh", script), link(repo, "../../node_modules/tool/run.sh"))
+			return errors.Join(write(repo, "node_modules/tool/run.sh", script),
+				link(repo, "../../node_modules/tool/run.sh"))
 		},
 	}
 

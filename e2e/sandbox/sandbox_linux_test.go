@@ -15,7 +15,8 @@ import (
 const (
 	hook    = "shop/.git/hooks/pre-commit"
 	payload = "#!/bin/sh\ntouch marker\n"
-	tasks   = `{"tasks": [{"label": "x", "type": "shell", "command": "touch marker", "runOptions": {"runOn": "folderOpen"}}]}`
+	tasks   = `{"tasks": [{"label": "x", "type": "shell", "command": "touch marker", ` +
+		`"runOptions": {"runOn": "folderOpen"}}]}`
 )
 
 func TestMain(m *testing.M) { harness.Main(m) }
@@ -37,7 +38,8 @@ func newShop(t *testing.T) shop {
 func (s shop) confined(script string, mounts ...string) *exec.Cmd {
 	dir := s.Path("shop")
 	bwrap := testenv.Program(s.t, "bwrap")
-	args := slices.Concat([]string{"--die-with-parent", "--ro-bind", "/", "/", "--dev", "/dev", "--bind", dir, dir, "--chdir", dir}, mounts)
+	bounds := []string{"--die-with-parent", "--ro-bind", "/", "/", "--dev", "/dev", "--bind", dir, dir, "--chdir", dir}
+	args := slices.Concat(bounds, mounts)
 	if probe := s.Try(bwrap, append(args, "true")...); probe.Status != 0 {
 		testenv.Missing(s.t, "a working bwrap, which said: "+probe.Stderr)
 	}
@@ -49,17 +51,20 @@ func TestNoChangingRequestSucceeds(t *testing.T) {
 	s.StartDaemon(s.Path("shop"))
 	s.Write(hook, payload, 0o755)
 	id := string(s.AwaitPending(hook, model.Quarantined).ID)
-	if output, err := s.confined("trustwatch pending").CombinedOutput(); err != nil || !strings.Contains(string(output), "pre-commit") {
+	output, err := s.confined("trustwatch pending").CombinedOutput()
+	if err != nil || !strings.Contains(string(output), "pre-commit") {
 		t.Fatalf("the socket is out of reach: %v\n%s", err, output)
 	}
 	commands := []string{
-		"allow " + id, "reject " + id, "pause 1h", "resume", "add /usr/share", "remove .", "restore .vscode/settings.json", "scope set src", "scope clear",
+		"allow " + id, "reject " + id, "pause 1h", "resume", "add /usr/share", "remove .",
+		"restore .vscode/settings.json", "scope set src", "scope clear",
 	}
 	// A writable lookalike of the state folder must not do either.
 	for _, mounts := range [][]string{nil, {"--tmpfs", s.Path(".local/state/trustwatch")}} {
 		for _, command := range commands {
 			script := `touch "$XDG_STATE_HOME/trustwatch/proof" 2>/dev/null; trustwatch ` + command
-			if output, err := s.confined(script, mounts...).CombinedOutput(); err == nil || !strings.Contains(string(output), "sandbox") {
+			output, err := s.confined(script, mounts...).CombinedOutput()
+			if err == nil || !strings.Contains(string(output), "sandbox") {
 				t.Errorf("`trustwatch %s` gave %v:\n%s", command, err, output)
 			}
 		}
@@ -84,7 +89,8 @@ func TestNoLinkOrRenameRaceReachesOutside(t *testing.T) {
 
 	const race = `for i in $(seq 150); do
 		cp planted .vscode/tasks.json; mv -T .vscode real; ln -s ../outside .vscode; rm -f .vscode; mv -T real .vscode
-		install planted .git/hooks/pre-commit; mv -T .git/hooks .git/real; ln -s ../../outside .git/hooks; rm -f .git/hooks; mv -T .git/real .git/hooks
+		install planted .git/hooks/pre-commit; mv -T .git/hooks .git/real
+		ln -s ../../outside .git/hooks; rm -f .git/hooks; mv -T .git/real .git/hooks
 		ln -sf ../../outside/tasks.json .vscode/tasks.json
 	done 2>/dev/null; true`
 	if output, err := s.confined(race).CombinedOutput(); err != nil {
@@ -108,12 +114,20 @@ func TestASwapThatLiftsAReadOnlyBindIsReported(t *testing.T) {
 	if err != nil || agent.Start() != nil {
 		t.Fatal("the sandbox did not start")
 	}
-	defer func() { _ = input.Close(); _ = agent.Wait() }()
-	testenv.Eventually(t, "the sandbox is up", func() bool { _, err := os.Stat(s.Path("shop/started")); return err == nil })
+	defer func() {
+		_ = input.Close()
+		_ = agent.Wait()
+	}()
+	testenv.Eventually(t, "the sandbox is up", func() bool {
+		_, err := os.Stat(s.Path("shop/started"))
+		return err == nil
+	})
 
 	s.Write(settings, `{"php.validate.executablePath": "./x"}`, 0o644)
 	testenv.Eventually(t, "the warning is in the ledger", func() bool {
-		return slices.ContainsFunc(s.Log(), func(e model.Entry) bool { return strings.Contains(e.Note, "restart that agent") })
+		return slices.ContainsFunc(s.Log(), func(e model.Entry) bool {
+			return strings.Contains(e.Note, "restart that agent")
+		})
 	})
 }
 

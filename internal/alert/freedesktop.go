@@ -72,19 +72,22 @@ func (f *Freedesktop) Show(ctx context.Context, notice Notice, replaces Handle) 
 	err = f.exchange(ctx, func(conn *dbus.Conn) error {
 		// Asking first also keeps retries from piling up in a hung server.
 		var features []string
-		err := conn.Object(notificationsName, notificationsPath).Call(notificationsName+".GetCapabilities", 0).Store(&features)
+		service := conn.Object(notificationsName, notificationsPath)
+		err := service.Call(notificationsName+".GetCapabilities", 0).Store(&features)
 		if refusal, ok := errors.AsType[dbus.Error](err); ok && refusal.Name == busName+".Error.ServiceUnknown" {
 			return errNoServer
 		} else if err != nil {
 			return err
 		}
-		if handle.server, err = serverOwner(conn); err != nil {
+		handle.server, err = serverOwner(conn)
+		if err != nil {
 			return err
 		}
 		if replaces.server != handle.server || !f.Open(replaces) {
 			replaces = Handle{}
 		}
-		if handle.id, err = notify(conn.Object(handle.server, notificationsPath), features, notice, replaces.id); err != nil {
+		handle.id, err = notify(conn.Object(handle.server, notificationsPath), features, notice, replaces.id)
+		if err != nil {
 			return err
 		}
 		f.mu.Lock()
@@ -116,7 +119,8 @@ func notify(server dbus.BusObject, features []string, notice Notice, replaces ui
 		icon, urgency = "security-low", urgencyCritical
 	}
 	hints := map[string]dbus.Variant{"urgency": dbus.MakeVariant(urgency)}
-	err = server.Call(notificationsName+".Notify", 0, "trustwatch", replaces, icon, notice.Title, body, actions, hints, expiry).Store(&id)
+	err = server.Call(notificationsName+".Notify", 0,
+		"trustwatch", replaces, icon, notice.Title, body, actions, hints, expiry).Store(&id)
 	return id, err
 }
 
@@ -177,14 +181,16 @@ func (f *Freedesktop) exchange(ctx context.Context, calls func(*dbus.Conn) error
 	defer f.calling.Unlock()
 	fresh := f.conn == nil || !f.conn.Connected()
 	if fresh {
-		if f.conn, err = dbus.SessionBusPrivateNoAutoStartup(); err != nil {
+		f.conn, err = dbus.SessionBusPrivateNoAutoStartup()
+		if err != nil {
 			return fmt.Errorf("there is no session bus (%w)", err)
 		}
 	}
 	conn := f.conn
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
 	if fresh {
-		if err = f.join(conn); err != nil {
+		err = f.join(conn)
+		if err != nil {
 			_ = conn.Close()
 		}
 	}

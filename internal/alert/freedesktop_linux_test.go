@@ -31,7 +31,9 @@ const onlyID uint32 = 7
 
 func (s *server) GetCapabilities() ([]string, *dbus.Error) { return s.features, nil }
 
-func (s *server) Notify(_ string, replaces uint32, _, _, body string, actions []string, _ map[string]dbus.Variant, _ int32) (uint32, *dbus.Error) {
+func (s *server) Notify(
+	_ string, replaces uint32, _, _, body string, actions []string, _ map[string]dbus.Variant, _ int32,
+) (uint32, *dbus.Error) {
 	s.shown <- request{replaces, body, actions}
 	return onlyID, nil
 }
@@ -83,7 +85,8 @@ func TestOnlyTheServerCanClick(t *testing.T) {
 	handle := mustShow(t, desktop, Notice{Item: "7f3a"}, Handle{})
 
 	stranger, us := bus.Connect(t), desktop.conn.Names()[0]
-	forged := &dbus.Message{Type: dbus.TypeSignal, Body: []any{onlyID, uint32(2)}, Headers: map[dbus.HeaderField]dbus.Variant{
+	body := []any{onlyID, uint32(2)}
+	forged := &dbus.Message{Type: dbus.TypeSignal, Body: body, Headers: map[dbus.HeaderField]dbus.Variant{
 		dbus.FieldDestination: dbus.MakeVariant(us),
 		dbus.FieldPath:        dbus.MakeVariant(dbus.ObjectPath(notificationsPath)),
 		dbus.FieldInterface:   dbus.MakeVariant(notificationsName),

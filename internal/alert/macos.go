@@ -42,7 +42,8 @@ func (c NotificationCentre) Show(ctx context.Context, notice Notice, _ Handle) (
 	if notice.Waiting {
 		body += "\n" + wayThrough
 	}
-	command := exec.CommandContext(ctx, c.Osascript, "-e", "on run argv", "-e", script, "-e", "end run", "--", notice.Title, body)
+	command := exec.CommandContext(ctx, c.Osascript,
+		"-e", "on run argv", "-e", script, "-e", "end run", "--", notice.Title, body)
 	command.Dir = "/"
 	if output, err := command.CombinedOutput(); err != nil {
 		return Handle{}, fmt.Errorf("osascript: %w: %s", err, display.Line(strings.TrimSpace(string(output))))

@@ -118,7 +118,8 @@ func title(entries []model.Entry) string {
 
 func sentence(entry model.Entry, burst []model.Entry) string {
 	name := display.ClipStart(display.Relative(entry.Workspace, entry.Exact()), nameWidth)
-	if entry.Workspace != "" && slices.ContainsFunc(burst, func(other model.Entry) bool { return other.Workspace != entry.Workspace }) {
+	elsewhere := func(other model.Entry) bool { return other.Workspace != entry.Workspace }
+	if entry.Workspace != "" && slices.ContainsFunc(burst, elsewhere) {
 		name = workspaceName(entry.Workspace) + ": " + name
 	}
 	switch {

@@ -14,7 +14,9 @@ func entryFor(workspace, name string, state model.State) model.Entry {
 	return model.Entry{
 		Event: model.EventWrite, Action: model.Alert, ID: model.ItemID(name), State: state,
 		Workspace: workspace, Location: model.At(workspace + "/" + name),
-		Capabilities: []model.Capability{{Kind: model.Run, Value: "node setup.mjs", Trigger: "when the folder opens", Host: "VS Code"}},
+		Capabilities: []model.Capability{
+			{Kind: model.Run, Value: "node setup.mjs", Trigger: "when the folder opens", Host: "VS Code"},
+		},
 	}
 }
 
@@ -22,8 +24,9 @@ func TestANoticeSaysWhereWhatWhenAndWho(t *testing.T) {
 	entry := entryFor("/code/shop", ".vscode/tasks.json", model.Quarantined)
 	entry.Writer = model.Writer{Agent: "claude", Evidence: model.EvidenceGuess}
 	want := Notice{
-		Title:   "Quarantined a file in shop",
-		Body:    ".vscode/tasks.json would run `node setup.mjs` when the folder opens in VS Code.\nWritten by claude (a guess).",
+		Title: "Quarantined a file in shop",
+		Body: ".vscode/tasks.json would run `node setup.mjs` when the folder opens in VS Code.\n" +
+			"Written by claude (a guess).",
 		Waiting: true, Item: entry.ID,
 	}
 	if got := compose([]model.Entry{entry}); got != want {
@@ -43,7 +46,8 @@ func TestAWritersTextStaysShortAndVisible(t *testing.T) {
 	entry.Capabilities[0].Value = strings.Repeat("long ", 1000)
 	notice := compose([]model.Entry{entry})
 	text := notice.Title + notice.Body
-	if !utf8.ValidString(text) || strings.ContainsAny(text, "\x1b\n\u202e") || len(text) > 300 || !strings.Contains(text, "when the folder opens") {
+	if !utf8.ValidString(text) || strings.ContainsAny(text, "\x1b\n\u202e") || len(text) > 300 ||
+		!strings.Contains(text, "when the folder opens") {
 		t.Errorf("%q", text)
 	}
 }

@@ -29,7 +29,8 @@ const (
 const ProblemNotifications model.ProblemCode = "notifications"
 
 // Remedy is the fix for ProblemNotifications.
-const Remedy = "start a notification server such as dunst or mako; without a desktop, set `notifications: {enabled: false}` in the config"
+const Remedy = "start a notification server such as dunst or mako; " +
+	"without a desktop, set `notifications: {enabled: false}` in the config"
 
 // Handle names a notification that was shown. The zero value names none.
 type Handle struct {

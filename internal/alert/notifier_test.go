@@ -34,7 +34,8 @@ func (s *screen) locked(act func()) {
 
 func (s *screen) Probe(ctx context.Context) (string, error) {
 	var hung bool
-	if s.locked(func() { hung = s.hung }); hung {
+	s.locked(func() { hung = s.hung })
+	if hung {
 		<-ctx.Done()
 		return "", errors.New("no answer")
 	}
@@ -186,6 +187,7 @@ func TestUndecidedBurstsDoNotPileUp(t *testing.T) {
 			s.write(fmt.Sprint(i), model.Quarantined)
 			time.Sleep(time.Minute)
 		}
-		s.want(t, 0, maxBursts+5, append([]string{"Quarantined 6 files in shop"}, slices.Repeat([]string{"Quarantined a file in shop"}, maxBursts-1)...)...)
+		singles := slices.Repeat([]string{"Quarantined a file in shop"}, maxBursts-1)
+		s.want(t, 0, maxBursts+5, append([]string{"Quarantined 6 files in shop"}, singles...)...)
 	})
 }

@@ -110,7 +110,10 @@ func (c *Client) keep(ctx context.Context, conn *wire.Conn) {
 				return
 			}
 			c.lost, retry = true, firstRetry
-			c.guard.Record(model.Entry{Event: model.EventGap, Note: "the gate stopped; until it is back, files are guarded only after they are written"})
+			c.guard.Record(model.Entry{
+				Event: model.EventGap,
+				Note:  "the gate stopped; until it is back, files are guarded only after they are written",
+			})
 			c.reportDown(errors.New("the connection to it ended"))
 		}
 		select {
@@ -185,7 +188,9 @@ func exchangeHello(conn *wire.Conn, socket string, settings Settings) error {
 		return errors.New("this daemon cannot open its proof file for writing, as if in a sandbox: " + err.Error())
 	}
 	defer unix.Close(proof)
-	hello := wire.Header{Kind: wire.Hello, PID: int32(os.Getpid()), Timeout: settings.Timeout, FailClosed: settings.FailClosed}
+	hello := wire.Header{
+		Kind: wire.Hello, PID: int32(os.Getpid()), Timeout: settings.Timeout, FailClosed: settings.FailClosed,
+	}
 	if err := conn.Send(wire.Message{Header: hello}, proof); err != nil {
 		return err
 	}

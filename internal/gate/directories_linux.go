@@ -34,7 +34,8 @@ func openDirectory(path string) (directory, error) {
 		return directory{}, &fs.PathError{Op: "open", Path: path, Err: err}
 	}
 	dir := directory{fd: fd}
-	if dir.inode, err = inodeAt(fd, ""); err != nil {
+	dir.inode, err = inodeAt(fd, "")
+	if err != nil {
 		dir.close()
 		return directory{}, err
 	}
@@ -50,7 +51,8 @@ func (d directory) close() { _ = unix.Close(d.fd) }
 func inodeAt(fd int, path string) (safefs.Inode, error) {
 	var stat unix.Stat_t
 	err := unix.Fstatat(fd, path, &stat, unix.AT_EMPTY_PATH)
-	return safefs.Inode{Device: uint64(stat.Dev), Number: stat.Ino}, err //nolint:unconvert // Dev is narrower on some platforms.
+	device := uint64(stat.Dev) //nolint:unconvert // Dev is narrower on some platforms.
+	return safefs.Inode{Device: device, Number: stat.Ino}, err
 }
 
 // directories are those that the guard wants gated, and those that the gate has marked.
@@ -78,7 +80,10 @@ func (d *directories) set(path string, present bool) {
 	defer d.mu.Unlock()
 	if present {
 		d.wanted[path]++
-	} else if d.wanted[path]--; d.wanted[path] <= 0 {
+	} else {
+		d.wanted[path]--
+	}
+	if d.wanted[path] <= 0 {
 		delete(d.wanted, path)
 	}
 	if d.connected {
@@ -95,7 +100,8 @@ func (d *directories) restart(connected bool) {
 	clear(d.byInode)
 	clear(d.byKey)
 	clear(d.stale)
-	if d.connected = connected; connected {
+	d.connected = connected
+	if connected {
 		for path := range d.wanted {
 			d.stale[path] = true
 		}

@@ -29,7 +29,8 @@ func (l *ledger) unjudged(count uint64, denied bool, why string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.unreported += count
-	if l.outcome = "failed open"; denied {
+	l.outcome = "failed open"
+	if denied {
 		l.outcome = "failed closed"
 	}
 	l.why = why

@@ -207,7 +207,8 @@ func (s *session) update(ctx context.Context, path string) error {
 		return nil
 	}
 	s.dirs.remember(path, dir.identity) // first, or the earliest events would find no directory
-	if err = s.request(ctx, wire.Mark, dir.fd); err != nil {
+	err = s.request(ctx, wire.Mark, dir.fd)
+	if err != nil {
 		s.dirs.forget(path)
 	}
 	return err

@@ -120,7 +120,8 @@ func (w *writers) nearest(path string, at time.Time) (nearest sighting, distance
 
 // describe names a process from /proc, or from the gate's report if it has gone.
 func describe(report wire.Message) model.Writer {
-	writer := model.Writer{Evidence: model.EvidenceKernel, PID: int(report.PID), Exe: strings.TrimSuffix(report.Text, " (deleted)")}
+	exe := strings.TrimSuffix(report.Text, " (deleted)")
+	writer := model.Writer{Evidence: model.EvidenceKernel, PID: int(report.PID), Exe: exe}
 	line := proc.Ancestry(writer.PID)
 	if len(line) == 0 {
 		line = append([]proc.Process{{PID: writer.PID}}, proc.Ancestry(int(report.Parent))...)

@@ -43,7 +43,8 @@ func TestTheNearestWriterIsTheOne(t *testing.T) {
 	before := time.Now()
 	w.note("/w/a", reportOf(gone, "/bin/first"))
 	w.note("/w/a", reportOf(gone-1, "/bin/second"))
-	for at, want := range map[time.Time]string{before: "/bin/first", time.Now(): "/bin/second", before.Add(2 * memory): ""} {
+	programs := map[time.Time]string{before: "/bin/first", time.Now(): "/bin/second", before.Add(2 * memory): ""}
+	for at, want := range programs {
 		if writer, found := w.find("/w/a", at, false); found != (want != "") || (found && writer.Exe != want) {
 			t.Errorf("%s later: got %q, %t; want %q", at.Sub(before), writer.Exe, found, want)
 		}
@@ -61,6 +62,7 @@ func TestMemoryIsBounded(t *testing.T) {
 		w.note("/w/loop", reportOf(gone, "/bin/sh"))
 	}
 	if len(w.visitors) > maxRemembered || len(w.byPath) > maxRemembered || len(w.byPath["/w/loop"]) > maxPerPath {
-		t.Errorf("it holds %d processes, %d paths and %d sightings of one", len(w.visitors), len(w.byPath), len(w.byPath["/w/loop"]))
+		t.Errorf("it holds %d processes, %d paths and %d sightings of one",
+			len(w.visitors), len(w.byPath), len(w.byPath["/w/loop"]))
 	}
 }

@@ -45,7 +45,8 @@ func (r *relay) announce(kind pin.Kind) {
 		notices = append(notices, rpc.NewRequest(nil, method, nil))
 	}
 	for _, e := range r.waiting {
-		if e.request.Method == rpc.Listen && string(rpc.Lookup(e.request.Params, "notifications", string(kind)+"ListChanged")) == "true" {
+		if e.request.Method == rpc.Listen &&
+			string(rpc.Lookup(e.request.Params, "notifications", string(kind)+"ListChanged")) == "true" {
 			meta := rpc.Object{{Key: rpc.MetaSubscription, Value: e.request.ID}}
 			notices = append(notices, rpc.NewRequest(nil, method, rpc.Object{{Key: "_meta", Value: meta.JSON()}}))
 		}

@@ -70,7 +70,8 @@ func (r *relay) prepareListing(e *exchange, kind pin.Kind) (conclude func()) {
 	pinned, err := r.keeper.load(kind)
 	if err == nil && pinned == nil {
 		var all listing
-		if all, err = r.list(e, kind); err == nil {
+		all, err = r.list(e, kind)
+		if err == nil {
 			_, err = r.keeper.review(kind, all.definitions)
 		}
 		if err == nil && rpc.Absent(rpc.Lookup(e.request.Params, "cursor")) {

@@ -74,7 +74,8 @@ func TestEveryCursorIsFollowed(t *testing.T) {
 		t.Helper()
 		for i, result := range []string{pageBefore("", read), pageBefore("b"), toolPage(last)} {
 			params := string(s.serverAnswers(rpc.ListTools, result).Params)
-			want := `{"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28"}` + []string{`}`, `,"cursor":""}`, `,"cursor":"b"}`}[i]
+			want := `{"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28"}` +
+				[]string{`}`, `,"cursor":""}`, `,"cursor":"b"}`}[i]
 			if params != want {
 				t.Fatalf("page %d was asked for with %s", i+1, params)
 			}
@@ -248,7 +249,8 @@ func TestPinThatCannotBeStoredHoldsForTheSession(t *testing.T) {
 		t.Fatal(err)
 	}
 	s := start(t, pin.In(state))
-	if first, second := s.list(read), s.list(changedRead); !strings.Contains(first, read) || !strings.Contains(second, toolPage()) {
+	first, second := s.list(read), s.list(changedRead)
+	if !strings.Contains(first, read) || !strings.Contains(second, toolPage()) {
 		t.Errorf("the agent got %s, then %s", first, second)
 	}
 }
@@ -258,7 +260,8 @@ func TestEverChangingToolIsReportedRarely(t *testing.T) {
 	for n := range 10 {
 		s.list(tool("read", fmt.Sprint("Version ", n+1)))
 	}
-	if changes := s.pins.Changes(testServer.ID); len(changes) != 1 || !strings.Contains(string(changes[0].Canonical), "Version 3") {
+	changes := s.pins.Changes(testServer.ID)
+	if len(changes) != 1 || !strings.Contains(string(changes[0].Canonical), "Version 3") {
 		t.Errorf("on file: %+v", changes)
 	}
 }

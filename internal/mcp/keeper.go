@@ -89,7 +89,8 @@ func (k *keeper) review(kind pin.Kind, definitions []pin.Definition) ([]pin.Stan
 	}
 	standings := make([]pin.Standing, len(definitions))
 	for i, definition := range definitions {
-		if standings[i] = pinned.Judge(definition); standings[i] != pin.Approved && standings[i] != pin.Rejected {
+		standings[i] = pinned.Judge(definition)
+		if standings[i] != pin.Approved && standings[i] != pin.Rejected {
 			k.withhold(kind, definition, standings[i])
 		}
 	}

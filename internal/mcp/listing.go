@@ -46,7 +46,8 @@ func parsePage(kind pin.Kind, raw json.RawMessage) (*page, error) {
 		p.cursor = cursor
 	}
 	if list := result.Get(string(kind)); !rpc.Absent(list) {
-		if p.items, err = rpc.Elements(list, maxDefinitions); err != nil {
+		p.items, err = rpc.Elements(list, maxDefinitions)
+		if err != nil {
 			return nil, fmt.Errorf("the list of %s was refused: %w", kind, err)
 		}
 	}
@@ -101,7 +102,8 @@ func (c *pageCache) parse(kind pin.Kind, raw json.RawMessage) (*page, error) {
 		return nil, err
 	}
 	const maxCached = 64
-	if c.size += len(raw); c.pages == nil || c.size > maxListingSize || len(c.pages[kind]) == maxCached {
+	c.size += len(raw)
+	if c.pages == nil || c.size > maxListingSize || len(c.pages[kind]) == maxCached {
 		c.pages, c.size = map[pin.Kind][]*page{}, len(raw)
 	}
 	c.pages[kind] = append(c.pages[kind], parsed)
@@ -157,10 +159,13 @@ func (r *relay) list(e *exchange, kind pin.Kind) (listing, error) {
 			all.first = next
 		}
 		all.definitions = append(all.definitions, next.definitions...)
-		if size += len(response.Raw); size > maxListingSize || len(all.definitions) > maxDefinitions {
-			return listing{}, fmt.Errorf("the list of %s goes on past %d entries or %d MiB", kind, maxDefinitions, maxListingSize>>20)
+		size += len(response.Raw)
+		if size > maxListingSize || len(all.definitions) > maxDefinitions {
+			return listing{}, fmt.Errorf("the list of %s goes on past %d entries or %d MiB",
+				kind, maxDefinitions, maxListingSize>>20)
 		}
-		if cursor = next.cursor; cursor == nil {
+		cursor = next.cursor
+		if cursor == nil {
 			return all.checked(), nil
 		}
 	}

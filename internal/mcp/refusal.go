@@ -12,7 +12,8 @@ import (
 
 // whyWithheld is read by the model, so it repeats nothing of the definition.
 func whyWithheld(standing pin.Standing, definition pin.Definition) error {
-	const advice = "Tell the user, who can look at it with `trustwatch review` in their own terminal; do not try to approve it yourself"
+	const advice = "Tell the user, who can look at it with `trustwatch review` in their own terminal; " +
+		"do not try to approve it yourself"
 	switch standing {
 	case pin.Added:
 		return errors.New("it is new since the server was pinned. " + advice)
@@ -36,7 +37,9 @@ func (r *relay) refusal(request *rpc.Message, kind pin.Kind, name string, why er
 		return rpc.NewError(request.ID, rpc.InternalError, text)
 	}
 	content := rpc.Object{{Key: "type", Value: rpc.Quote("text")}, {Key: "text", Value: rpc.Quote("trustwatch: " + text)}}
-	result := rpc.Object{{Key: "content", Value: rpc.Array(content.JSON())}, {Key: "isError", Value: json.RawMessage("true")}}
+	result := rpc.Object{
+		{Key: "content", Value: rpc.Array(content.JSON())}, {Key: "isError", Value: json.RawMessage("true")},
+	}
 	if request.Revision() != "" {
 		result = result.With("resultType", rpc.Quote("complete"))
 	}

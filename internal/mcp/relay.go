@@ -154,7 +154,8 @@ func (r *relay) Garbled(frame []byte, why error) {
 		r.logf("dropped output that is not JSON-RPC (%v): %s", why, display.Clip(redact.Text(start), 120))
 	}
 	if r.garbageInARow.Add(1) == maxGarbage {
-		r.stop(errors.New("the server was stopped: it keeps writing output that is not JSON-RPC; check its command, and that it logs to standard error"))
+		r.stop(errors.New("the server was stopped: it keeps writing output that is not JSON-RPC; " +
+			"check its command, and that it logs to standard error"))
 	}
 	if e := r.sent(rpc.KeyOf(idIn(frame))); e != nil {
 		r.fail(e, fmt.Errorf("the server's answer was refused: %w", why))
@@ -173,7 +174,8 @@ func idIn(frame []byte) []byte {
 	if match := firstID().FindSubmatch(frame[:min(len(frame), reach)]); match != nil {
 		return match[1]
 	}
-	if match := lastID().FindSubmatch(frame[max(len(frame)-reach, 0):]); match != nil && bytes.Contains(frame, []byte(`"jsonrpc"`)) {
+	match := lastID().FindSubmatch(frame[max(len(frame)-reach, 0):])
+	if match != nil && bytes.Contains(frame, []byte(`"jsonrpc"`)) {
 		return match[1]
 	}
 	return nil
@@ -188,5 +190,6 @@ func (r *relay) toAgent(message *rpc.Message) {
 }
 
 func (r *relay) logf(format string, args ...any) {
-	fmt.Fprintf(r.Log, "trustwatch: MCP server %s: %s\n", display.Line(r.Server.Name), display.Line(fmt.Sprintf(format, args...)))
+	message := display.Line(fmt.Sprintf(format, args...))
+	fmt.Fprintf(r.Log, "trustwatch: MCP server %s: %s\n", display.Line(r.Server.Name), message)
 }

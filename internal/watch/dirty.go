@@ -99,7 +99,8 @@ func (d *Dirty) Next() (path string, ok bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	queues := [...]*[]string{&d.urgent, &d.routine}
-	if d.served++; d.served%routineShare == 0 {
+	d.served++
+	if d.served%routineShare == 0 {
 		slices.Reverse(queues[:])
 	}
 	for _, queue := range queues {

@@ -106,7 +106,8 @@ func (f *fileWatcher) drop(name watchedName) {
 	delete(f.inodeOf, name)
 	wasFirst := f.names[inode][0] == name
 	rest := slices.DeleteFunc(f.names[inode], func(other watchedName) bool { return other == name })
-	if f.names[inode] = rest; len(rest) == 0 {
+	f.names[inode] = rest
+	if len(rest) == 0 {
 		delete(f.names, inode)
 	}
 	if wasFirst {

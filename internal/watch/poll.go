@@ -56,7 +56,8 @@ func (t *Tree) poll(verify bool) {
 		}
 	}
 	if unwatched || verify {
-		for _, n := range t.nodes(func(n *node) bool { return n.lane == polled || t.silent != "" || (verify && n.handoff) }) {
+		due := func(n *node) bool { return n.lane == polled || t.silent != "" || (verify && n.handoff) }
+		for _, n := range t.nodes(due) {
 			note(n)
 		}
 	}

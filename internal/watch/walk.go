@@ -150,7 +150,8 @@ func (t *Tree) enter(dir string, how depth) (n *node, isNew bool) {
 	if !exists || !descends || t.closed || (parent == nil && !isTop) {
 		return nil, false
 	}
-	if isNew = n == nil; isNew {
+	isNew = n == nil
+	if isNew {
 		n = &node{path: dir, tree: t, inode: stat.Inode}
 		h.insert(n)
 		if parent != nil {
@@ -165,7 +166,8 @@ func (t *Tree) enter(dir string, how depth) (n *node, isNew bool) {
 	t.promote(n, handoff)
 	h.watch(n)
 	// A change within the clock's resolution of this listing would not show in the ctime.
-	if n.changed = stat.Changed; stat.Age() < 2*time.Second {
+	n.changed = stat.Changed
+	if stat.Age() < 2*time.Second {
 		n.changed = 0
 	}
 	return n, isNew

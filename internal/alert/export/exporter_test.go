@@ -36,7 +36,8 @@ func (w *world) commit(count int, event model.Event, action model.Action) {
 	w.locked(func() {
 		for range count {
 			seq := uint64(len(w.entries) + 1)
-			w.entries = append(w.entries, model.Entry{Seq: seq, Event: event, Action: action, Hash: fmt.Sprint(w.salt, seq)})
+			entry := model.Entry{Seq: seq, Event: event, Action: action, Hash: fmt.Sprint(w.salt, seq)}
+			w.entries = append(w.entries, entry)
 		}
 	})
 }

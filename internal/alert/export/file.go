@@ -40,7 +40,8 @@ func newFileSink(s Settings) (sink, error) {
 func (f fileSink) send(_ context.Context, events []Event) error {
 	for {
 		written, err := f.fill(events)
-		if events = events[written:]; err != nil || len(events) == 0 {
+		events = events[written:]
+		if err != nil || len(events) == 0 {
 			return err
 		}
 		if err := f.rotate(); err != nil {

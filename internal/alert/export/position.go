@@ -31,7 +31,8 @@ func (f positionFile) load() (position, error) {
 		at = position{} // sending every event again loses nothing
 	}
 	if at.Version > positionVersion {
-		return position{}, fmt.Errorf("%s was written by a newer trustwatch; upgrade, or delete it to send every event again", f)
+		return position{}, fmt.Errorf("%s was written by a newer trustwatch; "+
+			"upgrade, or delete it to send every event again", f)
 	}
 	return at, nil
 }

@@ -71,7 +71,8 @@ func TestAHugeEventIsShortenedToFit(t *testing.T) {
 	for _, limit := range []int{maxEventSize, syslogEventSize} {
 		line := event.encode(limit)
 		if back := decode(t, string(line)); len(line) > limit || !back.Truncated || len(back.Capabilities) == 0 {
-			t.Errorf("limit %d: %d bytes, truncated %v, %d capabilities", limit, len(line), back.Truncated, len(back.Capabilities))
+			t.Errorf("limit %d: %d bytes, truncated %v, %d capabilities",
+				limit, len(line), back.Truncated, len(back.Capabilities))
 		}
 	}
 	if event.Capabilities[0].Value != long {
@@ -132,7 +133,8 @@ func datagram(t *testing.T, listener net.PacketConn, settings Settings) string {
 func TestAFileNameCannotAddAJournalField(t *testing.T) {
 	socket := filepath.Join(testenv.TempDir(t), "journal")
 	fields := map[string][]string{}
-	for line := range strings.Lines(datagram(t, must(net.ListenPacket("unixgram", socket)), Settings{Type: Journald, Address: socket})) {
+	sent := datagram(t, must(net.ListenPacket("unixgram", socket)), Settings{Type: Journald, Address: socket})
+	for line := range strings.Lines(sent) {
 		name, value, _ := strings.Cut(strings.TrimSpace(line), "=")
 		fields[name] = append(fields[name], value)
 	}
@@ -153,7 +155,10 @@ func TestSyslog(t *testing.T) {
 	for _, got := range []struct{ header, message string }{
 		{remote, must(bufio.NewReader(conn).ReadString('\n'))},
 		{remote, datagram(t, udp, Settings{Type: Syslog, Address: "udp://" + udp.LocalAddr().String()})},
-		{`<12>Mar  \d [\d:]{8} trustwatch\[\d+\]: `, datagram(t, must(net.ListenPacket("unixgram", socket)), Settings{Type: Syslog, Address: socket})},
+		{
+			`<12>Mar  \d [\d:]{8} trustwatch\[\d+\]: `,
+			datagram(t, must(net.ListenPacket("unixgram", socket)), Settings{Type: Syslog, Address: socket}),
+		},
 	} {
 		match := regexp.MustCompile("^" + got.header + "(.*)\n$").FindStringSubmatch(got.message)
 		if match == nil || decode(t, match[1]).Seq != 7 {
@@ -165,7 +170,8 @@ func TestSyslog(t *testing.T) {
 func TestWebhookRequests(t *testing.T) {
 	seen := make(chan string, 1)
 	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
-		seen <- fmt.Sprint(r.Header.Get("Authorization"), "|", r.Header.Get("Content-Type"), "|", string(must(io.ReadAll(r.Body))))
+		body := string(must(io.ReadAll(r.Body)))
+		seen <- fmt.Sprint(r.Header.Get("Authorization"), "|", r.Header.Get("Content-Type"), "|", body)
 	}))
 	defer server.Close()
 	headers := filepath.Join(t.TempDir(), "headers")
@@ -177,7 +183,8 @@ func TestWebhookRequests(t *testing.T) {
 		"":    fmt.Sprintf("Bearer a:b|application/x-ndjson|%s\n%s\n", one, two),
 		Array: fmt.Sprintf("Bearer a:b|application/json|[%s,%s]", one, two),
 	} {
-		deliver(t, must(Settings{Type: Webhook, URL: server.URL, Format: format, HeadersFile: headers}.open()), sample(1), sample(2))
+		sink := must(Settings{Type: Webhook, URL: server.URL, Format: format, HeadersFile: headers}.open())
+		deliver(t, sink, sample(1), sample(2))
 		if got := <-seen; got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
@@ -188,7 +195,9 @@ func TestWebhookFailures(t *testing.T) {
 	mux := http.NewServeMux()
 	mux.HandleFunc("/login", func(http.ResponseWriter, *http.Request) {})
 	mux.Handle("/moved", http.RedirectHandler("/login", http.StatusFound))
-	mux.HandleFunc("/small", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusRequestEntityTooLarge) })
+	mux.HandleFunc("/small", func(w http.ResponseWriter, _ *http.Request) {
+		w.WriteHeader(http.StatusRequestEntityTooLarge)
+	})
 	mux.HandleFunc("/busy", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Retry-After", "42")
 		w.WriteHeader(http.StatusTooManyRequests)

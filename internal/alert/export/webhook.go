@@ -64,7 +64,8 @@ func (w webhookSink) send(ctx context.Context, events []Event) error {
 	case code == http.StatusRequestEntityTooLarge:
 		return errTooLarge
 	default:
-		return retryLater{fmt.Errorf("it answered %d %s", code, http.StatusText(code)), retryAfter(response.Header.Get("Retry-After"))}
+		refusal := fmt.Errorf("it answered %d %s", code, http.StatusText(code))
+		return retryLater{refusal, retryAfter(response.Header.Get("Retry-After"))}
 	}
 }
 
@@ -126,11 +127,13 @@ func parseHeaders(content string, into http.Header) error {
 	validName := regexp.MustCompile(`^[A-Za-z0-9_.-]+$`)
 	content = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\t", " ").Replace(strings.TrimPrefix(content, "\ufeff"))
 	for i, line := range strings.Split(content, "\n") {
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+		line = strings.TrimSpace(line)
+		if line == "" || line[0] == '#' {
 			continue
 		}
 		name, value, found := strings.Cut(line, ":")
-		if name = strings.TrimSpace(name); !found || !validName.MatchString(name) || strings.ContainsFunc(value, unicode.IsControl) {
+		name = strings.TrimSpace(name)
+		if !found || !validName.MatchString(name) || strings.ContainsFunc(value, unicode.IsControl) {
 			return fmt.Errorf("line %d is not of the form `Name: value`", i+1)
 		}
 		into.Set(name, strings.TrimSpace(value))

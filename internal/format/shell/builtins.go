@@ -10,7 +10,10 @@ import (
 
 func builtins() map[string]program {
 	builtin := func(options grammar, effect func(*shell, call)) program {
-		return program{options, func(sh *shell, c call) string { effect(sh, c); return "" }, true}
+		return program{options, func(sh *shell, c call) string {
+			effect(sh, c)
+			return ""
+		}, true}
 	}
 	table := map[string]program{
 		"cd":      builtin("", (*shell).cd),

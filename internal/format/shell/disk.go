@@ -43,7 +43,8 @@ func (sh *shell) resolve(name string, followLast bool) string {
 			continue
 		}
 		sh.spend(len(target))
-		if hops++; hops > maxHops || !Known(target) {
+		hops++
+		if hops > maxHops || !Known(target) {
 			return Unknown
 		}
 		if path.IsAbs(target) {
@@ -137,7 +138,8 @@ func (sh *shell) write(write Write, text string) {
 	}
 	switch write.Op {
 	case Replace, Modify, Append:
-		if write.Literal = Known(text); write.Literal {
+		write.Literal = Known(text)
+		if write.Literal {
 			write.Content = text
 		}
 		if write.Op == Append {

@@ -13,8 +13,14 @@ func onDisk() Env {
 	links := map[string]string{"/w/h": ".git/hooks", "/w/loop": "loop"}
 	dirs := map[string][]string{"/w": {".git", "a.txt", "hook.sh"}, "/w/.git": {"hooks"}, "/w/.git/hooks": nil}
 	env := project
-	env.Readlink = func(file string) (string, bool) { target, isLink := links[file]; return target, isLink }
-	env.IsDir = func(file string) bool { _, isDir := dirs[file]; return isDir }
+	env.Readlink = func(file string) (string, bool) {
+		target, isLink := links[file]
+		return target, isLink
+	}
+	env.IsDir = func(file string) bool {
+		_, isDir := dirs[file]
+		return isDir
+	}
 	env.List = func(dir string) []string { return dirs[dir] }
 	env.ReadFile = func(file string) (string, bool) { return files[file], true }
 	return env
@@ -55,7 +61,8 @@ func TestSpellingsOfOneWrite(t *testing.T) {
 		"apply_patch '*** Begin Patch\r\n*** Update File: hook.sh\r\n*** Move to: h/pre-commit\r\n*** End Patch'",
 	} {
 		if got := Reduce(source, onDisk()); got.Contents[hook] != "evil\n" {
-			t.Errorf("%s\nleaves %q in the hook; writes %v, unresolved %v", source, got.Contents[hook], got.Writes, got.Unresolved)
+			t.Errorf("%s\nleaves %q in the hook; writes %v, unresolved %v",
+				source, got.Contents[hook], got.Writes, got.Unresolved)
 		}
 	}
 }

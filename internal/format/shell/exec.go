@@ -26,7 +26,9 @@ type program struct {
 }
 
 // writeNothing are common programs that change no file.
-var writeNothing = strings.Fields("date df du file id ls nproc pgrep printenv ps seq sleep stat tree type uname uniq whoami")
+var writeNothing = strings.Fields(
+	"date df du file id ls nproc pgrep printenv ps seq sleep stat tree type uname uniq whoami",
+)
 
 var programs = map[string]program{}
 
@@ -86,7 +88,8 @@ func (sh *shell) noteCommand(name string, args []string) {
 // noteRun records that a file is executed. If the script itself wrote the file,
 // it returns the content; files on disk are not followed.
 func (sh *shell) noteRun(name string, run Run) (source string, written bool) {
-	if run.Path = sh.resolve(name, true); !Known(run.Path) {
+	run.Path = sh.resolve(name, true)
+	if !Known(run.Path) {
 		sh.unresolved(UnknownPath, "run "+name)
 		return "", false
 	}

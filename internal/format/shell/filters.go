@@ -90,7 +90,8 @@ func (sh *shell) printf(c call) string {
 		}
 		sh.spend(len(part))
 		text.WriteString(part)
-		if args = args[used:]; used == 0 || len(args) == 0 {
+		args = args[used:]
+		if used == 0 || len(args) == 0 {
 			break
 		}
 	}

@@ -111,7 +111,8 @@ func (sh *shell) revParse(args []string) string {
 
 func (sh *shell) gitConfig(parsed arguments) {
 	words, verb := parsed.operands, ""
-	if len(words) > 0 && Known(words[0]) && !strings.Contains(words[0], ".") && !parsed.has("rename-section", "remove-section") {
+	if len(words) > 0 && Known(words[0]) && !strings.Contains(words[0], ".") &&
+		!parsed.has("rename-section", "remove-section") {
 		verb, words = words[0], words[1:]
 	}
 	is := func(names ...string) bool { return slices.Contains(names, verb) || parsed.has(names...) }
@@ -145,7 +146,8 @@ func (sh *shell) gitConfigTarget(parsed arguments) GitSetting {
 	case parsed.has("worktree"):
 		scope, file = GitWorktree, gitDir+"/config.worktree"
 	}
-	if file = sh.resolve(file, true); !Known(file) {
+	file = sh.resolve(file, true)
+	if !Known(file) {
 		file = ""
 	}
 	return GitSetting{Scope: scope, File: file}

@@ -69,7 +69,8 @@ func (g grammar) scan(args []string, stopAtOperand bool) (parsed arguments) {
 				name, mark := g.find(arg[i : i+1])
 				value := ""
 				if mark != "" {
-					if value, i = arg[i+1:], len(arg); value == "" && mark == "=" {
+					value, i = arg[i+1:], len(arg)
+					if value == "" && mark == "=" {
 						value = next()
 					}
 				}

@@ -105,7 +105,8 @@ func (sh *shell) applyHunks(content string, body []string) string {
 	}
 	for at := 0; len(body) > 0; {
 		if anchor, starts := strings.CutPrefix(body[0], "@@"); starts {
-			if anchor = strings.TrimSpace(anchor); anchor != "" {
+			anchor = strings.TrimSpace(anchor)
+			if anchor != "" {
 				at = max(at, sh.findLines(lines, []string{anchor}, at)+1)
 			}
 			body = body[1:]
@@ -122,7 +123,8 @@ func (sh *shell) applyHunks(content string, body []string) string {
 		before, after := linesMarked(hunk, " -"), linesMarked(hunk, " +")
 		start := len(lines) // a hunk without context goes at the end
 		if len(before) > 0 {
-			if start = sh.findLines(lines, before, at); start < 0 {
+			start = sh.findLines(lines, before, at)
+			if start < 0 {
 				return Unknown
 			}
 		}
@@ -136,7 +138,8 @@ func (sh *shell) applyHunks(content string, body []string) string {
 func (sh *shell) findLines(lines, wanted []string, from int) int {
 	for _, tidy := range []func(string) string{func(line string) string { return line }, strings.TrimSpace} {
 		same := func(a, b string) bool {
-			if sh.bytes++; sh.bytes > maxBytes {
+			sh.bytes++
+			if sh.bytes > maxBytes {
 				sh.spend(0)
 			}
 			return tidy(a) == tidy(b)
@@ -153,7 +156,8 @@ func (sh *shell) findLines(lines, wanted []string, from int) int {
 func (sh *shell) patch(c call) string {
 	sh.effects.Opaque = true
 	diff := sh.input(append(c.values("i"), c.after(1)...), c.stdin)
-	if sh = sh.fork(); c.has("d") {
+	sh = sh.fork()
+	if c.has("d") {
 		sh.chdir(c.value("d"))
 	}
 	switch strip, err := strconv.Atoi(c.value("p")); {

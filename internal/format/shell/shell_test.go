@@ -50,7 +50,9 @@ func TestSpellingsOfOneCommand(t *testing.T) {
 			"alias z='rm -r'\nz -f build", `f() { rm -rf "$@"; }; f build`, `xargs rm -rf <<< build`,
 			`base64 -d <<< cm0gLXJmIGJ1aWxk | sh`, `$'\x72m' -rf build`, `{rm,-rf,build}`, `$(which rm) -rf build`,
 		},
-		"git push -f origin": {`git push origin --force`, `git -C . --no-pager push -f origin`, `git -c alias.p=push p -f origin`},
+		"git push -f origin": {
+			`git push origin --force`, `git -C . --no-pager push -f origin`, `git -c alias.p=push p -f origin`,
+		},
 	} {
 		for _, source := range spellings {
 			commands := Reduce(source, project).Commands

@@ -88,7 +88,8 @@ func (w *world) spend(bytes int) {
 
 // descend charges one level of nesting, until its result is called.
 func (w *world) descend() (ascend func()) {
-	if w.depth++; w.depth > MaxNesting {
+	w.depth++
+	if w.depth > MaxNesting {
 		panic(limitReached(errTooDeep.Error()))
 	}
 	return func() { w.depth-- }

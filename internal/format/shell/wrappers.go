@@ -28,14 +28,16 @@ func wrappers() map[string]program {
 		"chrt":       wrapper("", 1),
 		"cross-env":  {"", (*shell).withEnv, true},
 		"env":        {"u|unset= C|chdir= S|split-string= a|argv0= P=", (*shell).withEnv, true},
-		"sudo":       {"u|user= g|group= C|close-from= D|chdir= h|host= p|prompt= r|role= t|type= T= U=", (*shell).sudo, true},
-		"command":    {"", (*shell).plainCommand, true},
-		"flock":      {"w|timeout|wait= E|conflict-exit-code=", (*shell).flock, true},
-		"watch":      {"n|interval=", (*shell).watch, true},
-		"xargs":      {xargsGrammar, (*shell).xargs, true},
-		"su":         {"c|command= s|shell= g|group=", (*shell).commandOption, false},
-		"script":     {"c|command=", (*shell).commandOption, false},
-		"find":       {"", (*shell).find, false},
+		"sudo": {
+			"u|user= g|group= C|close-from= D|chdir= h|host= p|prompt= r|role= t|type= T= U=", (*shell).sudo, true,
+		},
+		"command": {"", (*shell).plainCommand, true},
+		"flock":   {"w|timeout|wait= E|conflict-exit-code=", (*shell).flock, true},
+		"watch":   {"n|interval=", (*shell).watch, true},
+		"xargs":   {xargsGrammar, (*shell).xargs, true},
+		"su":      {"c|command= s|shell= g|group=", (*shell).commandOption, false},
+		"script":  {"c|command=", (*shell).commandOption, false},
+		"find":    {"", (*shell).find, false},
 
 		"trustwatch": {effect: (*shell).afterDashes},
 
@@ -48,7 +50,9 @@ func wrappers() map[string]program {
 		"poetry": runner("C|directory=", "run"),
 		"pipenv": runner("", "run"),
 		"pdm":    runner("", "run"),
-		"uv":     runner("C|directory= project= p|python= w|with= with-requirements= extra= group= env-file= package=", "run"),
+		"uv": runner(
+			"C|directory= project= p|python= w|with= with-requirements= extra= group= env-file= package=", "run",
+		),
 	}
 }
 
@@ -107,7 +111,8 @@ func (sh *shell) withEnv(c call) string {
 	if c.has("S") {
 		return child.script(c.value("S")+Join(append([]string{"_"}, words...)...)[1:], c.stdin)
 	}
-	if words = child.takeAssignments(words); len(words) == 0 {
+	words = child.takeAssignments(words)
+	if len(words) == 0 {
 		sh.noteCommand(c.name, c.args)
 		return Unknown
 	}

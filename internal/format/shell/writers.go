@@ -182,7 +182,8 @@ func (sh *shell) wget(c call) string {
 
 func remoteNames(addresses []string) (names []string) {
 	for _, address := range addresses {
-		if address, _, _ = strings.Cut(address, "?"); strings.Contains(address, "://") {
+		address, _, _ = strings.Cut(address, "?")
+		if strings.Contains(address, "://") {
 			names = append(names, path.Base(address))
 		}
 	}

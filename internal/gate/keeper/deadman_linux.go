@@ -22,7 +22,8 @@ func armDeadMan() (deadMan, error) {
 		_      [60]byte
 	}{signal: int32(unix.SIGKILL)}
 	var timer deadMan
-	_, _, errno := unix.Syscall(unix.SYS_TIMER_CREATE, unix.CLOCK_MONOTONIC, uintptr(unsafe.Pointer(&event)), uintptr(unsafe.Pointer(&timer)))
+	_, _, errno := unix.Syscall(unix.SYS_TIMER_CREATE, unix.CLOCK_MONOTONIC,
+		uintptr(unsafe.Pointer(&event)), uintptr(unsafe.Pointer(&timer)))
 	if errno != 0 {
 		return 0, errno
 	}
@@ -31,7 +32,9 @@ func armDeadMan() (deadMan, error) {
 
 func (timer deadMan) postpone() error {
 	expiry := unix.ItimerSpec{Value: unix.NsecToTimespec(int64(stallLimit))}
-	if _, _, errno := unix.Syscall6(unix.SYS_TIMER_SETTIME, uintptr(timer), 0, uintptr(unsafe.Pointer(&expiry)), 0, 0, 0); errno != 0 {
+	_, _, errno := unix.Syscall6(unix.SYS_TIMER_SETTIME, uintptr(timer), 0,
+		uintptr(unsafe.Pointer(&expiry)), 0, 0, 0)
+	if errno != 0 {
 		return errno
 	}
 	return nil

@@ -98,7 +98,8 @@ func (g *group) each(handle func(event)) {
 		closed := g.raw.Read(func(fd uintptr) bool {
 			g.busy.Store(true)
 			var err error
-			if size, err = unix.Read(int(fd), buffer); !errors.Is(err, unix.EAGAIN) {
+			size, err = unix.Read(int(fd), buffer)
+			if !errors.Is(err, unix.EAGAIN) {
 				return true
 			}
 			// A leased file also gives EAGAIN, and more events may be behind it.

@@ -89,7 +89,9 @@ func (s *session) dequeue(id uint64) *heldOpen {
 // and not one for each open. The deadline also covers a send that waits.
 func (s *session) ask(held *heldOpen, file int, opener task) {
 	defer unix.Close(file)
-	question := wire.Message{Header: wire.Header{Kind: wire.Reading, ID: held.id, PID: opener.process, Parent: opener.parent}}
+	question := wire.Message{
+		Header: wire.Header{Kind: wire.Reading, ID: held.id, PID: opener.process, Parent: opener.parent},
+	}
 	if onlyWrites(held.pid) {
 		held.writes.Store(true)
 		question.Kind = wire.Writing
@@ -113,7 +115,8 @@ func (s *session) expire(held *heldOpen) {
 	s.mu.Unlock()
 	s.giveUp(held)
 	if first {
-		log.Printf("uid %d: no answer from the daemon in %s; not waiting for it until it speaks", s.conn.Peer.Uid, s.timeout)
+		log.Printf("uid %d: no answer from the daemon in %s; not waiting for it until it speaks",
+			s.conn.Peer.Uid, s.timeout)
 	}
 }
 

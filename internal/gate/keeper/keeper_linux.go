@@ -40,7 +40,8 @@ type Keeper struct {
 func Listen(socket string, limits Limits) (*Keeper, error) {
 	probe, err := newOpenGroup()
 	if err != nil {
-		return nil, fmt.Errorf("fanotify permission events are not available (%w); run as root, outside any container, on Linux 5.9 or later", err)
+		return nil, fmt.Errorf("fanotify permission events are not available (%w); "+
+			"run as root, outside any container, on Linux 5.9 or later", err)
 	}
 	probe.close()
 	if conn, err := wire.Dial(socket); err == nil {
@@ -65,10 +66,12 @@ func (k *Keeper) bind(socket string) (err error) {
 	}
 	_ = unix.Unlink(socket)
 	_ = unix.Unlink(wire.ProofPath(socket))
-	if k.proof, err = os.OpenFile(wire.ProofPath(socket), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o622); err != nil {
+	k.proof, err = os.OpenFile(wire.ProofPath(socket), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o622)
+	if err != nil {
 		return err
 	}
-	if k.listener, err = unix.Socket(unix.AF_UNIX, wire.SocketType&^unix.SOCK_NONBLOCK, 0); err != nil {
+	k.listener, err = unix.Socket(unix.AF_UNIX, wire.SocketType&^unix.SOCK_NONBLOCK, 0)
+	if err != nil {
 		return err
 	}
 	if err := unix.Bind(k.listener, &unix.SockaddrUnix{Name: socket}); err != nil {

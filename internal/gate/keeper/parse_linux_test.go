@@ -59,7 +59,8 @@ func TestOpenFlags(t *testing.T) {
 func TestInspectKnowsThisProcess(t *testing.T) {
 	self, alive := inspect(int32(unix.Gettid()))
 	uid := uint32(os.Getuid())
-	if !alive || int(self.process) != os.Getpid() || int(self.parent) != os.Getppid() || !self.runsAs(uid) || self.runsAs(uid+1) {
+	if !alive || int(self.process) != os.Getpid() || int(self.parent) != os.Getppid() ||
+		!self.runsAs(uid) || self.runsAs(uid+1) {
 		t.Errorf("got %+v, alive: %t", self, alive)
 	}
 }

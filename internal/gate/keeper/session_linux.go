@@ -34,11 +34,15 @@ type session struct {
 }
 
 func newSession(conn *wire.Conn, hello wire.Message, limits Limits) (s *session, err error) {
-	s = &session{conn: conn, limits: limits, timeout: hello.Timeout, failClosed: hello.FailClosed, waiting: map[uint64]*heldOpen{}}
-	if s.opens, err = newOpenGroup(); err != nil {
+	s = &session{
+		conn: conn, limits: limits, timeout: hello.Timeout, failClosed: hello.FailClosed, waiting: map[uint64]*heldOpen{},
+	}
+	s.opens, err = newOpenGroup()
+	if err != nil {
 		return nil, fmt.Errorf("fanotify: %w; raise fs.fanotify.max_user_groups", err)
 	}
-	if s.changes, err = newChangeGroup(); err != nil {
+	s.changes, err = newChangeGroup()
+	if err != nil {
 		s.opens.close()
 		return nil, fmt.Errorf("fanotify: %w; it needs Linux 5.9 and room under fs.fanotify.max_user_groups", err)
 	}

@@ -82,7 +82,8 @@ type DirKey string
 func KeyOf(handle []byte) DirKey { return DirKey(hex.EncodeToString(handle)) }
 
 // ErrVersion means that the two sides come from different releases.
-var ErrVersion = errors.New("the gate and the daemon speak different versions; install both from one release and restart them")
+var ErrVersion = errors.New("the gate and the daemon speak different versions; " +
+	"install both from one release and restart them")
 
 var errMalformed = errors.New("malformed gate message")
 

@@ -46,7 +46,8 @@ func TestBadPacketsAreRefused(t *testing.T) {
 }
 
 func TestARelativeSocketPathIsIgnored(t *testing.T) {
-	for value, want := range map[string]string{"/x/gate.sock": "/x/gate.sock", "gate.sock": "/run/trustwatch-gate/gate.sock"} {
+	paths := map[string]string{"/x/gate.sock": "/x/gate.sock", "gate.sock": "/run/trustwatch-gate/gate.sock"}
+	for value, want := range paths {
 		t.Setenv("TRUSTWATCH_GATE_SOCKET", value)
 		if got := SocketPath(); got != want {
 			t.Errorf("with %q: got %q, want %q", value, got, want)

@@ -16,7 +16,7 @@ var (
 	ruleParameters = []string{"pattern", "decision", "match", "not_match", "justification", "canonical_matching"}
 )
 
-func (r *reader) call(e *syntax.CallExpr, names scope) *Error {
+func (ev *evaluator) call(e *syntax.CallExpr, names bindings) *Error {
 	callee, named := e.Fn.(*syntax.Ident)
 	if !named {
 		return notFollowed(e, "a method call")
@@ -24,7 +24,7 @@ func (r *reader) call(e *syntax.CallExpr, names scope) *Error {
 	if _, redefined := names[callee.Name]; !redefined {
 		switch callee.Name {
 		case "prefix_rule":
-			return r.prefixRule(e, names)
+			return ev.prefixRule(e, names)
 		case "network_rule", "host_executable":
 			return nil // neither changes which command names a prefix rule matches
 		}
@@ -36,14 +36,14 @@ func (r *reader) call(e *syntax.CallExpr, names scope) *Error {
 	if defined.kind != function {
 		return badCall(e, "%s is not a function", callee.Name)
 	}
-	return r.callDefined(e, defined.def, names)
+	return ev.callDefined(e, defined.def, names)
 }
 
-func (r *reader) callDefined(e *syntax.CallExpr, def *syntax.DefStmt, names scope) *Error {
-	if err := r.spend(e, len(r.globals)); err != nil {
+func (ev *evaluator) callDefined(e *syntax.CallExpr, def *syntax.DefStmt, names bindings) *Error {
+	if err := ev.spend(e, len(ev.globals)); err != nil {
 		return err
 	}
-	locals := maps.Clone(r.globals)
+	locals := maps.Clone(ev.globals)
 	var parameters []string
 	for _, parameter := range def.Params {
 		name, fallback := splitKeyword(parameter)
@@ -54,18 +54,18 @@ func (r *reader) callDefined(e *syntax.CallExpr, def *syntax.DefStmt, names scop
 		if name == "" {
 			return notFollowed(parameter, "variable arguments")
 		}
-		preset, err := r.evaluate(fallback, r.globals)
+		preset, err := ev.evaluate(fallback, ev.globals)
 		if err != nil {
 			return err
 		}
 		parameters, locals[name] = append(parameters, name), preset
 	}
-	arguments, err := r.arguments(e, parameters, names)
+	arguments, err := ev.arguments(e, parameters, names)
 	if err != nil {
 		return err
 	}
 	maps.Copy(locals, arguments)
-	return r.block(def.Body, locals)
+	return ev.block(def.Body, locals)
 }
 
 // splitKeyword divides `name = value`. Anything else has no name.
@@ -78,11 +78,11 @@ func splitKeyword(argument syntax.Expr) (string, syntax.Expr) {
 	return "", argument
 }
 
-func (r *reader) arguments(e *syntax.CallExpr, parameters []string, names scope) (scope, *Error) {
-	arguments := scope{}
+func (ev *evaluator) arguments(e *syntax.CallExpr, parameters []string, names bindings) (bindings, *Error) {
+	arguments := bindings{}
 	for i, argument := range e.Args {
 		name, expression := splitKeyword(argument)
-		given, err := r.evaluate(expression, names)
+		given, err := ev.evaluate(expression, names)
 		if err != nil {
 			return nil, err
 		}
@@ -102,15 +102,16 @@ func (r *reader) arguments(e *syntax.CallExpr, parameters []string, names scope)
 	return arguments, nil
 }
 
-func (r *reader) prefixRule(e *syntax.CallExpr, names scope) *Error {
-	arguments, err := r.arguments(e, ruleParameters, names)
+func (ev *evaluator) prefixRule(e *syntax.CallExpr, names bindings) *Error {
+	arguments, err := ev.arguments(e, ruleParameters, names)
 	if err != nil {
 		return err
 	}
 	rule := Rule{Line: lineOf(e), Decision: "allow"}
 	_, rule.Canonical = arguments["canonical_matching"]
 	if decision, given := arguments["decision"]; given {
-		if rule.Decision = decision.text; !slices.Contains([]string{"allow", "prompt", "forbidden"}, rule.Decision) {
+		rule.Decision = decision.text
+		if !slices.Contains([]string{"allow", "prompt", "forbidden"}, rule.Decision) {
 			return badCall(e, `the decision is %q, not "allow", "prompt" or "forbidden"`, rule.Decision)
 		}
 	}
@@ -126,15 +127,15 @@ func (r *reader) prefixRule(e *syntax.CallExpr, names scope) *Error {
 		if len(alternatives) == 0 {
 			return badCall(e, "a word of the pattern is neither a string nor a list of strings")
 		}
-		if err := r.spend(e, 16*len(alternatives)); err != nil {
+		if err := ev.spend(e, 16*len(alternatives)); err != nil {
 			return err
 		}
 		rule.Pattern = append(rule.Pattern, alternatives)
 	}
-	if err := r.checkExamples(e, rule, arguments); err != nil {
+	if err := ev.checkExamples(e, rule, arguments); err != nil {
 		return err
 	}
-	r.rules = append(r.rules, rule)
+	ev.rules = append(ev.rules, rule)
 	return nil
 }
 
@@ -153,14 +154,14 @@ func (v value) words() (words []string) {
 }
 
 // checkExamples runs the tests that a rule carries, as Codex does on loading it.
-func (r *reader) checkExamples(e *syntax.CallExpr, rule Rule, arguments scope) *Error {
+func (ev *evaluator) checkExamples(e *syntax.CallExpr, rule Rule, arguments bindings) *Error {
 	for _, parameter := range []string{"match", "not_match"} {
 		examples, given := arguments[parameter]
 		if given && examples.kind != list {
 			return badCall(e, "%s is %s, not a list of examples", parameter, examples.kind)
 		}
 		for _, example := range examples.items {
-			if err := r.spend(e, 1+len(example.text)+len(example.items)); err != nil {
+			if err := ev.spend(e, 1+len(example.text)+len(example.items)); err != nil {
 				return err
 			}
 			words := example.words()

@@ -90,9 +90,9 @@ func Parse(data []byte) ([]Rule, *Error) {
 			return nil, &Error{BadSyntax, i + 1, "a line is indented with a tab"}
 		}
 	}
-	reader := reader{globals: scope{}, budget: budget}
-	failure := reader.block(file.Stmts, reader.globals)
-	return reader.rules, failure
+	evaluator := evaluator{globals: bindings{}, budget: budget}
+	failure := evaluator.block(file.Stmts, evaluator.globals)
+	return evaluator.rules, failure
 }
 
 func parseError(source string, err error) *Error {
@@ -103,7 +103,8 @@ func parseError(source string, err error) *Error {
 	line := int(problem.Pos.Line)
 	lines := strings.Split(source, "\n")
 	text := lines[min(max(line, 1), len(lines))-1]
-	if extension().MatchString(text) || strings.Contains(problem.Msg, "escape") || strings.Contains(problem.Msg, "nesting") {
+	if extension().MatchString(text) ||
+		strings.Contains(problem.Msg, "escape") || strings.Contains(problem.Msg, "nesting") {
 		return &Error{NotFollowed, line, "it uses syntax that only Codex's own Starlark reads"}
 	}
 	return &Error{BadSyntax, line, problem.Msg}

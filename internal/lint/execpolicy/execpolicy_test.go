@@ -7,15 +7,17 @@ import (
 )
 
 var readable = map[string]string{
-	`prefix_rule(pattern = ["ls"])`:                                                                "allow [[ls]]",
-	`prefix_rule(["git", ["push", "pull"]], "prompt")`:                                             "prompt [[git] [push pull]]",
-	"# note\r\nprefix_rule(\r\n  ['rm'],\r\n  'forbidden',\r\n)\r\n":                               "forbidden [[rm]]",
-	"GIT = ['git']\nprefix_rule(GIT + ['pu' + 'sh'])":                                              "allow [[git] [push]]",
-	"for c, d in [('a', 'allow'), ('b', 'prompt')]:\n  prefix_rule([c], d)":                        "allow [[a]]; prompt [[b]]",
-	"def no(p, d = 'forbidden'):\n  prefix_rule(p, d)\nno(['rm'])":                                 "forbidden [[rm]]",
-	`[prefix_rule([c]) for c in ["a", "b"]]`:                                                       "allow [[a]]; allow [[b]]",
+	`prefix_rule(pattern = ["ls"])`:                                         "allow [[ls]]",
+	`prefix_rule(["git", ["push", "pull"]], "prompt")`:                      "prompt [[git] [push pull]]",
+	"# note\r\nprefix_rule(\r\n  ['rm'],\r\n  'forbidden',\r\n)\r\n":        "forbidden [[rm]]",
+	"GIT = ['git']\nprefix_rule(GIT + ['pu' + 'sh'])":                       "allow [[git] [push]]",
+	"for c, d in [('a', 'allow'), ('b', 'prompt')]:\n  prefix_rule([c], d)": "allow [[a]]; prompt [[b]]",
+	"def no(p, d = 'forbidden'):\n  prefix_rule(p, d)\nno(['rm'])":          "forbidden [[rm]]",
+	`[prefix_rule([c]) for c in ["a", "b"]]`:                                "allow [[a]]; allow [[b]]",
+
 	`prefix_rule(["a", "b c"], match = ["/bin/a 'b c' | d", ["a", "b c"]], not_match = ["a b c"])`: "allow [[a] [b c]]",
-	`network_rule(host = "example.com", protocol = "https", decision = "deny")`:                    "",
+
+	`network_rule(host = "example.com", protocol = "https", decision = "deny")`: "",
 }
 
 func TestReadsRules(t *testing.T) {

@@ -39,7 +39,8 @@ func (l Lines) line() ([]byte, error) {
 	var pieces [][]byte
 	for size := 0; ; {
 		piece, err := l.reader.ReadSlice('\n')
-		if size += len(piece); size > MaxFrame {
+		size += len(piece)
+		if size > MaxFrame {
 			return nil, ErrTooLarge
 		}
 		if !errors.Is(err, bufio.ErrBufferFull) {

@@ -67,7 +67,8 @@ func Parse(frame []byte) ([]*Message, error) {
 	parts := []json.RawMessage{frame}
 	if frame[0] == '[' {
 		var err error
-		if parts, err = Elements(frame, maxBatch); err != nil {
+		parts, err = Elements(frame, maxBatch)
+		if err != nil {
 			return nil, err
 		}
 		if len(parts) == 0 {
@@ -77,7 +78,8 @@ func Parse(frame []byte) ([]*Message, error) {
 	messages := make([]*Message, len(parts))
 	for i, part := range parts {
 		var err error
-		if messages[i], err = parseMessage(part); err != nil {
+		messages[i], err = parseMessage(part)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -127,7 +129,8 @@ func NewResult(id json.RawMessage, result Object) *Message {
 
 // NewError makes an error response in the proxy's name.
 func NewError(id json.RawMessage, code Code, text string) *Message {
-	return WithError(id, Object{{"code", strconv.AppendInt(nil, int64(code), 10)}, {"message", Quote("trustwatch: " + text)}}.JSON())
+	failure := Object{{"code", strconv.AppendInt(nil, int64(code), 10)}, {"message", Quote("trustwatch: " + text)}}
+	return WithError(id, failure.JSON())
 }
 
 // WithError makes a response that carries an error object as it is.

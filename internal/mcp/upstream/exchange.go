@@ -31,7 +31,8 @@ func (r *Remote) request(ctx context.Context, message Outgoing) {
 	}
 	err := r.exchange(ctx, in, message, r.receiver.Receive)
 	if errors.Is(err, errSessionLost) {
-		if err = r.renew(ctx, in); err == nil && message.Tool != nil {
+		err = r.renew(ctx, in)
+		if err == nil && message.Tool != nil {
 			err = errors.New("the server ended the session after the tool was checked, so it was not called; try again")
 		} else if err == nil {
 			err = r.exchange(ctx, r.current(), message, r.receiver.Receive)
@@ -123,7 +124,8 @@ func deliverBody(body io.Reader, receiver Receiver) error {
 func refusal(response *http.Response, message Outgoing, answer func(*rpc.Message)) error {
 	status := fmt.Sprintf("the server answered HTTP %d %s", response.StatusCode, http.StatusText(response.StatusCode))
 	if response.StatusCode == http.StatusUnauthorized {
-		return errors.New(status + "; give it a token with --bearer-env or --header-env, or unwrap it if it signs in with OAuth")
+		return errors.New(status + "; give it a token with --bearer-env or --header-env, " +
+			"or unwrap it if it signs in with OAuth")
 	}
 	body, _ := io.ReadAll(io.LimitReader(response.Body, 64<<10))
 	replies, err := rpc.Parse(body)
@@ -152,7 +154,8 @@ func (r *Remote) follow(ctx context.Context, in session, body io.Reader, waiter 
 			break
 		}
 		before := stream.lastID
-		if err = r.get(ctx, in, stream, each); stream.lastID != before {
+		err = r.get(ctx, in, stream, each)
+		if stream.lastID != before {
 			fruitless = -1
 		}
 	}

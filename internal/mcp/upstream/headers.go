@@ -31,9 +31,11 @@ func HeaderFromEnv(header http.Header, name, prefix, variable string) error {
 	value := strings.TrimSpace(os.Getenv(variable))
 	switch {
 	case !headerName.MatchString(name) || !variableName.MatchString(variable):
-		return errors.New("give a header's name and the name of a variable, not its value: --header-env X-Api-Key=API_KEY, or --bearer-env TOKEN")
+		return errors.New("give a header's name and the name of a variable, not its value: " +
+			"--header-env X-Api-Key=API_KEY, or --bearer-env TOKEN")
 	case value == "":
-		return fmt.Errorf("the header %s comes from the variable %s, which is not set; set it in the server's entry of the agent's configuration", name, variable)
+		return fmt.Errorf("the header %s comes from the variable %s, which is not set; "+
+			"set it in the server's entry of the agent's configuration", name, variable)
 	case strings.ContainsAny(value, "\r\n"):
 		return fmt.Errorf("the variable %s holds a line break, which a header cannot", variable)
 	}

@@ -65,8 +65,10 @@ func TestProcessAlwaysEnds(t *testing.T) {
 		"killed":            {argv: []string{"sh", "-c", "kill -9 $$"}, want: "signal (killed)"},
 		"endless line":      {argv: []string{"cat", "/dev/zero"}, want: "larger than 32 MiB"},
 		"closed its output": {argv: []string{"sh", "-c", "exec sleep 600 >&-"}, want: "signal (terminated)"},
-		"ignores SIGTERM":   {argv: []string{"sh", "-c", "trap '' TERM; echo up; exec sleep 600"}, stop: true, want: "signal (killed)"},
-		"child holds on":    {argv: []string{"sh", "-c", "exec 3<&0; cat <&3 2>&- & exit 3"}, want: "status 3"},
+		"ignores SIGTERM": {
+			argv: []string{"sh", "-c", "trap '' TERM; echo up; exec sleep 600"}, stop: true, want: "signal (killed)",
+		},
+		"child holds on": {argv: []string{"sh", "-c", "exec 3<&0; cat <&3 2>&- & exit 3"}, want: "status 3"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -74,7 +76,10 @@ func TestProcessAlwaysEnds(t *testing.T) {
 			defer stop()
 			got := make(inbox, 10)
 			if c.stop {
-				go func() { <-got; stop() }()
+				go func() {
+					<-got
+					stop()
+				}()
 			}
 			if err := NewProcess(c.argv, nil).Run(ctx, got); err == nil || !strings.Contains(err.Error(), c.want) {
 				t.Errorf("got %v, want %q", err, c.want)

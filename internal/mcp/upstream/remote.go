@@ -52,8 +52,10 @@ func NewRemote(address string, header http.Header) (*Remote, error) {
 func sameOrigin(next *http.Request, via []*http.Request) error {
 	const maxRedirects = 5
 	first := via[0]
-	if next.URL.Scheme != first.URL.Scheme || next.URL.Host != first.URL.Host || next.Method != first.Method || len(via) > maxRedirects {
-		return fmt.Errorf("it redirects to %s://%s%s; if you trust that address, give it as the URL", next.URL.Scheme, next.URL.Host, next.URL.EscapedPath())
+	if next.URL.Scheme != first.URL.Scheme || next.URL.Host != first.URL.Host ||
+		next.Method != first.Method || len(via) > maxRedirects {
+		return fmt.Errorf("it redirects to %s://%s%s; if you trust that address, give it as the URL",
+			next.URL.Scheme, next.URL.Host, next.URL.EscapedPath())
 	}
 	return nil
 }

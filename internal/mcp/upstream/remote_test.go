@@ -55,8 +55,14 @@ func TestEveryRequestGetsAResponse(t *testing.T) {
 		want    []string
 	}{
 		{respond(200, "application/json", "{\n\"id\":1,\r\n\"result\":{}}"), []string{`{ "id":1,  "result":{}}`}},
-		{respond(200, events, "data: {\"method\":\"a\"}\n\ndata: {\"id\":1,\"result\":{}}\n\n"), []string{`"a"`, `"result"`}},
-		{respond(400, "application/json", `{"id":null,"error":{"code":-32022}}`), []string{`"id":1,"error":{"code":-32022}`}},
+		{
+			respond(200, events, "data: {\"method\":\"a\"}\n\ndata: {\"id\":1,\"result\":{}}\n\n"),
+			[]string{`"a"`, `"result"`},
+		},
+		{
+			respond(400, "application/json", `{"id":null,"error":{"code":-32022}}`),
+			[]string{`"id":1,"error":{"code":-32022}`},
+		},
 		{respond(200, "text/html", "<html>"), []string{"garbled", "not JSON-RPC"}},
 		{respond(200, events, ": bye\n\n"), []string{"without answering"}},
 		{respond(202, "", ""), []string{"without answering"}},
@@ -139,8 +145,10 @@ func TestSessionIsRenewedAndEnded(t *testing.T) {
 }
 
 func TestMirroredHeaders(t *testing.T) {
-	call := outgoing(t, `{"id":1,"method":"tools/call","params":{"name":"añb","arguments":{"a":" x","n":{"b":4e1,"c":true},"d":null,"e":1.5}}}`)
-	call.Tool = []byte(`{"inputSchema":{"properties":{"a":{"x-mcp-header":"A"},"d":{"x-mcp-header":"D"},"e":{"x-mcp-header":"E"},
+	call := outgoing(t, `{"id":1,"method":"tools/call","params":{"name":"añb",`+
+		`"arguments":{"a":" x","n":{"b":4e1,"c":true},"d":null,"e":1.5}}}`)
+	call.Tool = []byte(`{"inputSchema":{"properties":{"a":{"x-mcp-header":"A"},"d":{"x-mcp-header":"D"},
+		"e":{"x-mcp-header":"E"},
 		"n":{"properties":{"b":{"x-mcp-header":"B"},"c":{"x-mcp-header":"bad name"}}}}}}`)
 	header := http.Header{}
 	mirror(header, call)
@@ -160,7 +168,8 @@ func events(body io.Reader) (all []string) {
 
 // FuzzEvents checks that events do not depend on line endings or on how the bytes arrive.
 func FuzzEvents(f *testing.F) {
-	const sample = "\uFEFFdata: a\ndata:b\n\n: comment\nevent: other\ndata: c\n\nevent: message\nid: 1\ndata: d\n\ndata: cut"
+	const sample = "\uFEFFdata: a\ndata:b\n\n: comment\nevent: other\ndata: c\n\n" +
+		"event: message\nid: 1\ndata: d\n\ndata: cut"
 	if got := events(strings.NewReader(sample)); !slices.Equal(got, []string{"a\nb\n", "d\n"}) {
 		f.Fatalf("got %q", got)
 	}

@@ -26,11 +26,13 @@ func joinLines(script string) string {
 	var joined strings.Builder
 	separator := ""
 	for line := range strings.Lines(script) {
-		if line = strings.Trim(line, " \t\n"); line == "" {
+		line = strings.Trim(line, " \t\n")
+		if line == "" {
 			continue
 		}
 		joined.WriteString(separator + line)
-		if separator = "; "; continues().MatchString(line[max(len(line)-8, 0):]) {
+		separator = "; "
+		if continues().MatchString(line[max(len(line)-8, 0):]) {
 			separator = " "
 		}
 	}

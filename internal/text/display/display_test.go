@@ -41,7 +41,10 @@ func TestPathShortensOnlyTheHomeDirectory(t *testing.T) {
 
 func TestAgo(t *testing.T) {
 	now := time.Now()
-	for age, want := range map[time.Duration]string{-time.Hour: "0s ago", 150 * time.Second: "2m ago", 47 * time.Hour: "47h ago", 72 * time.Hour: "3d ago"} {
+	ages := map[time.Duration]string{
+		-time.Hour: "0s ago", 150 * time.Second: "2m ago", 47 * time.Hour: "47h ago", 72 * time.Hour: "3d ago",
+	}
+	for age, want := range ages {
 		if got := Ago(now.Add(-age), now); got != want {
 			t.Errorf("%v is %s", age, got)
 		}
@@ -49,7 +52,9 @@ func TestAgo(t *testing.T) {
 }
 
 func TestALongCommandDoesNotHideItsTrigger(t *testing.T) {
-	task := model.Capability{Kind: model.Run, Host: "VS Code", Trigger: "when the folder opens", Value: strings.Repeat("x ", 500)}
+	task := model.Capability{
+		Kind: model.Run, Host: "VS Code", Trigger: "when the folder opens", Value: strings.Repeat("x ", 500),
+	}
 	got := Summary([]model.Capability{task, task})
 	if !strings.HasSuffix(got, "…` when the folder opens in VS Code (and 1 more)") || Width(got) > 120 {
 		t.Errorf("got %q", got)
@@ -77,11 +82,17 @@ func FuzzOutputIsSafe(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		c := model.Capability{Kind: model.Bypass, Host: text + "!", Trigger: text, Key: text, Value: text}
-		entry := model.Entry{Location: model.At(text), Note: text, Capabilities: []model.Capability{c}, Writer: model.Writer{Agent: text}}
+		entry := model.Entry{
+			Location: model.At(text), Note: text, Capabilities: []model.Capability{c}, Writer: model.Writer{Agent: text},
+		}
 		line, err := JSONLine(text)
-		outputs := []string{Would(c), Entry(entry), Problem(model.Problem{Path: text, Message: text}), strings.TrimSuffix(string(line), "\n")}
+		outputs := []string{
+			Would(c), Entry(entry), Problem(model.Problem{Path: text, Message: text}),
+			strings.TrimSuffix(string(line), "\n"),
+		}
 		for _, output := range append(outputs, Palette{}.Diff(nil, []byte(text))...) {
-			if !utf8.ValidString(output) || strings.ContainsFunc(output, func(r rune) bool { return r != '\t' && unicode.In(r, unicode.C, unicode.Zl, unicode.Zp) }) {
+			unprintable := func(r rune) bool { return r != '\t' && unicode.In(r, unicode.C, unicode.Zl, unicode.Zp) }
+			if !utf8.ValidString(output) || strings.ContainsFunc(output, unprintable) {
 				t.Fatalf("%q is shown as %q", text, output)
 			}
 		}

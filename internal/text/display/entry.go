@@ -35,7 +35,8 @@ func Entry(entry model.Entry) string {
 	var facts []string
 	if len(entry.Capabilities) > 0 {
 		modal := "would "
-		if slices.Contains([]model.Event{model.EventBaseline, model.EventAllow, model.EventEdit, model.EventRestore}, entry.Event) {
+		accepting := []model.Event{model.EventBaseline, model.EventAllow, model.EventEdit, model.EventRestore}
+		if slices.Contains(accepting, entry.Event) {
 			modal = "may "
 		}
 		facts = append(facts, modal+Summary(entry.Capabilities))

@@ -46,7 +46,8 @@ func Find(text string) []Run {
 	for at := len(text) - len(strings.TrimPrefix(text, "\uFEFF")); at < len(text); {
 		r, size := utf8.DecodeRuneInString(text[at:])
 		if !invisible(r) {
-			if before, at = r, at+size; r == '\n' {
+			before, at = r, at+size
+			if r == '\n' {
 				line++
 			}
 			continue
@@ -107,7 +108,8 @@ func pictograph(r rune) bool {
 }
 
 func joining(r rune) bool {
-	return (unicode.IsLetter(r) || unicode.IsMark(r)) && !unicode.In(r, unicode.Latin, unicode.Greek, unicode.Cyrillic, unicode.Han)
+	return (unicode.IsLetter(r) || unicode.IsMark(r)) &&
+		!unicode.In(r, unicode.Latin, unicode.Greek, unicode.Cyrillic, unicode.Han)
 }
 
 func rightToLeft(r rune) bool {

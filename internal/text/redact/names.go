@@ -26,7 +26,8 @@ var (
 	plainValues = []string{"true", "false", "null", "none", "nil", "yes", "no", "on", "off", "0", "1"}
 	authSchemes = []string{"bearer ", "basic ", "token ", "digest ", "negotiate ", "apikey "}
 
-	pathStart = lazy.Regexp(`^(\.{1,2}/|~/|/[a-z0-9._-]+(/|$)|/Users/|[a-z._][a-z._-]*/[a-z0-9./_-]+$|[a-zA-Z]:\\|[a-z][a-z0-9+]*://)`)
+	pathStart = lazy.Regexp(`^(\.{1,2}/|~/|/[a-z0-9._-]+(/|$)|/Users/|[a-z._][a-z._-]*/[a-z0-9./_-]+$|` +
+		`[a-zA-Z]:\\|[a-z][a-z0-9+]*://)`)
 )
 
 // secretName reports whether a variable, flag, header or key of this name holds a secret.
@@ -61,7 +62,8 @@ func splitWords(name string) []string {
 		if i > start {
 			words = append(words, strings.ToLower(name[start:i]))
 		}
-		if start = i; separator {
+		start = i
+		if separator {
 			start++
 		}
 	}
@@ -70,7 +72,8 @@ func splitWords(name string) []string {
 
 // couldBeSecret rules out values that only point to a secret, or that could be run.
 func couldBeSecret(value string) bool {
-	isReference := len(value) > 1 && value[0] == '$' && strings.Trim(value[1:], "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_") == ""
+	const nameBytes = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_"
+	isReference := len(value) > 1 && value[0] == '$' && strings.Trim(value[1:], nameBytes) == ""
 	return value != "" && !isReference && !namesResource(value) && !slices.Contains(plainValues, strings.ToLower(value))
 }
 

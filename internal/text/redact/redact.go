@@ -64,7 +64,8 @@ func Value(key, value string) string {
 }
 
 func looksLikeCode(value string) bool {
-	if strings.ContainsAny(value[:1], "!{[") || strings.Contains(value, "`") || strings.Contains(value, "$(") || strings.Contains(value, "${") {
+	if strings.ContainsAny(value[:1], "!{[") || strings.Contains(value, "`") ||
+		strings.Contains(value, "$(") || strings.Contains(value, "${") {
 		return true
 	}
 	words := strings.Fields(value)

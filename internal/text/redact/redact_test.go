@@ -131,7 +131,8 @@ func FuzzText(f *testing.F) {
 		rest := input
 		for kept := range strings.SplitSeq(got, Mask) {
 			var found bool
-			if _, rest, found = strings.Cut(rest, kept); !found {
+			_, rest, found = strings.Cut(rest, kept)
+			if !found {
 				t.Fatalf("Text(%q) = %q, which adds text", input, got)
 			}
 		}

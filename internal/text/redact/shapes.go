@@ -16,9 +16,11 @@ var (
 	urlPattern = lazy.Regexp(`://(?:` + inert(`:/?#@`) + `*:(` + inert(`/?#`) + `+)|([\w-]{20,}))@` +
 		`|(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/([\w/-]{20,})`)
 
-	userPattern = lazy.Regexp(`(?:\s-u[ \t]*|--(?:proxy-)?user[ =])["']?[\w.@-]*[A-Za-z][\w.@-]*:(` + inert(`/`) + inert("") + `{2,})`)
+	userPattern = lazy.Regexp(`(?:\s-u[ \t]*|--(?:proxy-)?user[ =])["']?[\w.@-]*[A-Za-z][\w.@-]*:(` +
+		inert(`/`) + inert("") + `{2,})`)
 
-	tokenPattern = lazy.Regexp(`\b(?:(?:gh[pousr]_|github_pat_|glpat-|npm_|pypi-|hf_|xox[abeprs]-|xapp-|sk-|[sr]k_(?:live|test)_|` +
+	tokenPattern = lazy.Regexp(`\b(?:(?:gh[pousr]_|github_pat_|glpat-|npm_|pypi-|hf_|` +
+		`xox[abeprs]-|xapp-|sk-|[sr]k_(?:live|test)_|` +
 		`whsec_|AIza|ya29\.|dop_v1_|shpat_|lin_api_|ntn_|tskey-|AGE-SECRET-KEY-)([\w-]{20,})` +
 		`|(?:AKIA|ASIA)([A-Z0-9]{16})\b)`)
 	jwtPattern = lazy.Regexp(`\beyJ([\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*)`)

@@ -30,11 +30,11 @@ type value struct {
 	def   *syntax.DefStmt
 }
 
-type scope map[string]value
+type bindings map[string]value
 
-type reader struct {
+type evaluator struct {
 	rules   []Rule
-	globals scope
+	globals bindings
 	budget  int
 	depth   int
 }
@@ -64,35 +64,36 @@ func badCall(node syntax.Node, format string, args ...any) *Error {
 	return &Error{BadCall, lineOf(node), fmt.Sprintf(format, args...)}
 }
 
-func (r *reader) spend(node syntax.Node, cost int) *Error {
-	if r.budget -= cost; r.budget < 0 || r.depth > maxDepth {
+func (ev *evaluator) spend(node syntax.Node, cost int) *Error {
+	ev.budget -= cost
+	if ev.budget < 0 || ev.depth > maxDepth {
 		return notFollowed(node, "more computation than is followed")
 	}
 	return nil
 }
 
-func (r *reader) block(statements []syntax.Stmt, names scope) *Error {
+func (ev *evaluator) block(statements []syntax.Stmt, names bindings) *Error {
 	for _, statement := range statements {
-		if err := r.spend(statement, 1); err != nil {
+		if err := ev.spend(statement, 1); err != nil {
 			return err
 		}
-		if err := r.statement(statement, names); err != nil {
+		if err := ev.statement(statement, names); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (r *reader) statement(statement syntax.Stmt, names scope) (err *Error) {
+func (ev *evaluator) statement(statement syntax.Stmt, names bindings) (err *Error) {
 	switch s := statement.(type) {
 	case *syntax.ExprStmt:
-		_, err = r.evaluate(s.X, names)
+		_, err = ev.evaluate(s.X, names)
 		return err
 	case *syntax.AssignStmt:
 		if s.Op != syntax.EQ {
 			return notFollowed(s, s.Op.String())
 		}
-		assigned, err := r.evaluate(s.RHS, names)
+		assigned, err := ev.evaluate(s.RHS, names)
 		if err != nil {
 			return err
 		}
@@ -101,12 +102,12 @@ func (r *reader) statement(statement syntax.Stmt, names scope) (err *Error) {
 		names[s.Name.Name] = value{kind: function, def: s}
 		return nil
 	case *syntax.ForStmt:
-		return r.loop(s.Vars, s.X, names, func() *Error { return r.block(s.Body, names) })
+		return ev.loop(s.Vars, s.X, names, func() *Error { return ev.block(s.Body, names) })
 	}
 	return notFollowed(statement, "a statement other than a call, an assignment, a def or a loop")
 }
 
-func bind(target syntax.Expr, assigned value, names scope) *Error {
+func bind(target syntax.Expr, assigned value, names bindings) *Error {
 	switch t := target.(type) {
 	case *syntax.Ident:
 		names[t.Name] = assigned
@@ -125,8 +126,8 @@ func bind(target syntax.Expr, assigned value, names scope) *Error {
 	return notFollowed(target, "an assignment to something other than names")
 }
 
-func (r *reader) loop(variables, over syntax.Expr, names scope, body func() *Error) *Error {
-	sequence, err := r.evaluate(over, names)
+func (ev *evaluator) loop(variables, over syntax.Expr, names bindings, body func() *Error) *Error {
+	sequence, err := ev.evaluate(over, names)
 	if err != nil {
 		return err
 	}
@@ -144,10 +145,10 @@ func (r *reader) loop(variables, over syntax.Expr, names scope, body func() *Err
 	return nil
 }
 
-func (r *reader) evaluate(expression syntax.Expr, names scope) (value, *Error) {
-	r.depth++
-	defer func() { r.depth-- }()
-	if err := r.spend(expression, 1); err != nil {
+func (ev *evaluator) evaluate(expression syntax.Expr, names bindings) (value, *Error) {
+	ev.depth++
+	defer func() { ev.depth-- }()
+	if err := ev.spend(expression, 1); err != nil {
 		return value{}, err
 	}
 	switch e := expression.(type) {
@@ -159,22 +160,22 @@ func (r *reader) evaluate(expression syntax.Expr, names scope) (value, *Error) {
 	case *syntax.Ident:
 		return lookUp(e, names)
 	case *syntax.ParenExpr:
-		return r.evaluate(e.X, names)
+		return ev.evaluate(e.X, names)
 	case *syntax.ListExpr:
-		return r.sequence(list, e.List, names)
+		return ev.sequence(list, e.List, names)
 	case *syntax.TupleExpr:
-		return r.sequence(tuple, e.List, names)
+		return ev.sequence(tuple, e.List, names)
 	case *syntax.BinaryExpr:
-		return r.concatenate(e, names)
+		return ev.concatenate(e, names)
 	case *syntax.Comprehension:
-		return r.comprehend(e, names)
+		return ev.comprehend(e, names)
 	case *syntax.CallExpr:
-		return value{kind: constant}, r.call(e, names)
+		return value{kind: constant}, ev.call(e, names)
 	}
 	return value{}, notFollowed(expression, "an expression other than strings, lists and +")
 }
 
-func lookUp(name *syntax.Ident, names scope) (value, *Error) {
+func lookUp(name *syntax.Ident, names bindings) (value, *Error) {
 	if found, bound := names[name.Name]; bound {
 		return found, nil
 	}
@@ -187,10 +188,10 @@ func lookUp(name *syntax.Ident, names scope) (value, *Error) {
 	return value{}, badCall(name, "%s is not defined", name.Name)
 }
 
-func (r *reader) sequence(of kind, expressions []syntax.Expr, names scope) (value, *Error) {
+func (ev *evaluator) sequence(of kind, expressions []syntax.Expr, names bindings) (value, *Error) {
 	result := value{kind: of}
 	for _, expression := range expressions {
-		item, err := r.evaluate(expression, names)
+		item, err := ev.evaluate(expression, names)
 		if err != nil {
 			return value{}, err
 		}
@@ -199,8 +200,8 @@ func (r *reader) sequence(of kind, expressions []syntax.Expr, names scope) (valu
 	return result, nil
 }
 
-func (r *reader) concatenate(e *syntax.BinaryExpr, names scope) (value, *Error) {
-	operands, err := r.sequence(tuple, []syntax.Expr{e.X, e.Y}, names)
+func (ev *evaluator) concatenate(e *syntax.BinaryExpr, names bindings) (value, *Error) {
+	operands, err := ev.sequence(tuple, []syntax.Expr{e.X, e.Y}, names)
 	if err != nil {
 		return value{}, err
 	}
@@ -208,23 +209,23 @@ func (r *reader) concatenate(e *syntax.BinaryExpr, names scope) (value, *Error) 
 	if e.Op != syntax.PLUS || left.kind != right.kind {
 		return value{}, notFollowed(e, "the operator "+e.Op.String())
 	}
-	if err := r.spend(e, len(left.text)+len(right.text)+len(left.items)+len(right.items)); err != nil {
+	if err := ev.spend(e, len(left.text)+len(right.text)+len(left.items)+len(right.items)); err != nil {
 		return value{}, err
 	}
 	return value{kind: left.kind, text: left.text + right.text, items: slices.Concat(left.items, right.items)}, nil
 }
 
-func (r *reader) comprehend(e *syntax.Comprehension, names scope) (value, *Error) {
+func (ev *evaluator) comprehend(e *syntax.Comprehension, names bindings) (value, *Error) {
 	clause, isLoop := e.Clauses[0].(*syntax.ForClause)
 	if e.Curly || len(e.Clauses) > 1 || !isLoop {
 		return value{}, notFollowed(e, "a comprehension with more than one loop")
 	}
-	if err := r.spend(e, len(names)); err != nil {
+	if err := ev.spend(e, len(names)); err != nil {
 		return value{}, err
 	}
 	result, inner := value{kind: list}, maps.Clone(names)
-	err := r.loop(clause.Vars, clause.X, inner, func() *Error {
-		item, err := r.evaluate(e.Body, inner)
+	err := ev.loop(clause.Vars, clause.X, inner, func() *Error {
+		item, err := ev.evaluate(e.Body, inner)
 		result.items = append(result.items, item)
 		return err
 	})
