@@ -12,7 +12,6 @@ import (
 
 	"trustwatch/internal/agent/scope"
 	"trustwatch/internal/api"
-	"trustwatch/internal/guard"
 	"trustwatch/internal/hashdb"
 )
 
@@ -56,11 +55,17 @@ type workspaceScope struct {
 	scope *scope.Scope
 }
 
+// Storage keeps values across the daemon's restarts.
+type Storage interface {
+	Values(space string) (map[string][]byte, error)
+	SetValues(ctx context.Context, values ...hashdb.Value) error
+}
+
 // store holds the conversations and scopes. A hook never waits for it to reach the disk.
 // Its mutex may be taken while a conversation's is held, never the other way round.
 type store struct {
-	guard *guard.Guard
-	warn  func(error)
+	storage Storage
+	warn    func(error)
 
 	saving sync.Mutex // keeps saves in order
 
@@ -71,8 +76,8 @@ type store struct {
 	timer         *time.Timer
 }
 
-func openStore(g *guard.Guard, warn func(error)) *store {
-	s := &store{guard: g, warn: warn, workspaces: map[string]workspaceScope{}, unsaved: map[string]hashdb.Value{}}
+func openStore(storage Storage, warn func(error)) *store {
+	s := &store{storage: storage, warn: warn, workspaces: map[string]workspaceScope{}, unsaved: map[string]hashdb.Value{}}
 	for _, stored := range s.load(workspaceSpace) {
 		if stored.scope != nil {
 			s.workspaces[stored.Root] = stored
@@ -86,7 +91,7 @@ func openStore(g *guard.Guard, warn func(error)) *store {
 }
 
 func (s *store) load(space string) (all []workspaceScope) {
-	values, err := s.guard.Values(space)
+	values, err := s.storage.Values(space)
 	if err != nil {
 		s.warn(fmt.Errorf("read %s: %w", space, err))
 	}
@@ -165,7 +170,7 @@ func (s *store) setWorkspace(ctx context.Context, bound workspaceScope) error {
 	if bound.scope == nil {
 		value.Data = nil
 	}
-	if err := s.guard.SetValues(ctx, value); err != nil {
+	if err := s.storage.SetValues(ctx, value); err != nil {
 		return err
 	}
 	s.mu.Lock()
@@ -203,7 +208,7 @@ func (s *store) save() {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
-	if err := s.guard.SetValues(ctx, values...); err != nil {
+	if err := s.storage.SetValues(ctx, values...); err != nil {
 		s.warn(fmt.Errorf("save the agents' tasks: %w", err))
 	}
 }

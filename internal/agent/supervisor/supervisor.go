@@ -8,13 +8,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"strings"
 	"time"
 
 	"trustwatch/internal/agent/scope"
 	"trustwatch/internal/api"
-	"trustwatch/internal/guard"
 	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 	"trustwatch/internal/sys/userdirs"
@@ -24,9 +24,20 @@ import (
 // longestSession bounds a conversation's ID, which is a key in the database.
 const longestSession = 200
 
+// Guard is what the supervisor asks of the guard.
+type Guard interface {
+	Status() api.Status
+	Pending() []model.Item
+	Log(query model.LogQuery) ([]model.Entry, error)
+	Settle(ctx context.Context, dir string) ([]model.Item, error)
+	Judge(ctx context.Context, path string, data []byte, mode fs.FileMode) (model.Judgement, error)
+	Hold(ctx context.Context, path string, data []byte, mode fs.FileMode, writer model.Writer) (model.Item, error)
+	Storage
+}
+
 // Supervisor answers the hooks of all agents. It is safe for concurrent use.
 type Supervisor struct {
-	guard *guard.Guard
+	guard Guard
 	self  installation
 	calls callLog
 	store *store
@@ -34,7 +45,7 @@ type Supervisor struct {
 
 // Open returns a supervisor that remembers the scopes and tasks of earlier runs.
 // It passes to warn what goes wrong in the background.
-func Open(g *guard.Guard, dirs userdirs.Dirs, warn func(error)) *Supervisor {
+func Open(g Guard, dirs userdirs.Dirs, warn func(error)) *Supervisor {
 	return &Supervisor{guard: g, self: findInstallation(dirs), store: openStore(g, warn)}
 }
 
