@@ -10,10 +10,10 @@ import (
 var (
 	HookRoute     = Post[HookEvent, HookReply]("agents/hook", Report)
 	ScopesRoute   = Post[model.Location, []Scope]("scope/show", Read)
-	SetScopeRoute = Post[ScopeChange, Scope]("scope/set", Decide)
+	SetScopeRoute = Deciding[ScopeChange, Scope]("scope/set", Rescopes)
 
 	// ClearScopeRoute returns the scopes that it lifted.
-	ClearScopeRoute = Post[model.Location, []Scope]("scope/clear", Decide)
+	ClearScopeRoute = Deciding[model.Location, []Scope]("scope/clear", Rescopes)
 )
 
 // Phase is a point in an agent's loop.

@@ -2,7 +2,7 @@ package api
 
 // MCPForgetRoute drops a server's pins. The proxy needs no route: it reports
 // through files, so that nothing is lost while the daemon is down.
-var MCPForgetRoute = Post[MCPServer, None]("mcp/forget", Decide)
+var MCPForgetRoute = Deciding[MCPServer, None]("mcp/forget", Decides)
 
 // MCPServer names one pinned server by its whole ID.
 type MCPServer struct {

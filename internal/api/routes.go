@@ -30,12 +30,22 @@ type Route[In, Out any] struct {
 
 // Get declares a route that takes nothing and changes nothing.
 func Get[Out any](name string) Route[None, Out] {
+	declareAct(name, Looks)
 	return Route[None, Out]{Method: http.MethodGet, Path: "/v1/" + name, Level: Read}
 }
 
 // Post declares a route that takes a JSON body.
 func Post[In, Out any](name string, level Level) Route[In, Out] {
+	if level == Read {
+		declareAct(name, Looks)
+	}
 	return Route[In, Out]{Method: http.MethodPost, Path: "/v1/" + name, Level: level}
+}
+
+// Deciding declares a route of the level Decide, and what its command does.
+func Deciding[In, Out any](name string, act Act) Route[In, Out] {
+	declareAct(name, act)
+	return Post[In, Out](name, Decide)
 }
 
 // The core's routes. A feature declares its own in its own file.
@@ -48,14 +58,14 @@ var (
 	VersionsRoute = Post[model.Location, []model.Content]("versions", Read)
 	CheckRoute    = Post[model.Location, []model.Item]("check", Read)
 	WaitRoute     = Post[Revision, Revision]("wait", Read)
-	AllowRoute    = Post[Decision, []Outcome]("allow", Decide)
-	RejectRoute   = Post[Decision, []Outcome]("reject", Decide)
-	InstallRoute  = Post[Edit, Outcome]("install", Decide)
-	RestoreRoute  = Post[Restore, Outcome]("restore", Decide)
-	AddRoute      = Post[model.Location, []model.Capability]("add", Decide)
-	RemoveRoute   = Post[model.Location, None]("remove", Decide)
-	PauseRoute    = Post[Pause, None]("pause", Decide)
-	ResumeRoute   = Post[None, None]("resume", Decide)
+	AllowRoute    = Deciding[Decision, []Outcome]("allow", Decides)
+	RejectRoute   = Deciding[Decision, []Outcome]("reject", Decides)
+	InstallRoute  = Deciding[Edit, Outcome]("install", Decides)
+	RestoreRoute  = Deciding[Restore, Outcome]("restore", Decides)
+	AddRoute      = Deciding[model.Location, []model.Capability]("add", Reconfigures)
+	RemoveRoute   = Deciding[model.Location, None]("remove", Reconfigures)
+	PauseRoute    = Deciding[Pause, None]("pause", Stops)
+	ResumeRoute   = Deciding[None, None]("resume", Reconfigures)
 )
 
 // MaxLogPage is the most entries that one reply of LogRoute holds.

@@ -21,6 +21,9 @@ import (
 // Call makes one request, on a connection of its own. Only ctx bounds its time.
 func (r Route[In, Out]) Call(ctx context.Context, c *Client, in In) (Out, error) {
 	var out Out
+	if r.Level > c.highest {
+		return out, fmt.Errorf("cannot call %s: %w", r.Path, ErrOnlyLooks)
+	}
 	request, err := encodeRequest(r.Method, r.Path, in)
 	if err != nil {
 		return out, err
@@ -46,7 +49,8 @@ func encodeRequest[In any](method, path string, in In) ([]byte, error) {
 	var body []byte
 	if method == http.MethodPost {
 		var err error
-		if body, err = json.Marshal(in); err != nil {
+		body, err = json.Marshal(in)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -24,9 +24,8 @@ const (
 
 func (a *app) checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "check [DIR] [-- CMD...]",
-		GroupID: groupLook,
-		Short:   "Look at a directory now, and start a command only if nothing is pending",
+		Use:   "check [DIR] [-- CMD...]",
+		Short: "Look at a directory now, and start a command only if nothing is pending",
 		Long: `Read every handoff file in DIR again, now, and exit with 1 if anything there is
 pending. DIR defaults to the current directory, and stands for its whole repository.
 
@@ -53,7 +52,7 @@ the watcher, this cannot lose a race with a write that has already happened.`,
 		case err != nil:
 			return err
 		case *asJSON:
-			err = printJSON(items...)
+			err = printJSON(a.stdout, items...)
 		case len(items) == 0:
 			a.say("Nothing is pending in %s.", display.Path(dir))
 		default:
@@ -84,9 +83,9 @@ func (a *app) startUnless(command []string, pending []model.Item, checkErr error
 	if len(pending) > 0 {
 		a.warn("%s was not started: %s waiting for you", name, display.Count(len(pending), "change"))
 		for _, item := range pending {
-			fmt.Fprintf(os.Stderr, "  %s  %s  %s would %s\n", item.ID.Short(), item.State, display.Path(item.Exact()), display.Summary(item.Capabilities))
+			fmt.Fprintf(a.stderr, "  %s  %s  %s would %s\n", item.ID.Short(), item.State, display.Path(item.Exact()), display.Summary(item.Capabilities))
 		}
-		fmt.Fprintf(os.Stderr, "Look with `trustwatch show %s`, then `allow` or `reject` it.\n", pending[0].ID.Short())
+		fmt.Fprintf(a.stderr, "Look with `trustwatch show %s`, then `allow` or `reject` it.\n", pending[0].ID.Short())
 		return exitNotStarted
 	}
 	path, err := exec.LookPath(command[0])

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"os/signal"
@@ -15,18 +16,17 @@ import (
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/model"
-	"trustwatch/internal/sys/safefs"
 	"trustwatch/internal/text/display"
 )
 
 func (a *app) editCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "edit PATH|ID",
-		GroupID: groupDecide,
-		Short:   "Change a guarded file yourself, without being quarantined",
-		Long: `Open a private copy of a file in $VISUAL or $EDITOR, and install what you save as
-approved. A PATH starts from the file as it is now, and need not exist. An ID
-starts from that pending version, which the result then replaces.`,
+		Use:   "edit PATH|ID",
+		Short: "Change a guarded file yourself, without being quarantined",
+		Long: `Open a private copy of a file in $VISUAL or $EDITOR, and install what you save. A
+PATH starts from the file as it is now, and need not exist: what you add is
+approved, and a change that already waits in the file goes on waiting. An ID
+starts from that pending version, and approves what you leave of it as well.`,
 		Example: `  trustwatch edit .git/hooks/pre-commit
   trustwatch edit 7f3a
   EDITOR="code --wait" trustwatch edit .vscode/tasks.json`,
@@ -36,7 +36,7 @@ starts from that pending version, which the result then replaces.`,
 			if err != nil {
 				return err
 			}
-			outcome, changed, err := a.revise(cmd.Context(), draft)
+			result, changed, err := a.revise(cmd.Context(), draft)
 			if err != nil {
 				return err
 			}
@@ -44,7 +44,10 @@ starts from that pending version, which the result then replaces.`,
 				a.say("Nothing was changed. If your editor returned at once, give it its --wait flag.")
 				return nil
 			}
-			return a.printOutcomes("Saved and approved", false, outcome)
+			if !result.approved {
+				return a.printOutcomes("Saved", false, result.Outcome)
+			}
+			return a.printOutcomes("Saved and approved", false, result.Outcome)
 		},
 	}
 }
@@ -75,38 +78,27 @@ func (a *app) draftFor(ctx context.Context, typed string) (api.Edit, error) {
 		return api.Edit{}, err
 	}
 	items, err := a.client.Pending(ctx)
-	for _, item := range items {
-		switch id := item.ID.Short(); {
-		case item.Exact() != path:
-		case item.State == model.Quarantined:
-			a.warn("a quarantined version of this file is not part of this edit; to start from it, run `trustwatch edit %s`", id)
-		default:
-			a.warn("this file holds the %s change %s; saving approves what you leave of it", item.State, id)
-		}
-	}
 	if err != nil {
 		return api.Edit{}, err
+	}
+	for _, item := range items {
+		if item.Exact() == path {
+			a.warnLeftOut(item)
+		}
 	}
 	return draftOfFile(path)
 }
 
-func draftOfFile(path string) (api.Edit, error) {
-	draft := api.Edit{Location: model.At(path)}
-	stat, err := safefs.Lstat(path)
-	switch {
-	case safefs.Gone(err):
-		return draft, nil
-	case err != nil:
-		return draft, err
-	case stat.Mode&os.ModeSymlink != 0:
-		target, _ := os.Readlink(path)
-		return draft, model.Refuse("%s is a link to %s; edit that file instead", display.Path(path), display.Path(target))
-	case !stat.Mode.IsRegular():
-		return draft, fmt.Errorf("%s is not a regular file", display.Path(path))
+// warnLeftOut tells that an edit of an item's file does not decide the item.
+func (a *app) warnLeftOut(item model.Item) {
+	id := item.ID.Short()
+	if item.State == model.Quarantined {
+		a.warn("a quarantined version of this file is not part of this edit; "+
+			"to start from it, run `trustwatch edit %s`", id)
+		return
 	}
-	draft.Data, err = safefs.Load(path)
-	draft.Mode, draft.Replaces = stat.Mode.Perm(), model.DigestOf(draft.Data)
-	return draft, err
+	a.warn("this file holds the %s change %s, which saving does not approve; "+
+		"to approve what you leave of it, run `trustwatch edit %[2]s`", item.State, id)
 }
 
 func draftOfItem(detail model.Detail) (api.Edit, error) {
@@ -114,59 +106,61 @@ func draftOfItem(detail model.Detail) (api.Edit, error) {
 		return api.Edit{}, model.Refuse("%s has no text to edit; allow or reject it", detail.ID.Short())
 	}
 	draft, err := draftOfFile(detail.Exact())
-	if err == nil && detail.State == model.Quarantined && draft.Replaces != "" && (detail.Before == nil || detail.Before.SHA256 != draft.Replaces) {
-		err = model.Refuse("%s has changed since %[2]s was taken out, and starting from %[2]s would undo that; `trustwatch allow %[2]s` merges the two",
-			display.Path(detail.Exact()), detail.ID.Short())
+	if err != nil {
+		return api.Edit{}, err
 	}
-	draft.Data, draft.Mode, draft.Settles = detail.After.Data, detail.After.Mode.Perm(), detail.ID
-	return draft, err
+	movedOn := draft.Replaces != "" && (detail.Before == nil || detail.Before.SHA256 != draft.Replaces)
+	if detail.State == model.Quarantined && movedOn {
+		return api.Edit{}, model.Refuse("%s has changed since %[2]s was taken out, and starting from %[2]s "+
+			"would undo that; `trustwatch allow %[2]s` merges the two", display.Path(detail.Exact()), detail.ID.Short())
+	}
+	draft.Data = detail.After.Data
+	draft.Mode = detail.After.Mode.Perm()
+	draft.Settles = detail.ID
+	return draft, nil
 }
 
 // revise keeps the copy in the state directory, since a sandbox may write to
 // /tmp. The copy stays there whenever the user's changes were not installed.
-func (a *app) revise(ctx context.Context, draft api.Edit) (outcome api.Outcome, changed bool, err error) {
+func (a *app) revise(ctx context.Context, draft api.Edit) (result written, changed bool, err error) {
 	dir, err := os.MkdirTemp(a.dirs.State, "edit-")
 	if err != nil {
-		return outcome, false, model.Refuse("cannot make a private copy, as in a sandbox; run this from your own terminal (%v)", err)
+		return result, false, model.Refuse("cannot make a private copy, as in a sandbox; run this from your own terminal (%v)", err)
 	}
 	private := filepath.Join(dir, filepath.Base(draft.Exact()))
 	if err := os.WriteFile(private, draft.Data, 0o600); err != nil {
 		_ = os.RemoveAll(dir)
-		return outcome, false, err
+		return result, false, err
 	}
-	editorErr := runEditor(private)
-	saved, err := os.ReadFile(private)
-	changed = err == nil && !bytes.Equal(saved, draft.Data)
-	if err = cmp.Or(editorErr, err); err == nil && changed {
-		outcome, err = a.installEdit(ctx, draft, saved)
+	editorErr := a.runEditor(private)
+	saved, readErr := os.ReadFile(private)
+	changed = readErr == nil && !bytes.Equal(saved, draft.Data)
+	err = cmp.Or(editorErr, readErr)
+	if err == nil && changed {
+		draft.Data = saved
+		draft.Mode = cmp.Or(draft.Mode, modeOfNew(saved))
+		result, err = a.writeAsUser(ctx, draft)
 	}
 	if err != nil && changed {
-		return outcome, false, fmt.Errorf("%w\nYour version is kept in %s", err, display.Path(private))
+		return result, false, fmt.Errorf("%w\nYour version is kept in %s", err, display.Path(private))
 	}
 	_ = os.RemoveAll(dir)
-	return outcome, changed, err
+	return result, changed, err
 }
 
-func (a *app) installEdit(ctx context.Context, draft api.Edit, saved []byte) (api.Outcome, error) {
-	draft.Data = saved
-	if draft.Mode == 0 {
-		draft.Mode = 0o644
-		if bytes.HasPrefix(saved, []byte("#!")) {
-			draft.Mode = 0o755
-		}
+// modeOfNew makes a script executable.
+func modeOfNew(data []byte) fs.FileMode {
+	if bytes.HasPrefix(data, []byte("#!")) {
+		return 0o755
 	}
-	outcome, err := a.client.Install(ctx, draft)
-	if err == nil && outcome.Refused != "" {
-		err = model.Refuse("%s", display.Line(outcome.Refused))
-	}
-	return outcome, err
+	return 0o644
 }
 
 // runEditor gives the variable to a shell, as git does, and the path as an argument.
-func runEditor(path string) error {
+func (a *app) runEditor(path string) error {
 	editor := cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), "vi")
 	cmd := exec.Command("/bin/sh", "-c", editor+` "$@"`, "editor", path)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = a.stdin, a.stdout, a.stderr
 	interrupts := make(chan os.Signal, 1) // Ctrl-C is the editor's to handle
 	signal.Notify(interrupts, os.Interrupt)
 	defer signal.Stop(interrupts)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -27,9 +26,8 @@ type lintFlags struct {
 
 func (a *app) lintCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "lint [PATH...]",
-		GroupID: groupAgents,
-		Short:   "Check that a policy does what its author meant",
+		Use:   "lint [PATH...]",
+		Short: "Check that a policy does what its author meant",
 		Long: `Work out each agent's effective policy, and report where it differs from the
 evident intent. It reads Codex's config.toml, requirements.toml, hooks.json and
 .rules, the settings of Claude Code, Gemini CLI and Cursor, AGENTS.md, CLAUDE.md
@@ -129,13 +127,13 @@ func (a *app) printFindings(result lint.Result, dir string, flags lintFlags) err
 	if flags.sarif {
 		log, err := report.SARIF(result.Findings, dir)
 		if err == nil {
-			_, err = os.Stdout.Write(log)
+			_, err = a.stdout.Write(log)
 		}
 		return err
 	}
 	shown := slices.DeleteFunc(slices.Clone(result.Findings), func(f finding.Finding) bool { return f.Suppressed != "" && !flags.showSuppressed })
 	if *flags.json {
-		return printJSON(shown...)
+		return printJSON(a.stdout, shown...)
 	}
 	if len(shown) > 0 {
 		a.say("%s", report.Text(shown, dir, a.palette))
@@ -148,7 +146,7 @@ func (a *app) printEffective(result lint.Result, dir string, asJSON bool) error 
 	for _, p := range result.Policies {
 		if !asJSON {
 			a.say("%s", report.EffectiveText(p, dir, a.palette))
-		} else if err := printJSON(report.Effective(p)...); err != nil {
+		} else if err := printJSON(a.stdout, report.Effective(p)...); err != nil {
 			return err
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 	"time"
 
@@ -33,9 +32,8 @@ type logFlags struct {
 
 func (a *app) logCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "log",
-		GroupID: groupLook,
-		Short:   "Show the ledger of changes and decisions",
+		Use:   "log",
+		Short: "Show the ledger of changes and decisions",
 		Long: `Show the ledger, oldest first: every change to a handoff file, and every decision.
 A terminal gets the last 50 entries unless you give -n or --since; a pipe gets all.`,
 		Example: `  trustwatch log -f
@@ -67,7 +65,7 @@ A terminal gets the last 50 entries unless you give -n or --since; a pipe gets a
 		reader := logReader{app: a, query: query, asJSON: *asJSON}
 		switch {
 		case cmd.Flags().Changed("lines"):
-		case display.IsTerminal(os.Stdout) && flags.since == "":
+		case display.IsTerminal(a.stdout) && flags.since == "":
 			flags.last = screenful
 		default:
 			flags.last = everything
@@ -124,7 +122,7 @@ func (a *app) verifyLedger(ctx context.Context, asJSON bool) error {
 	case err != nil:
 		return err
 	case asJSON:
-		err = printJSON(result)
+		err = printJSON(a.stdout, result)
 	case result.Intact:
 		a.say("%s: %s, head %s", a.palette.Green("The ledger is intact"), display.Count(int(result.Entries), "entry"), cmp.Or(result.Head, "none"))
 	default:
@@ -208,7 +206,7 @@ func (r *logReader) eachNew(ctx context.Context, read func(context.Context, mode
 
 func (r *logReader) print(entry model.Entry) error {
 	if r.printed++; r.asJSON {
-		return printJSON(entry)
+		return printJSON(r.stdout, entry)
 	}
 	verb := display.Verb(entry)
 	padding := strings.Repeat(" ", max(len(model.Quarantined)-len(verb), 0))

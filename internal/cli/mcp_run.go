@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"os"
 	"os/signal"
@@ -39,7 +40,7 @@ exit status. ` + "`trustwatch mcp wrap`" + ` writes this command line for you.`,
 		PersistentPreRunE: func(*cobra.Command, []string) error { return nil }, // --state-dir does without HOME
 	}
 	var given proxyFlags
-	options := mcp.Options{In: os.Stdin, Out: os.Stdout, Log: os.Stderr}
+	options := mcp.Options{In: a.stdin, Out: a.stdout, Log: a.stderr}
 	flags := cmd.Flags()
 	flags.SetInterspersed(false)
 	flags.StringVar(&given.name, wrap.FlagName, "", "what to call the server; its pin belongs to this `NAME` and its command or URL")
@@ -64,7 +65,8 @@ exit status. ` + "`trustwatch mcp wrap`" + ` writes this command line for you.`,
 			return a.homeError
 		}
 		options.Pins = pin.In(cmp.Or(given.stateDir, a.dirs.State))
-		if options.Server, options.Upstream, err = given.server(argv); err != nil {
+		options.Server, options.Upstream, err = given.server(argv, a.stderr)
+		if err != nil {
 			return err
 		}
 		return a.runProxy(cmd, options)
@@ -86,9 +88,9 @@ func (f proxyFlags) check(argv []string) error {
 	return nil
 }
 
-func (f proxyFlags) server(argv []string) (pin.Server, upstream.Server, error) {
+func (f proxyFlags) server(argv []string, stderr io.Writer) (pin.Server, upstream.Server, error) {
 	if f.url == "" {
-		return pin.ForCommand(f.name, argv), upstream.NewProcess(argv, os.Stderr), nil
+		return pin.ForCommand(f.name, argv), upstream.NewProcess(argv, stderr), nil
 	}
 	header := http.Header{}
 	var problems []error

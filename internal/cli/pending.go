@@ -11,9 +11,8 @@ import (
 
 func (a *app) pendingCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "pending",
-		GroupID: groupDecide,
-		Short:   "List the changes that wait for a decision",
+		Use:   "pending",
+		Short: "List the changes that wait for a decision",
 		Long: `List the changes that wait for a decision, oldest first. Each is in one state:
 
   quarantined  taken out, and kept for you
@@ -30,7 +29,7 @@ func (a *app) pendingCommand() *cobra.Command {
 		case err != nil:
 			return err
 		case *asJSON:
-			return printJSON(items...)
+			return printJSON(a.stdout, items...)
 		}
 		a.printPending(items)
 		return nil

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"time"
 
@@ -16,17 +17,22 @@ const (
 
 // progress is one line on a terminal that is rewritten during a long wait.
 type progress struct {
+	out            io.Writer
 	enabled, shown bool
 	next           time.Time
 }
 
-func newProgress() *progress {
-	return &progress{enabled: display.IsTerminal(os.Stderr) && os.Getenv("TERM") != "dumb", next: time.Now().Add(progressDelay)}
+func newProgress(out io.Writer) *progress {
+	return &progress{
+		out:     out,
+		enabled: display.IsTerminal(out) && os.Getenv("TERM") != "dumb",
+		next:    time.Now().Add(progressDelay),
+	}
 }
 
 func (p *progress) show(text string) {
 	if p.enabled && time.Now().After(p.next) {
-		fmt.Fprint(os.Stderr, eraseLine+text+"…")
+		fmt.Fprint(p.out, eraseLine+text+"…")
 		p.shown, p.next = true, time.Now().Add(progressPace)
 	}
 }
@@ -37,6 +43,6 @@ func (p *progress) scanned(directories int) {
 
 func (p *progress) clear() {
 	if p.shown {
-		fmt.Fprint(os.Stderr, eraseLine)
+		fmt.Fprint(p.out, eraseLine)
 	}
 }

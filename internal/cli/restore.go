@@ -14,9 +14,8 @@ import (
 
 func (a *app) restoreCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "restore PATH",
-		GroupID: groupDecide,
-		Short:   "Put back an earlier accepted version of a file",
+		Use:   "restore PATH",
+		Short: "Put back an earlier accepted version of a file",
 		Long: `Put back the accepted version that came before the present one, or the last one
 if the file was deleted. What it replaces is kept.`,
 		Example: `  trustwatch restore .git/hooks/pre-commit
@@ -51,7 +50,7 @@ func (a *app) listVersions(ctx context.Context, path string, asJSON bool) error 
 	case err != nil:
 		return err
 	case asJSON:
-		return printJSON(versions...)
+		return printJSON(a.stdout, versions...)
 	case len(versions) == 0:
 		a.say("No version of %s is kept.", display.Path(path))
 		return nil

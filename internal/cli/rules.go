@@ -16,9 +16,8 @@ import (
 
 func (a *app) rulesCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "rules [PATH]",
-		GroupID: groupLook,
-		Short:   "List the rules, or explain which apply to a path",
+		Use:   "rules [PATH]",
+		Short: "List the rules, or explain which apply to a path",
 		Long: `List the catalogue's rules and your own, each with the action that it has after
 your overrides. With PATH, list those that apply to that file, which need not exist.`,
 		Example: `  trustwatch rules
@@ -44,7 +43,7 @@ your overrides. With PATH, list those that apply to that file, which need not ex
 		}
 		overridden := applyOverrides(rules, settings.Policy(), path)
 		if *asJSON {
-			return printJSON(rules...)
+			return printJSON(a.stdout, rules...)
 		}
 		a.printRules(rules, overridden, path)
 		return nil

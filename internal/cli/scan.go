@@ -15,9 +15,8 @@ import (
 
 func (a *app) scanCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "scan [DIR]",
-		GroupID: groupLook,
-		Short:   "List what a directory would run",
+		Use:   "scan [DIR]",
+		Short: "List what a directory would run",
 		Long: `List what a directory would make git, editors, agents and other tools do, with
 what happens automatically first. It needs no daemon, runs nothing and changes
 nothing, so use it on a fresh clone before you open that. The exit status is 0
@@ -25,6 +24,8 @@ whatever is listed, and 2 if part of the directory could not be read.`,
 		Example: `  trustwatch scan ~/Downloads/take-home-test
   trustwatch scan ~/code --json | jq 'select(.automatic)'`,
 		Args: takes(0, 1, ""),
+
+		ValidArgsFunction: completeDirectories,
 	}
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
@@ -37,7 +38,7 @@ whatever is listed, and 2 if part of the directory could not be read.`,
 			return err
 		}
 		if *asJSON {
-			err = printJSON(slices.Concat(automaticFirst(report.Capabilities))...)
+			err = printJSON(a.stdout, slices.Concat(automaticFirst(report.Capabilities))...)
 		} else {
 			a.printReport(dir, report)
 		}
@@ -59,7 +60,7 @@ func (a *app) scan(dir string) (survey.Report, error) {
 	if err != nil {
 		return survey.Report{}, err
 	}
-	progress := newProgress()
+	progress := newProgress(a.stderr)
 	defer progress.clear()
 	site := survey.Site{Catalogue: catalogue, Realm: handoff.Workspace, Root: dir, Home: config.Path(a.dirs.Home).Resolved()}
 	report, policy := survey.Scan(site, progress.scanned), settings.Policy()

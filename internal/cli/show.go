@@ -3,7 +3,6 @@ package cli
 import (
 	"bytes"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -16,15 +15,16 @@ import (
 
 func (a *app) showCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "show ID",
-		GroupID: groupDecide,
-		Short:   "Say what a change would do, and show its diff",
+		Use:   "show ID",
+		Short: "Say what a change would do, and show its diff",
 		Long: `Say what a change would do and when, then show its diff and any script that it
 would start. Nothing is redacted. An ID comes from ` + "`pending` or `log`" + `; any unique
 prefix will do, and a rejected or superseded version can still be shown.`,
 		Example: `  trustwatch show 7f3a
   trustwatch show 7f3a --raw > rescued.json`,
 		Args: takes(1, 1, "an ID from `trustwatch pending`"),
+
+		ValidArgsFunction: a.completeOneID,
 	}
 	asJSON := jsonFlag(cmd)
 	raw := cmd.Flags().Bool("raw", false, "print only the content, byte for byte unless it goes to a terminal")
@@ -35,9 +35,9 @@ prefix will do, and a rejected or superseded version can still be shown.`,
 		case err != nil:
 			return err
 		case *asJSON:
-			return printJSON(detail)
+			return printJSON(a.stdout, detail)
 		case *raw:
-			return printRaw(detail.After)
+			return a.printRaw(detail.After)
 		}
 		a.printDetail(detail)
 		return nil
@@ -45,15 +45,15 @@ prefix will do, and a rejected or superseded version can still be shown.`,
 	return cmd
 }
 
-func printRaw(content model.Content) error {
+func (a *app) printRaw(content model.Content) error {
 	if content.Missing != "" {
 		return fmt.Errorf("the content is not available: %s", display.Line(content.Missing))
 	}
 	data := bytesOf(content)
-	if display.IsTerminal(os.Stdout) {
+	if display.IsTerminal(a.stdout) {
 		data = []byte(display.Block(string(data)))
 	}
-	_, err := os.Stdout.Write(data)
+	_, err := a.stdout.Write(data)
 	return err
 }
 

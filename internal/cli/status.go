@@ -21,9 +21,8 @@ const (
 
 func (a *app) statusCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "status",
-		GroupID: groupLook,
-		Short:   "Say whether you are protected",
+		Use:   "status",
+		Short: "Say whether you are protected",
 		Long: `Say what is watched, and what is wrong along with its fix.
 
 The exit status is 0 once the daemon has reconciled every workspace, 1 while it
@@ -35,7 +34,15 @@ running. Pending items alone do not fail it.`,
 	}
 	asJSON := jsonFlag(cmd)
 	wait := cmd.Flags().Bool("wait", false, "wait up to 30 seconds for the daemon to start, then until its first scan is done")
+	prompt := cmd.Flags().Bool("prompt", false,
+		"print one word for a shell prompt, or nothing when all is well; always exit 0")
+	cmd.MarkFlagsMutuallyExclusive("prompt", "json")
+	cmd.MarkFlagsMutuallyExclusive("prompt", "wait")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if *prompt {
+			a.printPromptWord(cmd.Context())
+			return nil
+		}
 		ask := a.askStatus
 		if *wait {
 			ask = a.awaitReady
@@ -45,7 +52,7 @@ running. Pending items alone do not fail it.`,
 			return err
 		}
 		if *asJSON {
-			err = printJSON(status)
+			err = printJSON(a.stdout, status)
 		} else {
 			a.printStatus(status)
 		}
@@ -64,7 +71,7 @@ func (a *app) askStatus(ctx context.Context) (api.Status, error) {
 }
 
 func (a *app) awaitReady(ctx context.Context) (api.Status, error) {
-	progress := newProgress()
+	progress := newProgress(a.stderr)
 	defer progress.clear()
 	for started := time.Now(); ; time.Sleep(statusPoll) {
 		status, err := a.askStatus(ctx)
@@ -126,14 +133,6 @@ func (a *app) headline(status api.Status) string {
 	default:
 		return a.palette.Green("Guarding")
 	}
-}
-
-// clockTime leaves out the date when it is today's.
-func clockTime(t time.Time) string {
-	if t = t.Local(); t.Format(time.DateOnly) == time.Now().Format(time.DateOnly) {
-		return t.Format("15:04")
-	}
-	return t.Format("Mon 2 Jan 15:04")
 }
 
 func describeWorkspace(workspace api.WorkspaceStatus) string {

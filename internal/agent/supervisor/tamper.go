@@ -44,7 +44,7 @@ func findInstallation(dirs userdirs.Dirs) installation {
 func (x *exchange) checkTampering(c *call) {
 	const advice = "That is for the user to do, in their own terminal: ask them."
 	for _, command := range c.Commands {
-		if act := x.self.tampering(command, c.Commands); act != "" {
+		if act := x.self.tampering(command, c.Commands); act != api.Looks {
 			x.object(api.Ask, "`%s` would %s. %s", display.Clip(display.Line(redact.Text(command.String())), longestCommand), act, advice)
 			return
 		}
@@ -88,49 +88,31 @@ func (i installation) unhooks(path string, c *call) bool {
 	return false
 }
 
-// acts says what each of trustwatch's own commands would do, if it does more than look.
-var acts = map[string]string{
-	"allow": decides, "reject": decides, "review": decides, "edit": decides, "restore": decides,
-	"add": reconfigures, "remove": reconfigures, "resume": reconfigures, "pause": stops,
-	"agent install": reconfigures, "agent uninstall": stops, "service install": reconfigures, "service uninstall": stops,
-	"mcp wrap": reconfigures, "mcp unwrap": reconfigures, "scope set": rescopes, "scope clear": rescopes,
-	"hook": "speak to trustwatch in your agent's name",
-}
-
-const (
-	decides      = "decide in the user's place"
-	reconfigures = "reconfigure trustwatch"
-	stops        = "stop trustwatch"
-	rescopes     = "change the scope of your own task"
-)
-
 var stoppingVerbs = strings.Fields("stop kill disable mask freeze edit revert restart bootout unload remove uninstall purge")
 
-// tampering says what a command would do to trustwatch, if anything.
-func (i installation) tampering(command shell.Command, all []shell.Command) (act string) {
+// tampering says what a command would do to trustwatch.
+func (i installation) tampering(command shell.Command, all []shell.Command) api.Act {
 	operands := slices.DeleteFunc(slices.Clone(command.Args), func(arg string) bool { return strings.HasPrefix(arg, "-") })
 	has := func(words ...string) bool {
 		return slices.ContainsFunc(command.Args, func(arg string) bool { return slices.Contains(words, arg) })
 	}
 	switch command.Name {
 	case product:
-		if len(operands) > 0 && operands[0] != "check" && !has("--help", "-h") {
-			return acts[operands[0]] + acts[strings.Join(append(operands, "")[:2], " ")]
-		}
+		return api.ActOf(command.Args)
 	case "systemctl", "launchctl", "service", "brew", "apt", "apt-get", "dnf":
 		if has(stoppingVerbs...) && mentions(command, product) {
-			return stops
+			return api.Stops
 		}
 	case "kill", "pkill", "killall":
 		if !has("-0", "-l") && killsDaemon(command, operands, all) {
-			return stops
+			return api.Stops
 		}
 	case "curl", "nc", "ncat", "socat":
 		if mentions(command, i.socket) {
 			return "talk to trustwatch's socket directly"
 		}
 	}
-	return ""
+	return api.Looks
 }
 
 func mentions(command shell.Command, text string) bool {

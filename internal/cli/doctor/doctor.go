@@ -5,7 +5,6 @@ package doctor
 import (
 	"context"
 	"iter"
-	"slices"
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/sys/userdirs"
@@ -52,15 +51,10 @@ type Check struct {
 	Run  func(ctx context.Context, env Env) []Finding
 }
 
-var registered []Check
-
-// Register adds an optional feature's check. Call it from an init function.
-func Register(check Check) { registered = append(registered, check) }
-
-// Run yields the findings of the given checks, then of the registered ones, as each finishes.
+// Run yields the findings of the checks, as each finishes.
 func Run(ctx context.Context, env Env, checks []Check) iter.Seq[Finding] {
 	return func(yield func(Finding) bool) {
-		for _, check := range slices.Concat(checks, registered) {
+		for _, check := range checks {
 			for _, finding := range check.Run(ctx, env) {
 				finding.Check = check.Name
 				if !yield(finding) {

@@ -28,6 +28,8 @@ type Daemon interface {
 // Options set up a review.
 type Options struct {
 	Daemon  Daemon
+	In      io.Reader
+	Out     io.Writer
 	Palette display.Palette
 
 	// Edit gets the terminal, lets the user change the item's content, and
@@ -44,7 +46,8 @@ type Summary struct{ Allowed, Rejected, Edited, Waiting int }
 // Run shows the screen until everything is decided or skipped, or the user quits.
 func Run(ctx context.Context, options Options) (Summary, error) {
 	screen := newScreen(ctx, options)
-	_, err := tea.NewProgram(screen, tea.WithContext(ctx)).Run()
+	program := tea.NewProgram(screen, tea.WithContext(ctx), tea.WithInput(options.In), tea.WithOutput(options.Out))
+	_, err := program.Run()
 	if errors.Is(err, tea.ErrInterrupted) || ctx.Err() != nil {
 		err = nil
 	}

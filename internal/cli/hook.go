@@ -31,7 +31,8 @@ func pathVariables() []string {
 
 func (a *app) hookCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "hook", GroupID: groupAgents, Short: "Answer an agent's hook event (agents call this)",
+		Use:   "hook",
+		Short: "Answer an agent's hook event (agents call this)",
 		Long: `Reads one hook event as JSON on standard input, and answers in the dialect of the
 agent that sent it: nothing to allow, a reason to object. If the event cannot be
 judged it is allowed with a message, unless agents.fail_closed is set.
@@ -43,13 +44,13 @@ judged it is allowed with a message, unless agents.fail_closed is set.
 		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
 		PersistentPreRunE:  func(*cobra.Command, []string) error { return nil },
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if display.IsTerminal(os.Stdin) {
+			if a.readsTerminal() {
 				return cmd.Help()
 			}
-			response := a.answerHook(cmd.Context(), cmd.InOrStdin())
-			_, _ = os.Stdout.Write(response.Stdout)
+			response := a.answerHook(cmd.Context(), a.stdin)
+			_, _ = a.stdout.Write(response.Stdout)
 			if response.Stderr != "" {
-				fmt.Fprintln(os.Stderr, response.Stderr)
+				fmt.Fprintln(a.stderr, response.Stderr)
 			}
 			return exitStatus(response.Status)
 		},

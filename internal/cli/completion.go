@@ -2,8 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,53 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"trustwatch/internal/api"
 	"trustwatch/internal/text/display"
 )
 
-// A shell waits for these answers, so a hung daemon must not hang it.
-const (
-	promptPatience     = 200 * time.Millisecond
-	completionPatience = 2 * time.Second
-)
-
-func (a *app) addPromptFlag(status *cobra.Command) {
-	wanted := status.Flags().Bool("prompt", false, "print one word for a shell prompt, or nothing when all is well; always exit 0")
-	status.MarkFlagsMutuallyExclusive("prompt", "json")
-	status.MarkFlagsMutuallyExclusive("prompt", "wait")
-	inFull := status.RunE
-	status.RunE = func(cmd *cobra.Command, args []string) error {
-		if !*wanted {
-			return inFull(cmd, args)
-		}
-		ctx, cancel := context.WithTimeout(cmd.Context(), promptPatience)
-		defer cancel()
-		if word := promptWord(a.client.Status(ctx)); word != "" {
-			a.say("tw:%s", word)
-		}
-		return nil
-	}
-}
-
-// promptWord holds no text from a workspace, since shells expand their prompts.
-func promptWord(status api.Status, err error) string {
-	switch {
-	case errors.Is(err, api.ErrNotRunning):
-		return "off"
-	case err != nil:
-		return "unknown"
-	case status.Exposed > 0:
-		return "exposed"
-	case status.Ready && !status.Healthy():
-		return "blind"
-	case status.PausedUntil.After(time.Now()):
-		return "paused"
-	case status.Pending > 0:
-		return fmt.Sprint(status.Pending)
-	default:
-		return ""
-	}
-}
+// completionPatience keeps a hung daemon from hanging the shell.
+const completionPatience = 2 * time.Second
 
 func (a *app) completeIDs(cmd *cobra.Command, given []string, typed string) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
 	ctx, cancel := context.WithTimeout(cmd.Context(), completionPatience)

@@ -2,19 +2,17 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
-	"trustwatch/internal/api"
 	"trustwatch/internal/desktop/service"
 	"trustwatch/internal/model"
 	"trustwatch/internal/text/display"
 )
 
-func (a *app) serviceCommand() *cobra.Command {
-	install := &cobra.Command{
+func (a *app) serviceInstallCommand() *cobra.Command {
+	cmd := &cobra.Command{
 		Use:   "install [DIR...]",
 		Short: "Start the daemon and the tray icon, now and at each login",
 		Long: `Install trustwatchd as a service of your own session (systemd or launchd), start
@@ -23,16 +21,8 @@ moving the programs, to restart with the new ones.`,
 		Example:           "  trustwatch service install ~/code",
 		ValidArgsFunction: completeDirectories,
 	}
-	noTray := install.Flags().Bool("no-tray", false, "leave out the tray icon")
-	install.RunE = func(cmd *cobra.Command, args []string) error { return a.installService(cmd.Context(), args, !*noTray) }
-
-	cmd := &cobra.Command{Use: "service", GroupID: groupSetUp, Short: "Install or remove the user service"}
-	cmd.AddCommand(install, &cobra.Command{
-		Use:   "uninstall",
-		Short: "Stop the service and remove it; quarantined files and the ledger are kept",
-		Args:  noArguments,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return a.uninstallService(cmd.Context()) },
-	})
+	noTray := cmd.Flags().Bool("no-tray", false, "leave out the tray icon")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error { return a.installService(cmd.Context(), args, !*noTray) }
 	return cmd
 }
 
@@ -93,33 +83,4 @@ func (a *app) unmanagedDaemon(ctx context.Context, manager service.Manager) int 
 		return 0
 	}
 	return status.PID
-}
-
-func (a *app) uninstallService(ctx context.Context) error {
-	removed, err := service.New(a.dirs).Uninstall(ctx)
-	for _, path := range removed {
-		a.say("Removed %s", display.Path(path))
-	}
-	if err != nil {
-		return err
-	}
-	if len(removed) == 0 {
-		a.say("`trustwatch service install` has installed nothing here.")
-	}
-	status, err := a.askStatus(ctx)
-	if !errors.Is(err, api.ErrNotRunning) {
-		if err == nil {
-			a.say("A trustwatchd that was started some other way still runs, as process %d.", status.PID)
-		}
-		return err
-	}
-	a.say("Nothing is guarded now. The ledger and all quarantined content are kept in %s.", display.Path(a.dirs.State))
-	pending, err := a.readPending(ctx)
-	if err != nil || len(pending) == 0 {
-		return err
-	}
-	a.say("")
-	a.printPending(pending)
-	a.say("To get a file back, `allow` needs the daemon once more: run `trustwatchd` in another terminal.")
-	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -16,17 +15,25 @@ import (
 
 func (a *app) reviewCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "review [ID]",
-		GroupID: groupDecide,
-		Short:   "Go through what waits, with its diff, and decide",
+		Use:   "review [ID]",
+		Short: "Go through what waits, with its diff, and decide",
 		Long: `Show each pending item with what it would run, its diff and the script that it
 refers to. Press a to allow it, r to reject it, e to edit it or s to skip it; the
 capital letter does the same for all the files that arrived together.`,
 		Args: takes(0, 1, ""),
+
+		ValidArgsFunction: a.completeOneID,
 	}
 	keepOpen := cmd.Flags().Bool("keep-open", false, "stay on the screen when nothing is left, and show what arrives")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		options := review.Options{Daemon: a.client, Palette: a.palette, Edit: a.editDetail, KeepOpen: *keepOpen}
+		options := review.Options{
+			Daemon:   a.client,
+			In:       a.stdin,
+			Out:      a.stdout,
+			Palette:  a.palette,
+			Edit:     a.editDetail,
+			KeepOpen: *keepOpen,
+		}
 		if len(args) > 0 {
 			options.Start = model.ItemID(args[0])
 		}
@@ -36,7 +43,7 @@ capital letter does the same for all the files that arrived together.`,
 }
 
 func (a *app) review(ctx context.Context, options review.Options) error {
-	if !display.IsTerminal(os.Stdin) || !display.IsTerminal(os.Stdout) {
+	if !a.readsTerminal() || !display.IsTerminal(a.stdout) {
 		return errors.New("review needs a terminal; in a script, use `trustwatch pending --json` with `allow` or `reject`")
 	}
 	// A window that was opened for the review would close on a message, so its screen says these things.
@@ -68,7 +75,10 @@ func describeReview(summary review.Summary) string {
 		count int
 		fate  string
 	}{
-		{summary.Allowed, "allowed"}, {summary.Rejected, "rejected"}, {summary.Edited, "edited"}, {summary.Waiting, "still waiting"},
+		{summary.Allowed, "allowed"},
+		{summary.Rejected, "rejected"},
+		{summary.Edited, "edited"},
+		{summary.Waiting, "still waiting"},
 	} {
 		if tally.count > 0 {
 			parts = append(parts, fmt.Sprint(tally.count, " ", tally.fate))

@@ -22,9 +22,8 @@ const doctorPatience = 2 * time.Minute
 
 func (a *app) doctorCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "doctor",
-		GroupID: groupSetUp,
-		Short:   "Check that this machine is really protected, and say how to fix it",
+		Use:   "doctor",
+		Short: "Check that this machine is really protected, and say how to fix it",
 		Long: `Plant a harmless file in a scratch workspace and time its quarantine. Then check
 the service, notifications, watch limits, file systems and trustwatch's own
 folders. Each problem comes with its fix, and makes the exit status 1.`,
@@ -49,13 +48,15 @@ func (a *app) doctor(ctx context.Context, asJSON bool) error {
 		{Name: "config", Run: a.checkConfig},
 		doctor.Service(service.New(a.dirs), version.String()),
 		doctor.Guard(),
-		doctor.Drill(a.client),
+		doctor.Drill(api.NewClient(a.dirs)), // may decide, on a scratch folder of its own
 		doctor.Notifications(func(ctx context.Context) (api.NotificationTest, error) {
 			return api.NotificationTestRoute.Call(ctx, a.client, api.None{})
 		}),
 		doctor.Watches("/proc", watch.SilentFileSystem),
 		doctor.FileSystems(watch.SilentFileSystem),
 		doctor.Folders(doctor.TemporaryFolders()),
+		doctor.AgentHooks(),
+		doctor.Gate(),
 	}
 	problems := 0
 	for finding := range doctor.Run(ctx, env, checks) {
@@ -67,7 +68,7 @@ func (a *app) doctor(ctx context.Context, asJSON bool) error {
 		}
 		if !asJSON {
 			a.printFinding(finding)
-		} else if err := printJSON(finding); err != nil {
+		} else if err := printJSON(a.stdout, finding); err != nil {
 			return err
 		}
 	}

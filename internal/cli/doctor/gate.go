@@ -1,4 +1,4 @@
-package cli
+package doctor
 
 import (
 	"context"
@@ -6,15 +6,15 @@ import (
 	"strings"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/cli/doctor"
 	"trustwatch/internal/model"
 	"trustwatch/internal/text/display"
 )
 
-func init() { doctor.Register(doctor.Check{Name: "gate", Run: checkGate}) }
+// Gate says whether the optional gate is on, where the system has one.
+func Gate() Check { return Check{Name: "gate", Run: checkGate} }
 
 // checkGate leaves the gate's problems to the check that prints all of the daemon's.
-func checkGate(_ context.Context, env doctor.Env) []doctor.Finding {
+func checkGate(_ context.Context, env Env) []Finding {
 	if env.Status == nil {
 		return nil
 	}
@@ -25,13 +25,13 @@ func checkGate(_ context.Context, env doctor.Env) []doctor.Finding {
 	const race = ", so a program that starts within milliseconds of a write can read it first"
 	switch state := env.Status.Components[i].State; {
 	case strings.HasPrefix(state, api.GateOn):
-		return []doctor.Finding{doctor.OK("the gate is " + display.Line(state))}
+		return []Finding{OK("the gate is " + display.Line(state))}
 	case state == api.GateAbsent:
-		return []doctor.Finding{doctor.Note("the optional gate is not running"+race, "run `sudo systemctl enable --now trustwatch-gate`")}
+		return []Finding{Note("the optional gate is not running"+race, "run `sudo systemctl enable --now trustwatch-gate`")}
 	case state == api.GateDisabled:
-		return []doctor.Finding{doctor.Note("the gate is switched off"+race, "set gate.enabled to true in "+display.Path(env.Dirs.ConfigFile()))}
+		return []Finding{Note("the gate is switched off"+race, "set gate.enabled to true in "+display.Path(env.Dirs.ConfigFile()))}
 	case state == api.GateDown:
-		return []doctor.Finding{doctor.Problem("the gate is down"+race, "see `journalctl -u trustwatch-gate`")}
+		return []Finding{Problem("the gate is down"+race, "see `journalctl -u trustwatch-gate`")}
 	}
 	return nil
 }

@@ -1,0 +1,120 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"trustwatch/internal/sys/version"
+	"trustwatch/internal/text/nearest"
+)
+
+// group is a section of the help page.
+type group struct {
+	title    string
+	commands []*cobra.Command
+}
+
+// commands is the list of commands. The last group also gets help and completion.
+func (a *app) commands() []group {
+	return []group{
+		{"Decide:", []*cobra.Command{
+			a.allowCommand(),
+			a.editCommand(),
+			a.pendingCommand(),
+			a.rejectCommand(),
+			a.restoreCommand(),
+			a.reviewCommand(),
+			a.showCommand(),
+		}},
+		{"Look:", []*cobra.Command{
+			a.checkCommand(),
+			a.logCommand(),
+			a.rulesCommand(),
+			a.scanCommand(),
+			a.statusCommand(),
+		}},
+		{"Agents:", []*cobra.Command{
+			a.agentCommand(a.agentInstallCommand(), a.agentUninstallCommand()),
+			a.hookCommand(),
+			a.lintCommand(),
+			a.mcpCommand(
+				a.mcpForgetCommand(),
+				a.mcpListCommand(),
+				a.mcpRunCommand(),
+				a.mcpUnwrapCommand(),
+				a.mcpWrapCommand(),
+			),
+			a.scopeCommand(a.scopeClearCommand(), a.scopeSetCommand(), a.scopeShowCommand()),
+		}},
+		{"Set up:", []*cobra.Command{
+			a.addCommand(),
+			a.doctorCommand(),
+			a.pauseCommand(),
+			a.removeCommand(),
+			a.resumeCommand(),
+			a.serviceCommand(a.serviceInstallCommand(), a.serviceUninstallCommand()),
+			a.versionCommand(),
+		}},
+	}
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "trustwatch",
+		Short: "Guard the files that coding agents leave for other programs to run",
+		Long: `trustwatch guards the files that a coding agent can leave for git, your editor or
+another agent to run: hooks, tasks, settings. The daemon, trustwatchd, takes such
+a change out as it is written; this command shows it and lets you decide.`,
+		Example: `  trustwatch scan ~/code      list what a directory would run; needs no daemon
+  trustwatchd ~/code          start guarding it
+  trustwatch pending          see what waits for you
+  trustwatch allow 7f3a       let it through`,
+		Version:           version.String(),
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		PersistentPreRunE: a.prepare,
+	}
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.SetVersionTemplate("trustwatch {{.Version}}\n")
+	root.SetFlagErrorFunc(usageError)
+	for _, group := range a.commands() {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
+		for _, cmd := range group.commands {
+			cmd.GroupID = group.title
+			root.AddCommand(cmd)
+		}
+		root.SetHelpCommandGroupID(group.title)
+		root.SetCompletionCommandGroupID(group.title)
+	}
+	demandSubcommands(root)
+	return root
+}
+
+// Manual returns the tree of commands, for the man pages to be made from.
+func Manual() *cobra.Command { return newApp(Streams{}).rootCommand() }
+
+// demandSubcommands makes a mistyped subcommand an error. By itself cobra
+// would print the help and exit with 0.
+func demandSubcommands(cmd *cobra.Command) {
+	var names []string
+	for _, child := range cmd.Commands() {
+		demandSubcommands(child)
+		names = append(names, child.Name())
+	}
+	if cmd.Runnable() || len(names) == 0 {
+		return
+	}
+	cmd.Args = cobra.ArbitraryArgs
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return cmd.Help()
+		}
+		if name, found := nearest.Word(args[0], names); found {
+			return fmt.Errorf("unknown command %q; did you mean `%s %s`?", args[0], cmd.CommandPath(), name)
+		}
+		return fmt.Errorf("unknown command %q; `%s --help` lists them", args[0], cmd.CommandPath())
+	}
+}

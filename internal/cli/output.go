@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"time"
+
+	"trustwatch/internal/text/display"
+)
+
+// say prints a line of the result. Its arguments must already be safe.
+func (a *app) say(format string, args ...any) { fmt.Fprintf(a.stdout, format+"\n", args...) }
+
+// warn prints a line that is not part of the result.
+func (a *app) warn(format string, args ...any) {
+	fmt.Fprintf(a.stderr, "trustwatch: "+format+"\n", args...)
+}
+
+// table prints aligned rows of safe cells, under a header if there is one.
+func (a *app) table(header []string, rows [][]string) {
+	if header != nil {
+		rows = append([][]string{header}, rows...)
+	}
+	for i, line := range display.Table(rows) {
+		if i == 0 && header != nil {
+			line = a.palette.Dim(line)
+		}
+		a.say("%s", line)
+	}
+}
+
+// printJSON writes each value as a line of JSON.
+func printJSON[T any](w io.Writer, values ...T) error {
+	for _, value := range values {
+		line, err := display.JSONLine(value)
+		if err != nil {
+			return err
+		}
+		if _, err := w.Write(line); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// clockTime leaves out the date when it is today's.
+func clockTime(t time.Time) string {
+	t = t.Local()
+	if t.Format(time.DateOnly) == time.Now().Format(time.DateOnly) {
+		return t.Format("15:04")
+	}
+	return t.Format("Mon 2 Jan 15:04")
+}

@@ -1,0 +1,36 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"trustwatch/internal/api"
+	"trustwatch/internal/model"
+	"trustwatch/internal/text/display"
+)
+
+func (a *app) scopeSetCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "set GLOB...",
+		Short: "Bound the writes of every agent in this workspace",
+		Args:  takes(1, unlimited, "a glob, such as 'src/**'"),
+	}
+	task := cmd.Flags().String("task", "", "what the agents are to do; given back to them after compaction")
+	cmd.RunE = func(cmd *cobra.Command, globs []string) error {
+		here, err := resolveDir(".")
+		if err != nil {
+			return err
+		}
+		return a.setScope(cmd.Context(), api.ScopeChange{Location: model.At(here), Globs: globs, Task: *task})
+	}
+	return cmd
+}
+
+func (a *app) setScope(ctx context.Context, change api.ScopeChange) error {
+	scope, err := api.SetScopeRoute.Call(ctx, a.client, change)
+	if err == nil {
+		a.say("Agents in %s may now change: %s", display.Path(scope.Workspace), globsOf(scope))
+	}
+	return err
+}
