@@ -7,6 +7,8 @@ import (
 	"encoding/json"
 	"errors"
 	"strconv"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Code is the code of a JSON-RPC error.
@@ -55,7 +57,7 @@ var ErrNotJSON = errors.New("it is not JSON")
 // Parse reads one frame, which it takes over. A batch gives several messages.
 func Parse(frame []byte) ([]*Message, error) {
 	frame = bytes.Trim(bytes.TrimPrefix(frame, []byte("\uFEFF")), " \t\r\n")
-	if !json.Valid(frame) {
+	if !jsontext.Value(frame).IsValid(tolerant...) {
 		return nil, ErrNotJSON
 	}
 	// A receiver that ends lines at CR would find a second, unchecked message.

@@ -32,10 +32,11 @@ func Split(raw json.RawMessage, reads ...string) (Object, error) {
 		return nil, errors.New("it is not a JSON object")
 	}
 	object := make(Object, 0, 4)
-	for rest := skipSeparators(raw[1:]); rest[0] != '}'; {
-		var key, value json.RawMessage
-		key, rest = cutValue(rest)
-		value, rest = cutValue(rest)
+	parts := openContainer(raw)
+	defer parts.close()
+	for parts.more() {
+		key := parts.next()
+		value := parts.next()
 		name, _ := String(key)
 		for _, read := range reads {
 			if name == read && object.Get(read) != nil {
@@ -53,6 +54,9 @@ func Split(raw json.RawMessage, reads ...string) (Object, error) {
 		}
 		object = append(object, Member{name, value})
 	}
+	if parts.err != nil {
+		return nil, parts.err
+	}
 	return object, nil
 }
 
@@ -62,13 +66,16 @@ func Elements(raw json.RawMessage, limit int) ([]json.RawMessage, error) {
 		return nil, errors.New("it is not a JSON array")
 	}
 	var items []json.RawMessage
-	for rest := skipSeparators(raw[1:]); rest[0] != ']'; {
+	parts := openContainer(raw)
+	defer parts.close()
+	for parts.more() {
 		if len(items) == limit {
 			return nil, fmt.Errorf("it has more than %d items", limit)
 		}
-		var item json.RawMessage
-		item, rest = cutValue(rest)
-		items = append(items, item)
+		items = append(items, parts.next())
+	}
+	if parts.err != nil {
+		return nil, parts.err
 	}
 	return items, nil
 }
@@ -136,50 +143,4 @@ func Array(items ...json.RawMessage) json.RawMessage {
 func Quote(text string) json.RawMessage {
 	quoted, _ := json.Marshal(text) // never fails on a string
 	return quoted
-}
-
-func skipSeparators(text []byte) []byte { return bytes.TrimLeft(text, " \t\r\n,:") }
-
-// cutValue splits off the value that starts text, which is the rest of a valid
-// object or array, and skips to whatever comes next.
-func cutValue(text []byte) (value, rest []byte) {
-	var end int
-	switch text[0] {
-	case '"':
-		end = stringEnd(text)
-	case '{', '[':
-		end = containerEnd(text)
-	default:
-		end = bytes.IndexAny(text, " \t\r\n,]}")
-	}
-	return text[:end:end], skipSeparators(text[end:])
-}
-
-func stringEnd(text []byte) int {
-	for end := 1; ; end++ {
-		end += bytes.IndexByte(text[end:], '"')
-		backslashes := 0
-		for text[end-1-backslashes] == '\\' {
-			backslashes++
-		}
-		if backslashes%2 == 0 {
-			return end + 1
-		}
-	}
-}
-
-func containerEnd(text []byte) int {
-	for i, depth := 0, 0; ; i++ {
-		switch text[i] {
-		case '"':
-			i += stringEnd(text[i:]) - 1
-		case '{', '[':
-			depth++
-		case '}', ']':
-			depth--
-			if depth == 0 {
-				return i + 1
-			}
-		}
-	}
 }

@@ -15,6 +15,7 @@ var sound = []string{
 	`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"a\"}\\","n":[1e400,{"x":null}]}}`,
 	"\uFEFF { \"id\" : \"a\" ,\r\n \"result\" : { } }\r\n",
 	`{"id":1,"result":null}`,
+	`{"id":1,"result":{"a":"\ud800","a":"` + "\xff" + `"}}`,
 	`{"id":1,"result":{},"error":null}`,
 	`{"id":null,"error":{"code":-32700}}`,
 	`[{"method":"a"},{"\u006dethod":"b"}]`,
@@ -47,6 +48,21 @@ func TestParse(t *testing.T) {
 		if _, err := Parse([]byte(frame)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("Parse(%.60q): %v, want %q", frame, err, want)
 		}
+	}
+}
+
+// The decoders are shared, and must not take one frame's bytes as room for the next.
+func TestAMessageOutlivesTheNextParse(t *testing.T) {
+	const params = `{"name":"first"}`
+	messages, err := Parse([]byte(`{"method":"a","params":` + params + `}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, frame := range sound {
+		_, _ = Parse([]byte(frame))
+	}
+	if got := string(messages[0].Params); got != params {
+		t.Errorf("got %s", got)
 	}
 }
 
@@ -85,7 +101,11 @@ func FuzzParse(f *testing.F) {
 		f.Add([]byte(frame[:min(len(frame), 100)]))
 	}
 	f.Fuzz(func(t *testing.T, frame []byte) {
-		messages, _ := Parse(frame)
+		sent := bytes.Clone(frame)
+		messages, err := Parse(frame)
+		if !bytes.Equal(frame, sent) || json.Valid(sent) && errors.Is(err, ErrNotJSON) {
+			t.Fatalf("%q became %q, with %v", sent, frame, err)
+		}
 		for _, message := range messages {
 			var want map[string]json.RawMessage
 			if err := json.Unmarshal(message.Raw, &want); err != nil || bytes.ContainsAny(message.Raw, "\r\n") {
