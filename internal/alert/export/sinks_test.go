@@ -242,6 +242,13 @@ func TestBadSettingsNameTheKeyAndTheFix(t *testing.T) {
 	}
 }
 
+func TestHeadersMayBeUTF16(t *testing.T) {
+	headers := http.Header{}
+	if err := parseHeaders("\xff\xfeA\x00:\x00b\x00", headers); err != nil || headers.Get("A") != "b" {
+		t.Errorf("got %v, %v", headers, err)
+	}
+}
+
 func FuzzHeaders(f *testing.F) {
 	f.Add("\ufeff# c\r\nAuthorization: Bearer x\rX-A:\tb\n")
 	f.Add("no colon")

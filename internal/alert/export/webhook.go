@@ -17,6 +17,9 @@ import (
 	"syscall"
 	"time"
 	"unicode"
+
+	encodings "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 const maxHeadersSize = 64 << 10
@@ -121,11 +124,12 @@ func readHeaders(path string, into http.Header) error {
 
 // parseHeaders never quotes a line in its error, since lines hold secrets.
 func parseHeaders(content string, into http.Header) error {
-	if strings.ContainsRune(content, 0) {
+	content, _, err := transform.String(encodings.BOMOverride(transform.Nop), content)
+	if err != nil || strings.ContainsRune(content, 0) {
 		return errors.New("it is not plain text; save it as UTF-8")
 	}
 	validName := regexp.MustCompile(`^[A-Za-z0-9_.-]+$`)
-	content = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\t", " ").Replace(strings.TrimPrefix(content, "\ufeff"))
+	content = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\t", " ").Replace(content)
 	for i, line := range strings.Split(content, "\n") {
 		line = strings.TrimSpace(line)
 		if line == "" || line[0] == '#' {

@@ -8,6 +8,9 @@ import (
 	"strconv"
 	"time"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"trustwatch/internal/mcp/rpc"
 )
 
@@ -26,13 +29,13 @@ type eventStream struct {
 // read hands the data of each message event to each, until that returns false
 // or the body ends. An event that is cut short is dropped.
 func (s *eventStream) read(body io.Reader, each func(data []byte) bool) error {
-	lines := bufio.NewScanner(body)
+	lines := bufio.NewScanner(transform.NewReader(body, unicode.BOMOverride(transform.Nop)))
 	lines.Buffer(nil, rpc.MaxFrame)
 	lines.Split(new(lineSplitter).split)
 	var data []byte
 	isMessage, id := true, s.lastID
 	for lines.Scan() {
-		field, value, _ := bytes.Cut(bytes.TrimPrefix(lines.Bytes(), []byte("\uFEFF")), []byte(":"))
+		field, value, _ := bytes.Cut(lines.Bytes(), []byte(":"))
 		value = bytes.TrimPrefix(value, []byte(" "))
 		switch string(field) {
 		case "data":
