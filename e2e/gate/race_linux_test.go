@@ -3,24 +3,49 @@ package gate_test
 import (
 	"cmp"
 	"os"
+	"runtime"
 	"strconv"
 	"testing"
+
+	"golang.org/x/sys/unix"
 
 	"trustwatch/e2e/race"
 	"trustwatch/internal/api"
 )
 
-// track adds repositories beneath the user's watched directory.
-func (u *user) track(way race.Way, repositories int) *race.Track {
-	return must(race.NewTrack(way, u.Path("shop/"+way.Name), repositories, u.Env))
+// asAlice runs a function, and whatever it starts, on a thread that has given
+// up root for good and ends with it.
+func asAlice(t *testing.T, action func() error) {
+	t.Helper()
+	done := make(chan error)
+	go func() {
+		runtime.LockOSThread()
+		for _, call := range []uintptr{unix.SYS_SETRESGID, unix.SYS_SETRESUID} {
+			if _, _, errno := unix.RawSyscall(call, alice, alice, alice); errno != 0 {
+				done <- errno
+				return
+			}
+		}
+		done <- action()
+	}()
+	if err := <-done; err != nil {
+		t.Fatal(err)
+	}
+}
+
+// track adds repositories beneath a folder of alice's home.
+func (u *user) track(folder string, way race.Way, repositories int) (track *race.Track) {
+	asAlice(u.t, func() (err error) {
+		track, err = race.NewTrack(way, u.Path(folder+"/"+way.Name), repositories, u.Env)
+		return err
+	})
+	return track
 }
 
 func run(t *testing.T, track *race.Track, times int, afterEach func() error) (tally race.Tally) {
 	t.Helper()
 	for range times {
-		if err := cmp.Or(track.Run(0, &tally), afterEach()); err != nil {
-			t.Fatal(err)
-		}
+		asAlice(t, func() error { return cmp.Or(track.Run(0, &tally), afterEach()) })
 	}
 	return tally
 }
@@ -29,17 +54,17 @@ func atOnce() error { return nil }
 
 func TestGitNeverRunsWhatWasPlanted(t *testing.T) {
 	runs := must(strconv.Atoi(cmp.Or(os.Getenv("TRUSTWATCH_TEST_GATE_RUNS"), "10")))
-	u := startGate(t).newUser(0, "")
+	u := startGate(t).newUser(alice, "")
 	var guarded []*race.Track
 	for _, way := range race.Ways {
-		guarded = append(guarded, u.track(way, 1+min(runs/5, 100)))
+		guarded = append(guarded, u.track("shop", way, 1+min(runs/5, 100)))
 	}
 	u.startDaemon()
 	u.awaitGate(api.GateOn)
 
 	defer race.Load()()
 	for i, way := range race.Ways {
-		control := must(race.NewTrack(way, u.Path("unguarded/"+way.Name), 1, u.Env))
+		control := u.track("unguarded", way, 1)
 		if tally := run(t, control, runs, atOnce); tally.Ran != runs {
 			t.Errorf("%s, unguarded: %+v", way.Name, tally)
 		}
@@ -52,10 +77,10 @@ func TestGitNeverRunsWhatWasPlanted(t *testing.T) {
 // The daemon usually wins the race by itself. Here it has no events, and so cannot.
 func TestTheGateAloneStopsGit(t *testing.T) {
 	g := newGate(t)
-	u := g.newUser(0, unwatched)
+	u := g.newUser(alice, unwatched)
 	var tracks []*race.Track
 	for _, way := range race.Ways {
-		tracks = append(tracks, u.track(way, 2))
+		tracks = append(tracks, u.track("shop", way, 2))
 	}
 	u.startDaemon()
 	for i, track := range tracks {
