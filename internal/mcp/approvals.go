@@ -18,14 +18,14 @@ func (r *relay) announceApprovals() {
 		select {
 		case <-r.ctx.Done():
 			return
-		case <-r.keeper.withholding:
+		case <-r.pinView.withholding:
 			if poll == nil {
 				poll = time.After(approvalPoll)
 			}
 		case <-poll:
 			poll = nil
 			for _, kind := range []pin.Kind{pin.Tools, pin.Prompts} {
-				some, more := r.keeper.released(kind)
+				some, more := r.pinView.release(kind)
 				if some {
 					r.announce(kind)
 				}

@@ -67,12 +67,12 @@ func (r *relay) hold(check func() (conclude func())) {
 // prepareListing pins a server that has no pin yet, from all its pages: the
 // agent might stop after the first.
 func (r *relay) prepareListing(e *exchange, kind pin.Kind) (conclude func()) {
-	pinned, err := r.keeper.load(kind)
+	pinned, err := r.pinView.load(kind)
 	if err == nil && pinned == nil {
 		var all listing
 		all, err = r.list(e, kind)
 		if err == nil {
-			_, err = r.keeper.review(kind, all.definitions)
+			_, err = r.pinView.review(kind, all.definitions)
 		}
 		if err == nil && rpc.Absent(rpc.Lookup(e.request.Params, "cursor")) {
 			return func() { r.finish(e, rpc.NewResult(e.request.ID, all.first.result)) }
@@ -109,7 +109,7 @@ func (r *relay) approved(e *exchange, kind pin.Kind, name string) (pin.Definitio
 	if err != nil {
 		return pin.Definition{}, fmt.Errorf("it could not be checked: %w", err)
 	}
-	standings, err := r.keeper.review(kind, all.definitions)
+	standings, err := r.pinView.review(kind, all.definitions)
 	if err != nil {
 		return pin.Definition{}, err
 	}
@@ -154,7 +154,7 @@ func (r *relay) checkPage(kind pin.Kind, result json.RawMessage) (rpc.Object, er
 	if err != nil {
 		return nil, err
 	}
-	standings, err := r.keeper.review(kind, shown.definitions)
+	standings, err := r.pinView.review(kind, shown.definitions)
 	if err != nil {
 		return nil, err
 	}
@@ -180,14 +180,14 @@ func (r *relay) checkGreeting(raw json.RawMessage) (rpc.Object, error) {
 	// What a server does not offer now must not pass as a first use later.
 	for _, kind := range []pin.Kind{pin.Tools, pin.Prompts} {
 		if rpc.Absent(rpc.Lookup(result.Get("capabilities"), string(kind))) {
-			_, _ = r.keeper.review(kind, nil) // an unusable pin is told of when it is needed
+			_, _ = r.pinView.review(kind, nil) // an unusable pin is told of when it is needed
 		}
 	}
 	var definitions []pin.Definition
 	if text := result.Get(key); !rpc.Absent(text) && string(text) != `""` {
 		definitions = append(definitions, pin.Define("", text))
 	}
-	standings, err := r.keeper.review(pin.Instructions, definitions)
+	standings, err := r.pinView.review(pin.Instructions, definitions)
 	if err != nil {
 		return nil, err
 	}

@@ -50,10 +50,10 @@ type Options struct {
 
 type relay struct {
 	Options
-	ctx    context.Context
-	stop   context.CancelCauseFunc
-	keeper *keeper
-	pages  pageCache
+	ctx     context.Context
+	stop    context.CancelCauseFunc
+	pinView *pinView
+	pages   pageCache
 
 	writing  sync.Mutex
 	listings chan struct{} // a semaphore
@@ -81,7 +81,7 @@ func Run(ctx context.Context, options Options) error {
 	r.StartTimeout = cmp.Or(r.StartTimeout, DefaultStartTimeout)
 	r.ctx, r.stop = context.WithCancelCause(ctx)
 	defer r.stop(nil)
-	r.keeper = newKeeper(r.Server, r.Pins, r.logf)
+	r.pinView = newPinView(r.Server, r.Pins, r.logf)
 
 	go r.readAgent()
 	go r.announceApprovals()

@@ -48,11 +48,11 @@ const (
 
 // Hub shares three kernel watchers among all trees: a user gets only 128.
 type Hub struct {
-	options Options
-	lanes   map[lane]*fsnotify.Watcher
-	files   *fileWatcher
-	cookies cookieJar
-	done    chan struct{}
+	options   Options
+	lanes     map[lane]*fsnotify.Watcher
+	files     *fileWatcher
+	syncFiles syncFiles
+	done      chan struct{}
 
 	mu      sync.Mutex
 	trees   map[*Tree]struct{}
@@ -82,7 +82,7 @@ func NewHub(options Options) *Hub {
 		}
 	}
 	h.files = newFileWatcher(options.Strategy != Poll && !watchesAreScarce)
-	h.cookies.open(options.CookieDir, h.lanes)
+	h.syncFiles.open(options.CookieDir, h.lanes)
 	for _, watcher := range h.lanes {
 		go h.relayEvents(watcher)
 		go h.relayErrors(watcher)
@@ -103,7 +103,7 @@ func (h *Hub) Close() {
 func (h *Hub) relayEvents(watcher *fsnotify.Watcher) {
 	var interested []*Tree
 	for event := range watcher.Events {
-		if h.cookies.claim(event) {
+		if h.syncFiles.claim(event) {
 			continue
 		}
 		h.mu.Lock()

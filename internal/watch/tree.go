@@ -167,7 +167,7 @@ func (t *Tree) WatchFile(path string, inode safefs.Inode) bool {
 
 // Sync returns once every change made before the call is in the dirty set.
 func (t *Tree) Sync(ctx context.Context) error {
-	if !t.hub.cookies.roundTrip(ctx) {
+	if !t.hub.syncFiles.roundTrip(ctx) {
 		t.Walk(t.root)
 	} else if reach := t.Reach(); reach.Polled > 0 || reach.Silent != "" {
 		t.poll(false)

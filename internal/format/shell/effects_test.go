@@ -130,7 +130,7 @@ func TestGitConfig(t *testing.T) {
 	} {
 		got := ""
 		for _, s := range Reduce(source, onDisk()).GitConfig {
-			got += fmt.Sprintf("%s %s %s=%s", s.Scope, s.File, s.Key, s.Value)
+			got += fmt.Sprintf("%s %s %s=%s", s.Level, s.File, s.Key, s.Value)
 		}
 		if got != want {
 			t.Errorf("%s\nsets %q, want %q", source, got, want)

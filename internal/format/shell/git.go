@@ -44,7 +44,7 @@ func (sh *shell) git(c call) string {
 	alias := ""
 	for _, setting := range global.values("c") {
 		key, value, _ := strings.Cut(setting, "=")
-		sh.noteGitSetting(GitSetting{Scope: GitCommand, Key: key, Value: value})
+		sh.noteGitSetting(GitSetting{Level: GitCommand, Key: key, Value: value})
 		if strings.EqualFold(key, "alias."+verb) {
 			alias = value
 		}
@@ -69,7 +69,7 @@ func (sh *shell) git(c call) string {
 	case verb == "clone":
 		for _, setting := range c.values("c") {
 			key, value, _ := strings.Cut(setting, "=")
-			sh.noteGitSetting(GitSetting{Scope: GitLocal, Key: key, Value: value})
+			sh.noteGitSetting(GitSetting{Level: GitLocal, Key: key, Value: value})
 		}
 	case verb == "mv" && !c.has("n"):
 		c.name = verb
@@ -135,22 +135,22 @@ func (sh *shell) gitConfigTarget(parsed arguments) GitSetting {
 	if !Known(gitDir) {
 		gitDir = ".git"
 	}
-	scope, file := GitLocal, gitDir+"/config"
+	level, file := GitLocal, gitDir+"/config"
 	switch {
 	case parsed.has("f"):
-		scope, file = GitFile, parsed.value("f")
+		level, file = GitFile, parsed.value("f")
 	case parsed.has("global"):
-		scope, file = GitGlobal, sh.value("HOME")+"/.gitconfig"
+		level, file = GitGlobal, sh.value("HOME")+"/.gitconfig"
 	case parsed.has("system"):
-		scope, file = GitSystem, "/etc/gitconfig"
+		level, file = GitSystem, "/etc/gitconfig"
 	case parsed.has("worktree"):
-		scope, file = GitWorktree, gitDir+"/config.worktree"
+		level, file = GitWorktree, gitDir+"/config.worktree"
 	}
 	file = sh.resolve(file, true)
 	if !Known(file) {
 		file = ""
 	}
-	return GitSetting{Scope: scope, File: file}
+	return GitSetting{Level: level, File: file}
 }
 
 func (sh *shell) noteGitSetting(setting GitSetting) {

@@ -109,22 +109,22 @@ type Run struct {
 	Interpreter string // "node", "python", "sh" ... when Interpreted
 }
 
-// GitScope says which git configuration a setting goes to.
-type GitScope string
+// GitLevel says which git configuration a setting goes to.
+type GitLevel string
 
-// The scopes.
+// The levels.
 const (
-	GitLocal    GitScope = "local"
-	GitWorktree GitScope = "worktree"
-	GitGlobal   GitScope = "global"
-	GitSystem   GitScope = "system"
-	GitFile     GitScope = "file"
-	GitCommand  GitScope = "command" // git -c: lasts for one command
+	GitLocal    GitLevel = "local"
+	GitWorktree GitLevel = "worktree"
+	GitGlobal   GitLevel = "global"
+	GitSystem   GitLevel = "system"
+	GitFile     GitLevel = "file"
+	GitCommand  GitLevel = "command" // git -c: lasts for one command
 )
 
 // GitSetting is one change to git's configuration.
 type GitSetting struct {
-	Scope GitScope
+	Level GitLevel
 	File  string // where it is usually stored; empty if unknown or not stored
 	Key   string // section and name in lower case
 	Value string // may hold Unknown

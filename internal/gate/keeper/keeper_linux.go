@@ -83,14 +83,14 @@ func (k *Keeper) bind(socket string) (err error) {
 // Serve returns only if it cannot start. The gate needs no orderly end: when
 // the process goes, the kernel drops its marks and lets every open through.
 func (k *Keeper) Serve() error {
-	deadMan, err := armDeadMan()
+	killTimer, err := armKillTimer()
 	if err != nil {
 		return fmt.Errorf("arm the timer that ends a stalled gate: %w", err)
 	}
 	go k.accept()
 	for range time.Tick(time.Second) {
 		if k.tend() {
-			_ = deadMan.postpone()
+			_ = killTimer.postpone()
 		}
 	}
 	return nil

@@ -12,16 +12,16 @@ import (
 	"github.com/fsnotify/fsnotify"
 )
 
-// cookieJar finds the end of the kernel's queues: events arrive in order, so
+// syncFiles finds the end of the kernel's queues: events arrive in order, so
 // once every lane has reported a file made just now, all earlier ones are in.
-type cookieJar struct {
-	dir     string // empty if cookies cannot work
+type syncFiles struct {
+	dir     string // empty if the files cannot work
 	lanes   int
 	serial  atomic.Uint64
 	waiting sync.Map // path to chan struct{}
 }
 
-func (c *cookieJar) open(dir string, lanes map[lane]*fsnotify.Watcher) {
+func (s *syncFiles) open(dir string, lanes map[lane]*fsnotify.Watcher) {
 	// kqueue promises no order between directories.
 	if dir == "" || watchesAreScarce || os.MkdirAll(dir, 0o700) != nil {
 		return
@@ -31,15 +31,15 @@ func (c *cookieJar) open(dir string, lanes map[lane]*fsnotify.Watcher) {
 			return
 		}
 	}
-	c.dir, c.lanes = dir, len(lanes)
+	s.dir, s.lanes = dir, len(lanes)
 }
 
-// claim reports whether an event is about a cookie.
-func (c *cookieJar) claim(event fsnotify.Event) bool {
-	if filepath.Dir(event.Name) != c.dir {
+// claim reports whether an event is about one of the files.
+func (s *syncFiles) claim(event fsnotify.Event) bool {
+	if filepath.Dir(event.Name) != s.dir {
 		return false
 	}
-	if seen, waited := c.waiting.Load(event.Name); waited && event.Has(fsnotify.Create) {
+	if seen, waited := s.waiting.Load(event.Name); waited && event.Has(fsnotify.Create) {
 		select {
 		case seen.(chan struct{}) <- struct{}{}:
 		default:
@@ -48,22 +48,22 @@ func (c *cookieJar) claim(event fsnotify.Event) bool {
 	return true
 }
 
-// roundTrip reports whether a cookie came back on every lane.
-func (c *cookieJar) roundTrip(ctx context.Context) bool {
-	if c.dir == "" {
+// roundTrip reports whether a new file came back on every lane.
+func (s *syncFiles) roundTrip(ctx context.Context) bool {
+	if s.dir == "" {
 		return false
 	}
-	path := filepath.Join(c.dir, strconv.FormatUint(c.serial.Add(1), 10))
-	seen := make(chan struct{}, c.lanes)
-	c.waiting.Store(path, seen)
-	defer c.waiting.Delete(path)
+	path := filepath.Join(s.dir, strconv.FormatUint(s.serial.Add(1), 10))
+	seen := make(chan struct{}, s.lanes)
+	s.waiting.Store(path, seen)
+	defer s.waiting.Delete(path)
 	defer os.Remove(path)
 	if os.WriteFile(path, nil, 0o600) != nil {
 		return false
 	}
 	ctx, cancel := context.WithTimeout(ctx, time.Second) // an overflow can drop it
 	defer cancel()
-	for range c.lanes {
+	for range s.lanes {
 		select {
 		case <-seen:
 		case <-ctx.Done():

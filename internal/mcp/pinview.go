@@ -20,8 +20,8 @@ const (
 	reportEvery = 10 * time.Minute
 )
 
-// keeper is one session's view of a server's pins.
-type keeper struct {
+// pinView is one session's view of a server's pins.
+type pinView struct {
 	server pin.Server
 	store  pin.Store
 	logf   func(format string, args ...any)
@@ -30,10 +30,10 @@ type keeper struct {
 	withholding chan struct{}
 
 	mu    sync.Mutex
-	kinds map[pin.Kind]*kept
+	kinds map[pin.Kind]*kindView
 }
 
-type kept struct {
+type kindView struct {
 	pin      *pin.Pin
 	stat     safefs.Stat // of the file that pin was read from
 	unsaved  bool        // the pin could not be stored, and lasts for this session
@@ -45,30 +45,30 @@ type withheld struct {
 	reports    *rate.Limiter
 }
 
-func newKeeper(server pin.Server, store pin.Store, logf func(string, ...any)) *keeper {
-	k := &keeper{server: server, store: store, logf: logf, withholding: make(chan struct{}, 1), kinds: map[pin.Kind]*kept{}}
+func newPinView(server pin.Server, store pin.Store, logf func(string, ...any)) *pinView {
+	v := &pinView{server: server, store: store, logf: logf, withholding: make(chan struct{}, 1), kinds: map[pin.Kind]*kindView{}}
 	for _, kind := range pin.Kinds {
-		k.kinds[kind] = &kept{withheld: map[string]*withheld{}}
+		v.kinds[kind] = &kindView{withheld: map[string]*withheld{}}
 	}
-	return k
+	return v
 }
 
 // load returns the pin as it is now, or nil if there is none.
-func (k *keeper) load(kind pin.Kind) (*pin.Pin, error) {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	return k.refresh(kind)
+func (v *pinView) load(kind pin.Kind) (*pin.Pin, error) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return v.refresh(kind)
 }
 
-func (k *keeper) refresh(kind pin.Kind) (*pin.Pin, error) {
-	state := k.kinds[kind]
-	stat, err := safefs.Lstat(k.store.Path(k.server.ID, kind))
+func (v *pinView) refresh(kind pin.Kind) (*pin.Pin, error) {
+	state := v.kinds[kind]
+	stat, err := safefs.Lstat(v.store.Path(v.server.ID, kind))
 	if err == nil && stat == state.stat || state.unsaved && errors.Is(err, fs.ErrNotExist) {
 		return state.pin, nil
 	}
-	pinned, err := k.store.Load(k.server.ID, kind)
+	pinned, err := v.store.Load(v.server.ID, kind)
 	if unusable, ok := errors.AsType[*pin.UnusableError](err); ok {
-		k.store.Ring()
+		v.store.Ring()
 		return nil, fmt.Errorf("%w; the user can %s", err, unusable.Fix())
 	}
 	state.pin, state.stat, state.unsaved = pinned, stat, false
@@ -77,12 +77,12 @@ func (k *keeper) refresh(kind pin.Kind) (*pin.Pin, error) {
 
 // review judges definitions, and reports those that are withheld. If there is
 // no pin yet, they become it.
-func (k *keeper) review(kind pin.Kind, definitions []pin.Definition) ([]pin.Standing, error) {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	pinned, err := k.refresh(kind)
+func (v *pinView) review(kind pin.Kind, definitions []pin.Definition) ([]pin.Standing, error) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	pinned, err := v.refresh(kind)
 	if err == nil && pinned == nil {
-		pinned, err = k.pinFirst(kind, definitions)
+		pinned, err = v.pinFirst(kind, definitions)
 	}
 	if err != nil {
 		return nil, err
@@ -91,23 +91,23 @@ func (k *keeper) review(kind pin.Kind, definitions []pin.Definition) ([]pin.Stan
 	for i, definition := range definitions {
 		standings[i] = pinned.Judge(definition)
 		if standings[i] != pin.Approved && standings[i] != pin.Rejected {
-			k.withhold(kind, definition, standings[i])
+			v.withhold(kind, definition, standings[i])
 		}
 	}
 	return standings, nil
 }
 
-func (k *keeper) pinFirst(kind pin.Kind, definitions []pin.Definition) (*pin.Pin, error) {
-	state := k.kinds[kind]
-	state.pin, state.unsaved = pin.New(k.server, kind, definitions), true
-	if err := k.store.Create(state.pin); err != nil {
-		k.logf("its %s are pinned for this session only, since the pin cannot be stored: %v", kind, err)
+func (v *pinView) pinFirst(kind pin.Kind, definitions []pin.Definition) (*pin.Pin, error) {
+	state := v.kinds[kind]
+	state.pin, state.unsaved = pin.New(v.server, kind, definitions), true
+	if err := v.store.Create(state.pin); err != nil {
+		v.logf("its %s are pinned for this session only, since the pin cannot be stored: %v", kind, err)
 	}
-	return k.refresh(kind) // another proxy's pin may have come first
+	return v.refresh(kind) // another proxy's pin may have come first
 }
 
-func (k *keeper) withhold(kind pin.Kind, definition pin.Definition, standing pin.Standing) {
-	all := k.kinds[kind].withheld
+func (v *pinView) withhold(kind pin.Kind, definition pin.Definition, standing pin.Standing) {
+	all := v.kinds[kind].withheld
 	known, seen := all[definition.Name]
 	if !seen {
 		if len(all) == pin.MaxChanges {
@@ -116,34 +116,35 @@ func (k *keeper) withhold(kind pin.Kind, definition pin.Definition, standing pin
 		known = &withheld{reports: rate.NewLimiter(rate.Every(reportEvery), reportBurst)}
 		all[definition.Name] = known
 		if kind == pin.Instructions {
-			k.logf("withheld its instructions (%s); see `trustwatch pending`", standing)
+			v.logf("withheld its instructions (%s); see `trustwatch pending`", standing)
 		} else {
-			k.logf("withheld the %s %q (%s); see `trustwatch pending`", kind.Noun(), definition.Name, standing)
+			v.logf("withheld the %s %q (%s); see `trustwatch pending`", kind.Noun(), definition.Name, standing)
 		}
 	}
 	known.definition = definition
 	select {
-	case k.withholding <- struct{}{}:
+	case v.withholding <- struct{}{}:
 	default:
 	}
-	change := pin.Change{Server: k.server, Kind: kind, Definition: definition}
-	if k.store.Reported(change) || !known.reports.Allow() {
+	change := pin.Change{Server: v.server, Kind: kind, Definition: definition}
+	if v.store.Reported(change) || !known.reports.Allow() {
 		return
 	}
-	if err := k.store.Report(change); err != nil {
-		k.logf("the change cannot be reported: %v", err)
+	if err := v.store.Report(change); err != nil {
+		v.logf("the change cannot be reported: %v", err)
 	}
 }
 
-// released reports whether something withheld may now be shown, and whether more waits for a decision.
-func (k *keeper) released(kind pin.Kind) (some, more bool) {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	state := k.kinds[kind]
+// release forgets what has been decided. It reports whether something withheld
+// may now be shown, and whether more waits for a decision.
+func (v *pinView) release(kind pin.Kind) (some, more bool) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	state := v.kinds[kind]
 	if len(state.withheld) == 0 {
 		return false, false
 	}
-	pinned, err := k.refresh(kind)
+	pinned, err := v.refresh(kind)
 	if err != nil {
 		return false, false
 	}
