@@ -134,13 +134,14 @@ func (b *builder) add(e *entry, eager bool) error {
 		b.named[e.Name] = e
 	}
 	b.catalogue.entries = append(b.catalogue.entries, e)
+	b.catalogue.authors = append(b.catalogue.authors, e.Authors...)
 	return b.file(e)
 }
 
 func (e *entry) check() error {
 	hasFiles := len(e.Paths)+len(e.Home) > 0
 	hasRules := len(e.Rules)+len(e.Use) > 0
-	hasLists := len(e.Prune)+len(e.ThirdParty)+len(e.Temporary) > 0
+	hasLists := len(e.Prune) > 0 || e.lightens()
 	switch {
 	case !hasFiles && e.Name == "" && (hasRules || !hasLists):
 		return errors.New(`it needs "paths" or "home"`)

@@ -24,6 +24,7 @@ type Catalogue struct {
 
 	thirdParty globs
 	temporary  globs
+	authors    []Author
 }
 
 // index finds what the catalogue says about a path in one realm.

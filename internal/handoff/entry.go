@@ -37,11 +37,12 @@ type Entry struct {
 
 	ThirdParty []string `yaml:"third_party,omitempty"` // globs of directories that hold others' code, or fixtures
 	Temporary  []string `yaml:"temporary,omitempty"`   // globs of files that a tool is about to rename or remove
+	Authors    []Author `yaml:"authors,omitempty"`
 }
 
 // lightens reports whether the entry makes other entries' rules do less, which
 // would be a way around the rules that a system pins.
-func (e Entry) lightens() bool { return len(e.ThirdParty)+len(e.Temporary) > 0 }
+func (e Entry) lightens() bool { return len(e.ThirdParty)+len(e.Temporary)+len(e.Authors) > 0 }
 
 // Reach says from where hosts find a file.
 type Reach string
