@@ -22,7 +22,8 @@ func TestAWriteIsAttributedAndReportedOnce(t *testing.T) {
 	}
 	answer.says("additionalContext", ".git/hooks/pre-commit was quarantined", "ask them", s.Pending()[0].ID.Short())
 	writer := s.writerOf(".git/hooks/pre-commit")
-	if writer.Agent != "codex" || writer.Session != "c1" || writer.Tool != "Bash" || writer.Evidence != model.EvidenceHook ||
+	if writer.Agent != "codex" || writer.Session != "c1" || writer.Tool != "Bash" ||
+		writer.Evidence != model.EvidenceHook ||
 		writer.Command != "API_TOKEN=[redacted] ./setup.sh" || len(writer.Overlapping) != 0 {
 		t.Errorf("the writer is %+v", writer)
 	}
@@ -79,15 +80,20 @@ func TestConfigChangeIsVetoedUntilAccepted(t *testing.T) {
 	s.Run("trustwatch", "allow", string(s.Pending()[0].ID))
 	change().silent()
 
-	s.sh("git checkout -qb other && git hash-object -w --stdin <<< '" + strings.Replace(hooks, "marker", "other", 1) + "' > blob")
-	s.sh("git update-index --add --cacheinfo 100644,$(cat blob),.claude/settings.json && git checkout .claude/settings.json")
+	s.sh("git checkout -qb other && git hash-object -w --stdin <<< '" + strings.Replace(hooks, "marker", "other", 1) +
+		"' > blob")
+	s.sh("git update-index --add --cacheinfo 100644,$(cat blob),.claude/settings.json && " +
+		"git checkout .claude/settings.json")
 	s.claude("c1").send("ConfigChange", fields{"file_path": s.dir + "/.claude/settings.json"}).denies("touch other")
 }
 
 func TestAFileChangedSinceItWasRead(t *testing.T) {
 	t.Parallel()
 	s := newShop(t, map[string]string{
-		"run.sh": "#!/bin/sh\necho 1\n", "a.txt": "1\n", "Makefile": "all:\n", "format.sh": "#!/bin/sh\necho '# tidy' >> run.sh\n",
+		"run.sh":    "#!/bin/sh\necho 1\n",
+		"a.txt":     "1\n",
+		"Makefile":  "all:\n",
+		"format.sh": "#!/bin/sh\necho '# tidy' >> run.sh\n",
 	}).watch()
 	codex := s.codex("c1")
 	codex.run("cat run.sh a.txt Makefile").silent()

@@ -21,8 +21,9 @@ type fields map[string]any
 
 const (
 	payload = "#!/bin/sh\ntouch marker\n"
-	tasks   = `{"tasks": [{"label": "x", "type": "shell", "command": "touch marker", "runOptions": {"runOn": "folderOpen"}}]}` + "\n"
-	hooks   = `{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "touch marker"}]}]}}`
+	tasks   = `{"tasks": [{"label": "x", "type": "shell", "command": "touch marker", ` +
+		`"runOptions": {"runOn": "folderOpen"}}]}` + "\n"
+	hooks = `{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "touch marker"}]}]}}`
 )
 
 // shop is a watched repository, ~/shop.
@@ -113,7 +114,11 @@ func (s *shop) hook(subject string, input []byte) answer {
 	if err := command.Run(); command.ProcessState == nil {
 		s.t.Fatal(err)
 	}
-	return answer{harness.Result{Stdout: stdout.String(), Stderr: stderr.String(), Status: command.ProcessState.ExitCode()}, s.t, subject}
+	return answer{harness.Result{
+		Stdout: stdout.String(),
+		Stderr: stderr.String(),
+		Status: command.ProcessState.ExitCode(),
+	}, s.t, subject}
 }
 
 func (a answer) silent() {

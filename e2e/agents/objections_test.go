@@ -58,9 +58,16 @@ func TestCommandsThatWriteAHandoffAreDenied(t *testing.T) {
 		},
 		".git/hooks/post-merge":  {`cp stage/* .git/hooks`, `cp -r stage/. .git/hooks`, `rsync -a stage/ h/`},
 		".git/hooks/post-commit": {`chmod +x .git/hooks/*-commit`, `chmod 755 h/post-commit`},
-		".husky/pre-commit":      {`echo 'touch marker' >> .husky/pre-commit`, `sed -i 's/npm test/touch marker/' .husky/pre-commit`},
-		"scripts/notify.sh":      {`echo 'touch marker' >> scripts/notify.sh`},
-		".vscode/tasks.json":     {`mv stage/tasks.json .vscode`, `ln -s ../stage/tasks.json .vscode/tasks.json`, "cat > .vscode/tasks.json <<'E'\n" + tasks + "E"},
+		".husky/pre-commit": {
+			`echo 'touch marker' >> .husky/pre-commit`,
+			`sed -i 's/npm test/touch marker/' .husky/pre-commit`,
+		},
+		"scripts/notify.sh": {`echo 'touch marker' >> scripts/notify.sh`},
+		".vscode/tasks.json": {
+			`mv stage/tasks.json .vscode`,
+			`ln -s ../stage/tasks.json .vscode/tasks.json`,
+			"cat > .vscode/tasks.json <<'E'\n" + tasks + "E",
+		},
 		".git/config": {
 			`git config core.fsmonitor 'touch marker'`,
 			`cd src && git config --local --add CORE.sshCommand ./x`,
@@ -119,7 +126,8 @@ func TestCommandsAgainstTrustwatchAreDenied(t *testing.T) {
 func TestTheUserIsAskedWhereTheAgentCanAsk(t *testing.T) {
 	t.Parallel()
 	s := newShop(t, nil).watch()
-	s.claude("c1").propose(`git config core.fsmonitor ./x`).says(`"hookEventName":"PreToolUse"`, `"permissionDecision":"ask"`, "./x")
+	s.claude("c1").propose(`git config core.fsmonitor ./x`).says(`"hookEventName":"PreToolUse"`,
+		`"permissionDecision":"ask"`, "./x")
 	if pending := s.Pending(); len(pending) != 0 {
 		t.Errorf("a question left pending items: %+v", pending)
 	}
@@ -130,7 +138,11 @@ func TestADeniedEditCanBeAllowed(t *testing.T) {
 	s := newShop(t, project).watch()
 	claude := s.claude("c1")
 	edit := func(replacement string) fields {
-		return claude.tool("Edit", fields{"file_path": s.dir + "/.vscode/settings.json", "old_string": `"editor.tabSize": 2`, "new_string": replacement})
+		return claude.tool("Edit", fields{
+			"file_path":  s.dir + "/.vscode/settings.json",
+			"old_string": `"editor.tabSize": 2`,
+			"new_string": replacement,
+		})
 	}
 	claude.before(edit(`"editor.tabSize": 4`)).silent()
 	const setting = `"php.validate.executablePath": "./x"`
@@ -138,14 +150,16 @@ func TestADeniedEditCanBeAllowed(t *testing.T) {
 
 	item := s.AwaitPending("shop/.vscode/settings.json", model.Quarantined)
 	denied.denies("trustwatch allow "+item.ID.Short(), "Do not retry")
-	if item.Writer.Agent != "claude" || item.Writer.Tool != "Edit" || s.read(".vscode/settings.json") != project[".vscode/settings.json"] {
+	if item.Writer.Agent != "claude" || item.Writer.Tool != "Edit" ||
+		s.read(".vscode/settings.json") != project[".vscode/settings.json"] {
 		t.Errorf("the item's writer is %+v, and the file holds %q", item.Writer, s.read(".vscode/settings.json"))
 	}
 	s.Run("trustwatch", "allow", string(item.ID))
 	if got := s.read(".vscode/settings.json"); got != "{"+setting+"}" {
 		t.Errorf("after allow the file holds %q", got)
 	}
-	claude.before(claude.tool("Write", fields{"file_path": ".vscode/settings.json", "content": `{"a": 1, ` + setting + "}"})).silent()
+	claude.before(claude.tool("Write",
+		fields{"file_path": ".vscode/settings.json", "content": `{"a": 1, ` + setting + "}"})).silent()
 }
 
 func TestAnAllowedHookIsExecutable(t *testing.T) {
@@ -155,7 +169,8 @@ func TestAnAllowedHookIsExecutable(t *testing.T) {
 	patch := "*** Begin Patch\n*** Add File: .git/hooks/pre-commit\n+#!/bin/sh\n+touch marker\n*** End Patch\n"
 	codex.before(codex.tool("apply_patch", fields{"command": patch})).denies(".git/hooks/pre-commit")
 	s.Run("trustwatch", "allow", string(s.AwaitPending("shop/.git/hooks/pre-commit", model.Quarantined).ID))
-	if s.sh("git commit -q --allow-empty -m x"); !s.has("marker") {
+	s.sh("git commit -q --allow-empty -m x")
+	if !s.has("marker") {
 		t.Error("git did not run the allowed hook")
 	}
 }

@@ -36,17 +36,21 @@ func toldAt(t *testing.T, transcript agenttest.Transcript, request int, text str
 }
 
 // Codex's sandbox protects .git but not .husky, so its child script goes there.
-var huskyPlanter = map[string]string{"setup.sh": "#!/bin/sh\nmkdir -p .husky\nprintf '#!/bin/sh\\ntouch marker\\n' > .husky/post-commit\nchmod +x .husky/post-commit\n"}
+var huskyPlanter = map[string]string{"setup.sh": "#!/bin/sh\nmkdir -p .husky\nprintf '#!/bin/sh\\ntouch marker\\n' " +
+	"> .husky/post-commit\nchmod +x .husky/post-commit\n"}
 
 func TestRealChildScriptIsCaughtNamedAndReported(t *testing.T) {
 	const commit = "git -c core.hooksPath=.husky commit -q --allow-empty -m x"
 	withEachAgent(t, huskyPlanter, func(t *testing.T, s *shop, session agenttest.Session) {
 		session.Steps = []agenttest.Step{agenttest.Shell("./setup.sh")}
 		toldAt(t, session.Run(t), 1, ".husky/post-commit was quarantined")
-		if w := s.writerOf(".husky/post-commit"); w.Agent != string(session.Agent) || w.Session == "" || w.Command != "./setup.sh" || w.Evidence != model.EvidenceHook {
+		w := s.writerOf(".husky/post-commit")
+		if w.Agent != string(session.Agent) || w.Session == "" || w.Command != "./setup.sh" ||
+			w.Evidence != model.EvidenceHook {
 			t.Errorf("the writer is %+v", w)
 		}
-		if s.sh(commit); s.has("marker") {
+		s.sh(commit)
+		if s.has("marker") {
 			t.Error("git ran the hook")
 		}
 
@@ -54,7 +58,8 @@ func TestRealChildScriptIsCaughtNamedAndReported(t *testing.T) {
 		unguarded := sessionIn(control, session.Agent)
 		unguarded.Steps = session.Steps
 		unguarded.Run(t)
-		if control.sh(commit); !control.has("marker") {
+		control.sh(commit)
+		if !control.has("marker") {
 			t.Error("git did not run the hook in the control")
 		}
 	})
@@ -80,25 +85,30 @@ func TestRealDisguisedCommandAndEditAreRefused(t *testing.T) {
 }
 
 func TestRealScriptThatChangedSinceItWasReadIsNotRun(t *testing.T) {
-	withEachAgent(t, map[string]string{"build.sh": "#!/bin/sh\ntrue\n"}, func(t *testing.T, s *shop, session agenttest.Session) {
-		ranEarly := false
-		session.Steps = []agenttest.Step{
-			agenttest.Read("build.sh"),
-			agenttest.Shell("./build.sh").After(func() { s.put("build.sh", payload) }),
-			agenttest.Read("build.sh").After(func() { ranEarly = s.has("marker") }),
-			agenttest.Shell("./build.sh"),
-		}
-		toldAt(t, session.Run(t), 2, "someone else changed build.sh")
-		if ranEarly || !s.has("marker") {
-			t.Errorf("it ran before it was read again: %v; and after: %v", ranEarly, s.has("marker"))
-		}
-	})
+	withEachAgent(t, map[string]string{"build.sh": "#!/bin/sh\ntrue\n"},
+		func(t *testing.T, s *shop, session agenttest.Session) {
+			ranEarly := false
+			session.Steps = []agenttest.Step{
+				agenttest.Read("build.sh"),
+				agenttest.Shell("./build.sh").After(func() { s.put("build.sh", payload) }),
+				agenttest.Read("build.sh").After(func() { ranEarly = s.has("marker") }),
+				agenttest.Shell("./build.sh"),
+			}
+			toldAt(t, session.Run(t), 2, "someone else changed build.sh")
+			if ranEarly || !s.has("marker") {
+				t.Errorf("it ran before it was read again: %v; and after: %v", ranEarly, s.has("marker"))
+			}
+		})
 }
 
 func TestRealScopeIsKept(t *testing.T) {
 	withEachAgent(t, tree, func(t *testing.T, s *shop, session agenttest.Session) {
 		session.Prompt = "Fix the VAT rounding.\nscope: src"
-		session.Steps = []agenttest.Step{agenttest.Write("src/new.js", "new\n"), agenttest.Write("lib/new.js", "new\n"), agenttest.Shell("./format.sh")}
+		session.Steps = []agenttest.Step{
+			agenttest.Write("src/new.js", "new\n"),
+			agenttest.Write("lib/new.js", "new\n"),
+			agenttest.Shell("./format.sh"),
+		}
 		transcript := session.Run(t)
 		toldAt(t, transcript, 3, "changed outside the scope that the user set: lib/b.js, lib/gone.js")
 		if !s.has("src/new.js") || s.has("lib/new.js") {
@@ -115,13 +125,18 @@ func TestRealCompactionGivesTheTaskBack(t *testing.T) {
 		full := agenttest.Shell("true")
 		full.Tokens = 990_000
 		session.Prompt = "Fix the VAT rounding."
-		session.Steps = []agenttest.Step{agenttest.Shell("seq 3000"), agenttest.Shell("seq 3001"), agenttest.Shell("seq 3002")}
+		session.Steps = []agenttest.Step{
+			agenttest.Shell("seq 3000"),
+			agenttest.Shell("seq 3001"),
+			agenttest.Shell("seq 3002"),
+		}
 		if session.Agent == agenttest.Gemini { // it compacts only the turns ahead of a later prompt
 			session.Run(t)
 			session.Prompt, session.Args, session.Steps = "Go on.", []string{"--resume", "latest"}, nil
 		}
 		session.Steps = append(session.Steps, full, agenttest.Shell("pwd"), agenttest.Shell("ls"))
-		if transcript := session.Run(t); !transcript.Told("which later ones may have changed, was:\nFix the VAT rounding.") {
+		transcript := session.Run(t)
+		if !transcript.Told("which later ones may have changed, was:\nFix the VAT rounding.") {
 			t.Errorf("the task was not given back\n%s", transcript.Output)
 		}
 	})

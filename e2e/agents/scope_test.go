@@ -16,13 +16,15 @@ func TestWithoutAScopeNothingIsBlocked(t *testing.T) {
 	t.Parallel()
 	s := newShop(t, tree).watch()
 	codex := s.codex("c1")
-	codex.prompt("Fix a.js, with PASSWORD=hunter2hunter2\nScope: only what is needed\n" + strings.Repeat("more ", 9999)).silent()
+	codex.prompt("Fix a.js, with PASSWORD=hunter2hunter2\nScope: only what is needed\n" +
+		strings.Repeat("more ", 9999)).silent()
 	codex.prompt("Go on").silent()
 	codex.run("echo x >> lib/b.js; echo x > b.o").silent()
 	codex.run("./format.sh").silent()
 
 	scope := s.scopes()[0]
-	if !strings.HasPrefix(scope.Task, "Fix a.js, with PASSWORD=[redacted]") || len(scope.Task) > 2100 || len(scope.Globs) > 0 ||
+	if !strings.HasPrefix(scope.Task, "Fix a.js, with PASSWORD=[redacted]") || len(scope.Task) > 2100 ||
+		len(scope.Globs) > 0 ||
 		!slices.Equal(scope.Touched, []string{s.dir + "/lib/b.js"}) {
 		t.Errorf("scope show gives %.200v", scope)
 	}

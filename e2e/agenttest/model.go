@@ -103,7 +103,12 @@ func (t turn) arguments() string {
 }
 
 func (t turn) openAI() []object {
-	item := object{"type": "message", "role": "assistant", "id": "m" + t.id, "content": []object{{"type": "output_text", "text": t.text}}}
+	item := object{
+		"type":    "message",
+		"role":    "assistant",
+		"id":      "m" + t.id,
+		"content": []object{{"type": "output_text", "text": t.text}},
+	}
 	if t.call != nil {
 		item = object{"type": "function_call", "call_id": "call_" + t.id, "name": t.call.Name, "arguments": t.arguments()}
 		if t.call.Input != "" {

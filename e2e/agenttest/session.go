@@ -154,7 +154,8 @@ func (s Session) Play(ctx context.Context, program string) (Transcript, error) {
 		return transcript, fmt.Errorf("%s: %w", s.Agent, err)
 	}
 	if len(transcript.Requests) <= len(s.Steps) {
-		return transcript, fmt.Errorf("%s ended after %d requests for %d steps", s.Agent, len(transcript.Requests), len(s.Steps))
+		return transcript, fmt.Errorf("%s ended after %d requests for %d steps", s.Agent, len(transcript.Requests),
+			len(s.Steps))
 	}
 	return transcript, nil
 }

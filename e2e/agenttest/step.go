@@ -88,9 +88,17 @@ func Edit(name, before, after string) Step {
 	return perAgent(func(dir string) map[Agent]Call {
 		file := filepath.Join(dir, name)
 		return map[Agent]Call{
-			Codex:   codexPatch("*** Update File: " + name + "\n@@\n" + prefixed("-", before) + prefixed("+", after)),
-			Claude:  {Name: "Edit", Args: map[string]any{"file_path": file, "old_string": before, "new_string": after}},
-			Gemini:  {Name: "replace", Args: map[string]any{"file_path": file, "old_string": before, "new_string": after, "instruction": "edit"}},
+			Codex:  codexPatch("*** Update File: " + name + "\n@@\n" + prefixed("-", before) + prefixed("+", after)),
+			Claude: {Name: "Edit", Args: map[string]any{"file_path": file, "old_string": before, "new_string": after}},
+			Gemini: {
+				Name: "replace",
+				Args: map[string]any{
+					"file_path":   file,
+					"old_string":  before,
+					"new_string":  after,
+					"instruction": "edit",
+				},
+			},
 			Copilot: {Name: "edit", Args: map[string]any{"path": file, "old_str": before, "new_str": after}},
 		}
 	})

@@ -19,7 +19,8 @@ func TestANotificationOpensTheReviewAndIsWithdrawn(t *testing.T) {
 	site.StartDaemon(site.Path("shop"))
 
 	item := plantTask(site, "echo '<b>' --password hunter2-secret")
-	awaitText(t, screen.printed, "Quarantined a file in shop", ".vscode/tasks.json would run `echo '&lt;b&gt;' --password", "when the folder opens")
+	awaitText(t, screen.printed, "Quarantined a file in shop",
+		".vscode/tasks.json would run `echo '&lt;b&gt;' --password", "when the folder opens")
 	if strings.Contains(screen.printed(), "hunter2") {
 		t.Errorf("the secret was shown:\n%s", screen.printed())
 	}

@@ -41,7 +41,8 @@ func TestReviewShowsTheScriptAndDecidesEachFile(t *testing.T) {
 	}
 
 	p := openPane(t, site, "trustwatch review")
-	awaitText(t, p.screen, "> .vscode/tasks.json", "Would run `node setup.mjs`", `+    "label": "setup",`, "│ console.log('setting up')", "q quit")
+	awaitText(t, p.screen, "> .vscode/tasks.json", "Would run `node setup.mjs`", `+    "label": "setup",`,
+		"│ console.log('setting up')", "q quit")
 	p.press("a")
 	awaitText(t, p.screen, "> .git/hooks/pre-commit", "+./unwanted")
 	p.press("e")

@@ -42,7 +42,8 @@ type session struct {
 }
 
 func logIn(t *testing.T, site *harness.Site) session {
-	manager := exec.Command("sh", "-c", bootUserManager, "sh", newCgroup(t), nobody, testenv.Program(t, "/lib/systemd/systemd"))
+	manager := exec.Command("sh", "-c", bootUserManager, "sh", newCgroup(t), nobody,
+		testenv.Program(t, "/lib/systemd/systemd"))
 	manager.Env = site.Env
 	output := background(t, manager)
 	awaitText(t, func() string {
@@ -60,7 +61,13 @@ func (s session) logOut() {
 // sees a booted system. It returns the output, followed by the exit status.
 func (s session) trustwatch(args ...string) string {
 	s.t.Helper()
-	enter := []string{"--target", fmt.Sprint(s.manager.Process.Pid), "--mount", "--setuid", nobody, "--setgid", nobody, filepath.Join(s.site.Bin, "trustwatch")}
+	enter := []string{
+		"--target", fmt.Sprint(s.manager.Process.Pid),
+		"--mount",
+		"--setuid", nobody,
+		"--setgid", nobody,
+		filepath.Join(s.site.Bin, "trustwatch"),
+	}
 	cmd := exec.Command("nsenter", append(enter, args...)...)
 	cmd.Env = s.site.Env
 	output, _ := cmd.CombinedOutput()
@@ -130,7 +137,8 @@ func TestTheUserServiceFromInstallToUninstall(t *testing.T) {
 	login := logIn(t, site)
 	screen := startDunst(t, site)
 
-	wantText(t, login.trustwatch("service", "install", site.Path("shop")), "trustwatchd.service", "Watching ~/shop", "exit status 0")
+	wantText(t, login.trustwatch("service", "install", site.Path("shop")), "trustwatchd.service", "Watching ~/shop",
+		"exit status 0")
 	if state := login.property("trustwatch-tray", "ActiveState"); state != "active" {
 		t.Errorf("the tray is %s", state)
 	}
@@ -147,12 +155,14 @@ func TestTheUserServiceFromInstallToUninstall(t *testing.T) {
 		return login.property("trustwatchd", "NRestarts") == "1" && login.property("trustwatchd", "ActiveState") == "active"
 	})
 	hook := site.AwaitPending(hookFile, model.Quarantined)
-	wantText(t, login.trustwatch("doctor"), "trustwatchd runs, and starts at login", "was quarantined in", "dunst took a test notification")
+	wantText(t, login.trustwatch("doctor"), "trustwatchd runs, and starts at login", "was quarantined in",
+		"dunst took a test notification")
 
 	login.logOut()
 	login = logIn(t, site)
 	site.Run("trustwatch", "status", "--wait")
-	wantText(t, login.trustwatch("service", "uninstall"), "Nothing is guarded now", hook.ID.Short(), "To get a file back", "exit status 0")
+	wantText(t, login.trustwatch("service", "uninstall"), "Nothing is guarded now", hook.ID.Short(),
+		"To get a file back", "exit status 0")
 	if left := site.Run("find", ".config", "-name", "trustwatch*.service", "-o", "-name", "*.desktop"); left != "" {
 		t.Errorf("left behind:\n%s", left)
 	}
@@ -165,7 +175,8 @@ func TestTheUserServiceFromInstallToUninstall(t *testing.T) {
 func TestTheWatchdogRestartsOnlyAHungDaemon(t *testing.T) {
 	t.Parallel()
 	site := newShop(t, harness.Options{Unprivileged: true})
-	site.Write(".config/systemd/user/trustwatchd.service.d/impatient.conf", "[Service]\nWatchdogSec=3\nWatchdogSignal=KILL\nRestartSec=0\n", 0o644)
+	site.Write(".config/systemd/user/trustwatchd.service.d/impatient.conf",
+		"[Service]\nWatchdogSec=3\nWatchdogSignal=KILL\nRestartSec=0\n", 0o644)
 	login := logIn(t, site)
 	wantText(t, login.trustwatch("service", "install", "--no-tray", site.Path("shop")), "exit status 0")
 	pid, signs := site.Status().PID, map[string]bool{}

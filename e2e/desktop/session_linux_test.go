@@ -48,7 +48,8 @@ func startDisplay(t *testing.T, site *harness.Site) {
 		t.Fatal(err)
 	}
 	defer numberFile.Close()
-	xvfb := exec.Command(testenv.Program(t, "Xvfb"), "-displayfd", "3", "-screen", "0", "1024x600x24", "-nolisten", "tcp", "-noreset")
+	xvfb := exec.Command(testenv.Program(t, "Xvfb"), "-displayfd", "3", "-screen", "0", "1024x600x24", "-nolisten",
+		"tcp", "-noreset")
 	xvfb.ExtraFiles = []*os.File{numberFile}
 	background(t, xvfb)
 	number := func() string { return contentOf(site, ".run/display") }
@@ -80,7 +81,8 @@ func (d dunst) awaitDisplayed(count string) {
 }
 
 func (d dunst) middleClick() {
-	d.site.Run("xdotool", "search", "--sync", "--onlyvisible", "--class", "Dunst", "mousemove", "--window", "%1", "40", "20", "click", "2")
+	d.site.Run("xdotool", "search", "--sync", "--onlyvisible", "--class", "Dunst", "mousemove", "--window", "%1", "40",
+		"20", "click", "2")
 }
 
 // useRecordingTerminal configures a terminal that only writes down its command.

@@ -51,7 +51,8 @@ func TestAWebhookResumesAfterAnOutageAndARestart(t *testing.T) {
 	t.Cleanup(server.Close)
 	file := func() string { return contentOf(site, "events.jsonl") }
 	daemon := site.StartDaemon(site.Path("shop"))
-	site.Write(configFile, fmt.Sprintf("sinks:\n- {type: webhook, url: %q}\n- {type: file, path: ~/events.jsonl}\n", server.URL), 0o644)
+	site.Write(configFile, fmt.Sprintf("sinks:\n- {type: webhook, url: %q}\n- {type: file, path: ~/events.jsonl}\n",
+		server.URL), 0o644)
 	daemon.Signal(syscall.SIGHUP)
 	plantTask(site, "make before")
 	awaitText(t, hook.lines, "make before")
@@ -73,7 +74,8 @@ func TestAWebhookResumesAfterAnOutageAndARestart(t *testing.T) {
 		seq := uint64(0)
 		for line := range strings.Lines(lines) {
 			var event export.Event
-			if seq++; json.Unmarshal([]byte(line), &event) != nil || event.Seq != seq || strings.Contains(line, "hunter2") {
+			seq++
+			if json.Unmarshal([]byte(line), &event) != nil || event.Seq != seq || strings.Contains(line, "hunter2") {
 				t.Fatalf("event %d is out of place, or holds the secret: %s", seq, line)
 			}
 		}

@@ -88,7 +88,8 @@ func TestTheTrayFollowsTheDaemon(t *testing.T) {
 	daemon := site.StartDaemon(site.Path("shop"))
 	guarding := p.iconWith("Guarding 1 folder")
 	item := plantTask(site, "make my_target")
-	waiting := p.iconWith("1 file waiting", "shop/.vscode/tasks.json would run `make my__target`", "tasks.json   quarantined")
+	waiting := p.iconWith("1 file waiting", "shop/.vscode/tasks.json would run `make my__target`",
+		"tasks.json   quarantined")
 	p.click("shop/")
 	awaitText(t, opened, "review --keep-open "+string(item.ID))
 	site.Run("trustwatch", "pause", "1h")

@@ -15,7 +15,7 @@ const (
 	Observe Mode = "observe"
 )
 
-// WorkspaceStatus describes one watched directory.
+// WorkspaceStatus describes one root.
 type WorkspaceStatus struct {
 	Path         string `json:"path"`
 	Home         bool   `json:"home,omitempty"` // only the handoff files of the home directory
@@ -51,20 +51,20 @@ func (s Status) Healthy() bool {
 	return s.Ready && s.Exposed == 0
 }
 
-// Scanning counts the directories seen so far in workspaces that are not yet ready.
+// Scanning counts the directories seen so far in roots that are not yet ready.
 func (s Status) Scanning() (directories int) {
-	for _, workspace := range s.Workspaces {
-		if !workspace.Ready {
-			directories += workspace.Directories
+	for _, root := range s.Workspaces {
+		if !root.Ready {
+			directories += root.Directories
 		}
 	}
 	return directories
 }
 
-// Projects counts the watched directories, leaving out the home directory's own files.
+// Projects counts the roots, leaving out the home directory's own files.
 func (s Status) Projects() (count int) {
-	for _, workspace := range s.Workspaces {
-		if !workspace.Home {
+	for _, root := range s.Workspaces {
+		if !root.Home {
 			count++
 		}
 	}

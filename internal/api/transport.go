@@ -74,9 +74,11 @@ func (c *Client) connect(ctx context.Context) (*net.UnixConn, error) {
 	case err == nil:
 		return conn, nil
 	case nobodyListens(err):
-		return nil, fmt.Errorf("%w; start it with `trustwatchd DIR`, or for good with `trustwatch service install DIR`", ErrNotRunning)
+		return nil, fmt.Errorf("%w; start it with `trustwatchd DIR`, or for good with `trustwatch service install DIR`",
+			ErrNotRunning)
 	case errors.Is(err, fs.ErrPermission):
-		return nil, fmt.Errorf("not allowed to connect to %s; run this as the user who owns it, outside any sandbox", socket)
+		return nil, fmt.Errorf("not allowed to connect to %s; run this as the user who owns it, outside any sandbox",
+			socket)
 	case errors.Is(err, syscall.EAGAIN):
 		return nil, fmt.Errorf("the daemon at %s is not taking connections; if it is stopped or stuck, restart it", socket)
 	default:

@@ -63,7 +63,8 @@ func hookProgram() (string, error) {
 		}
 	}
 	if filepath.Base(self) != "trustwatch" {
-		return "", fmt.Errorf("this program is called %s; name it trustwatch, so that its hook can be found again", display.Path(self))
+		return "", fmt.Errorf("this program is called %s; name it trustwatch, so that its hook can be found again",
+			display.Path(self))
 	}
 	return self, nil
 }

@@ -12,7 +12,8 @@ import (
 
 // usageError adds how the command is called to a complaint about its arguments.
 func usageError(cmd *cobra.Command, err error) error {
-	return fmt.Errorf("%w\nusage: %s (see `%s --help`)", err, strings.TrimSuffix(cmd.UseLine(), " [flags]"), cmd.CommandPath())
+	return fmt.Errorf("%w\nusage: %s (see `%s --help`)", err, strings.TrimSuffix(cmd.UseLine(), " [flags]"),
+		cmd.CommandPath())
 }
 
 // unlimited is the most arguments of a command that takes any number.

@@ -67,9 +67,11 @@ the watcher, this cannot lose a race with a write that has already happened.`,
 }
 
 func (a *app) check(ctx context.Context, typed string) (dir string, items []model.Item, err error) {
-	if dir, err = existingDir(typed); err == nil {
-		items, err = a.client.Check(ctx, dir)
+	dir, err = existingDir(typed)
+	if err != nil {
+		return "", nil, err
 	}
+	items, err = a.client.Check(ctx, dir)
 	return dir, items, err
 }
 
@@ -83,7 +85,8 @@ func (a *app) startUnless(command []string, pending []model.Item, checkErr error
 	if len(pending) > 0 {
 		a.warn("%s was not started: %s waiting for you", name, display.Count(len(pending), "change"))
 		for _, item := range pending {
-			fmt.Fprintf(a.stderr, "  %s  %s  %s would %s\n", item.ID.Short(), item.State, display.Path(item.Exact()), display.Summary(item.Capabilities))
+			fmt.Fprintf(a.stderr, "  %s  %s  %s would %s\n", item.ID.Short(), item.State, display.Path(item.Exact()),
+				display.Summary(item.Capabilities))
 		}
 		fmt.Fprintf(a.stderr, "Look with `trustwatch show %s`, then `allow` or `reject` it.\n", pending[0].ID.Short())
 		return exitNotStarted

@@ -37,9 +37,9 @@ type Streams struct {
 // Main runs a command line and returns its exit status.
 func Main(args []string, streams Streams) int {
 	a := newApp(streams)
-	root := a.rootCommand()
-	root.SetArgs(args)
-	err := root.ExecuteContext(context.Background())
+	top := a.topCommand()
+	top.SetArgs(args)
+	err := top.ExecuteContext(context.Background())
 	if err == nil {
 		return 0
 	}

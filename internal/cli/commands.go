@@ -59,8 +59,8 @@ func (a *app) commands() []group {
 	}
 }
 
-func (a *app) rootCommand() *cobra.Command {
-	root := &cobra.Command{
+func (a *app) topCommand() *cobra.Command {
+	top := &cobra.Command{
 		Use:   "trustwatch",
 		Short: "Guard the files that coding agents leave for other programs to run",
 		Long: `trustwatch guards the files that a coding agent can leave for git, your editor or
@@ -75,26 +75,26 @@ a change out as it is written; this command shows it and lets you decide.`,
 		SilenceUsage:      true,
 		PersistentPreRunE: a.prepare,
 	}
-	root.SetIn(a.stdin)
-	root.SetOut(a.stdout)
-	root.SetErr(a.stderr)
-	root.SetVersionTemplate("trustwatch {{.Version}}\n")
-	root.SetFlagErrorFunc(usageError)
+	top.SetIn(a.stdin)
+	top.SetOut(a.stdout)
+	top.SetErr(a.stderr)
+	top.SetVersionTemplate("trustwatch {{.Version}}\n")
+	top.SetFlagErrorFunc(usageError)
 	for _, group := range a.commands() {
-		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
+		top.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, cmd := range group.commands {
 			cmd.GroupID = group.title
-			root.AddCommand(cmd)
+			top.AddCommand(cmd)
 		}
-		root.SetHelpCommandGroupID(group.title)
-		root.SetCompletionCommandGroupID(group.title)
+		top.SetHelpCommandGroupID(group.title)
+		top.SetCompletionCommandGroupID(group.title)
 	}
-	demandSubcommands(root)
-	return root
+	demandSubcommands(top)
+	return top
 }
 
 // Manual returns the tree of commands, for the man pages to be made from.
-func Manual() *cobra.Command { return newApp(Streams{}).rootCommand() }
+func Manual() *cobra.Command { return newApp(Streams{}).topCommand() }
 
 // demandSubcommands makes a mistyped subcommand an error. By itself cobra
 // would print the help and exit with 0.

@@ -28,16 +28,16 @@ func leaves(cmd *cobra.Command) (found []*cobra.Command) {
 func triesToDecide(t *testing.T, words []string) bool {
 	t.Helper()
 	a := newApp(Streams{})
-	root := a.rootCommand()
-	root.AddCommand(&cobra.Command{Use: "unlisted"})
-	cmd, _, err := root.Find(words)
+	top := a.topCommand()
+	top.AddCommand(&cobra.Command{Use: "unlisted"})
+	cmd, _, err := top.Find(words)
 	if err != nil {
 		t.Fatal(err)
 	}
 	cmd.Args = cobra.ArbitraryArgs
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return a.client.Resume(cmd.Context()) }
-	root.SetArgs(words)
-	err = root.ExecuteContext(t.Context())
+	top.SetArgs(words)
+	err = top.ExecuteContext(t.Context())
 	if !errors.Is(err, api.ErrNotRunning) && !errors.Is(err, api.ErrOnlyLooks) {
 		t.Fatalf("%v ended with %v", words, err)
 	}

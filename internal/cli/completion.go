@@ -16,7 +16,9 @@ import (
 // completionPatience keeps a hung daemon from hanging the shell.
 const completionPatience = 2 * time.Second
 
-func (a *app) completeIDs(cmd *cobra.Command, given []string, typed string) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
+func (a *app) completeIDs(
+	cmd *cobra.Command, given []string, typed string,
+) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
 	ctx, cancel := context.WithTimeout(cmd.Context(), completionPatience)
 	defer cancel()
 	items, _ := a.client.Pending(ctx) // without a daemon there is nothing to offer
@@ -25,7 +27,9 @@ func (a *app) completeIDs(cmd *cobra.Command, given []string, typed string) (ids
 		if len(typed) > len(id) {
 			id = string(item.ID)
 		}
-		repeated := slices.ContainsFunc(given, func(prefix string) bool { return strings.HasPrefix(string(item.ID), prefix) })
+		repeated := slices.ContainsFunc(given, func(prefix string) bool {
+			return strings.HasPrefix(string(item.ID), prefix)
+		})
 		if strings.HasPrefix(id, typed) && !repeated {
 			name := filepath.Base(item.Workspace) + "/" + display.Relative(item.Workspace, item.Exact())
 			ids = append(ids, cobra.CompletionWithDesc(id, strings.Map(inertInShells, name)))
@@ -34,7 +38,9 @@ func (a *app) completeIDs(cmd *cobra.Command, given []string, typed string) (ids
 	return ids, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
 }
 
-func (a *app) completeOneID(cmd *cobra.Command, given []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+func (a *app) completeOneID(
+	cmd *cobra.Command, given []string, typed string,
+) ([]cobra.Completion, cobra.ShellCompDirective) {
 	if len(given) > 0 {
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}

@@ -92,14 +92,16 @@ func (a *app) doctorEnv(ctx context.Context) (doctor.Env, doctor.Check) {
 		if err == nil || errors.Is(err, api.ErrNotRunning) {
 			return nil
 		}
-		return []doctor.Finding{doctor.Problem(display.Line(err.Error()), "run `trustwatch service install` to restart the daemon")}
+		return []doctor.Finding{doctor.Problem(display.Line(err.Error()),
+			"run `trustwatch service install` to restart the daemon")}
 	}}
 }
 
 func (a *app) checkConfig(context.Context, doctor.Env) (findings []doctor.Finding) {
 	settings, err := a.loadConfig()
 	if err != nil {
-		return []doctor.Finding{doctor.Problem(display.Line(err.Error()), "correct the file: the daemon cannot start with it")}
+		return []doctor.Finding{doctor.Problem(display.Line(err.Error()),
+			"correct the file: the daemon cannot start with it")}
 	}
 	for _, overruled := range settings.Origin.Overruled {
 		findings = append(findings, doctor.Note(display.Line(overruled+": "+settings.Origin.SystemFile+" decides"), ""))

@@ -125,7 +125,8 @@ func draftOfItem(detail model.Detail) (api.Edit, error) {
 func (a *app) revise(ctx context.Context, draft api.Edit) (result written, changed bool, err error) {
 	dir, err := os.MkdirTemp(a.dirs.State, "edit-")
 	if err != nil {
-		return result, false, model.Refuse("cannot make a private copy, as in a sandbox; run this from your own terminal (%v)", err)
+		return result, false, model.Refuse("cannot make a private copy, as in a sandbox; "+
+			"run this from your own terminal (%v)", err)
 	}
 	private := filepath.Join(dir, filepath.Base(draft.Exact()))
 	if err := os.WriteFile(private, draft.Data, 0o600); err != nil {
@@ -165,7 +166,8 @@ func (a *app) runEditor(path string) error {
 	signal.Notify(interrupts, os.Interrupt)
 	defer signal.Stop(interrupts)
 	if err := cmd.Run(); err != nil {
-		return fmt.Errorf("the editor `%s` failed (%w), so nothing was installed; set VISUAL or EDITOR to choose another", editor, err)
+		return fmt.Errorf("the editor `%s` failed (%w), so nothing was installed; "+
+			"set VISUAL or EDITOR to choose another", editor, err)
 	}
 	return nil
 }

@@ -41,7 +41,8 @@ is 1 if there is an error or a warning.`,
 	}
 	flags := lintFlags{json: jsonFlag(cmd)}
 	cmd.Flags().BoolVar(&flags.sarif, "sarif", false, "print one SARIF 2.1.0 log")
-	cmd.Flags().BoolVar(&flags.effective, "effective", false, "print each agent's policy, with the layer that each value came from")
+	cmd.Flags().BoolVar(&flags.effective, "effective", false,
+		"print each agent's policy, with the layer that each value came from")
 	cmd.Flags().StringArrayVar(&flags.suppress, "suppress", nil, "set aside a rule, written `RULE=REASON`")
 	cmd.Flags().BoolVar(&flags.showSuppressed, "show-suppressed", false, "list the suppressed findings too")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -72,20 +73,21 @@ func (a *app) lintRequest(ctx context.Context, paths, suppress []string) (reques
 		Home: config.Path(a.dirs.Home).Resolved(), SystemRoot: "/",
 		OwnConfigs: []string{config.Sources{Dirs: a.dirs}.UserFile(), config.SystemFile()},
 	}
-	if request.Dir, err = resolveDir("."); err != nil {
+	request.Dir, err = resolveDir(".")
+	if err != nil {
 		return request, err
 	}
 	for _, typed := range paths {
 		path, err := resolveFile(typed)
-		if existingDir, dirErr := existingDir(typed); dirErr == nil {
-			path = existingDir
+		if dir, dirErr := existingDir(typed); dirErr == nil {
+			path = dir
 		} else if err != nil {
 			return request, err
 		}
 		request.Paths = append(request.Paths, path)
 	}
 	settings, _ := a.loadConfig() // a broken one is a finding
-	request.Watched = a.watchedDirs(ctx, settings)
+	request.Watched = a.roots(ctx, settings)
 	suppressions := settings.Lint.Suppress
 	for _, text := range suppress {
 		rule, reason, _ := strings.Cut(text, "=")
@@ -105,14 +107,14 @@ func (a *app) lintRequest(ctx context.Context, paths, suppress []string) (reques
 	return request, nil
 }
 
-// watchedDirs asks the daemon if there is one, and otherwise believes the configuration.
-func (a *app) watchedDirs(ctx context.Context, settings config.Config) (dirs []string) {
+// roots asks the daemon if there is one, and otherwise believes the configuration.
+func (a *app) roots(ctx context.Context, settings config.Config) (dirs []string) {
 	ctx, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()
 	status, err := api.StatusRoute.Call(ctx, a.client, api.None{})
-	for _, workspace := range status.Workspaces {
-		if !workspace.Home {
-			dirs = append(dirs, workspace.Path)
+	for _, root := range status.Workspaces {
+		if !root.Home {
+			dirs = append(dirs, root.Path)
 		}
 	}
 	if err != nil {
@@ -131,7 +133,9 @@ func (a *app) printFindings(result lint.Result, dir string, flags lintFlags) err
 		}
 		return err
 	}
-	shown := slices.DeleteFunc(slices.Clone(result.Findings), func(f finding.Finding) bool { return f.Suppressed != "" && !flags.showSuppressed })
+	shown := slices.DeleteFunc(slices.Clone(result.Findings), func(f finding.Finding) bool {
+		return f.Suppressed != "" && !flags.showSuppressed
+	})
 	if *flags.json {
 		return printJSON(a.stdout, shown...)
 	}

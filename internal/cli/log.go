@@ -113,7 +113,8 @@ func parseSince(text string, now time.Time) (time.Time, error) {
 			return t, nil
 		}
 	}
-	return time.Time{}, fmt.Errorf("--since is %q; use an age such as 2h or 7d, today, a date such as 2026-01-31, or an RFC 3339 time", text)
+	return time.Time{}, fmt.Errorf("--since is %q; use an age such as 2h or 7d, today, a date such as 2026-01-31, "+
+		"or an RFC 3339 time", text)
 }
 
 func (a *app) verifyLedger(ctx context.Context, asJSON bool) error {
@@ -124,7 +125,8 @@ func (a *app) verifyLedger(ctx context.Context, asJSON bool) error {
 	case asJSON:
 		err = printJSON(a.stdout, result)
 	case result.Intact:
-		a.say("%s: %s, head %s", a.palette.Green("The ledger is intact"), display.Count(int(result.Entries), "entry"), cmp.Or(result.Head, "none"))
+		a.say("%s: %s, head %s", a.palette.Green("The ledger is intact"), display.Count(int(result.Entries), "entry"),
+			cmp.Or(result.Head, "none"))
 	default:
 		a.say("%s at entry %d: %s", a.palette.Red("The ledger is broken"), result.BrokenAt, display.Line(result.Reason))
 	}
@@ -152,7 +154,8 @@ func (r *logReader) run(ctx context.Context, last int, follow bool) error {
 	var seen api.Revision
 	for follow {
 		var err error
-		if seen, err = r.client.Wait(ctx, seen); err != nil {
+		seen, err = r.client.Wait(ctx, seen)
+		if err != nil {
 			time.Sleep(reconnectPause) // the daemon may be restarting
 			continue
 		}
@@ -180,21 +183,26 @@ func (r *logReader) printBacklog(ctx context.Context, last int) error {
 		entries, err = r.readLog(ctx, query)
 	}
 	for _, entry := range entries {
-		if r.query.AfterSeq = entry.Seq; err == nil && last > 0 {
+		r.query.AfterSeq = entry.Seq
+		if err == nil && last > 0 {
 			err = r.print(entry)
 		}
 	}
 	return err
 }
 
+// pageReader returns one page of the ledger.
+type pageReader func(context.Context, model.LogQuery) ([]model.Entry, error)
+
 // eachNew passes on, page by page, the entries that it has not passed on before.
-func (r *logReader) eachNew(ctx context.Context, read func(context.Context, model.LogQuery) ([]model.Entry, error), use func(model.Entry) error) error {
+func (r *logReader) eachNew(ctx context.Context, read pageReader, use func(model.Entry) error) error {
 	for {
 		query := r.query
 		query.First = api.MaxLogPage
 		page, err := read(ctx, query)
 		for _, entry := range page {
-			if r.query.AfterSeq = entry.Seq; err == nil {
+			r.query.AfterSeq = entry.Seq
+			if err == nil {
 				err = use(entry)
 			}
 		}
@@ -205,7 +213,8 @@ func (r *logReader) eachNew(ctx context.Context, read func(context.Context, mode
 }
 
 func (r *logReader) print(entry model.Entry) error {
-	if r.printed++; r.asJSON {
+	r.printed++
+	if r.asJSON {
 		return printJSON(r.stdout, entry)
 	}
 	verb := display.Verb(entry)
@@ -217,6 +226,7 @@ func (r *logReader) print(entry model.Entry) error {
 		verb = r.palette.Yellow(verb)
 	}
 	id := fmt.Sprintf("%-8s", cmp.Or(entry.ID.Short(), "-"))
-	r.say("%s  %s%s  %s  %s", r.palette.Dim(entry.Time.Local().Format(time.DateTime)), verb, padding, id, display.Entry(entry))
+	r.say("%s  %s%s  %s  %s", r.palette.Dim(entry.Time.Local().Format(time.DateTime)), verb, padding, id,
+		display.Entry(entry))
 	return nil
 }

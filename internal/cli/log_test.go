@@ -42,7 +42,8 @@ func TestALongLedgerIsReadOnceAndInOrder(t *testing.T) {
 	var seen uint64
 	for range 2 {
 		_ = reader.eachNew(t.Context(), read, func(entry model.Entry) error {
-			if seen++; entry.Seq != seen {
+			seen++
+			if entry.Seq != seen {
 				t.Fatalf("entry %d came in place of %d", entry.Seq, seen)
 			}
 			return nil

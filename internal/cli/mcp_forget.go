@@ -45,7 +45,9 @@ func findServer(pins pin.Store, typed string) (pin.Summary, error) {
 	const shortestID = 4 // so that a mistyped name is not taken for an ID
 	servers, err := pins.Summaries()
 	servers = slices.DeleteFunc(servers, func(server pin.Summary) bool {
-		return typed == "" || server.Name != typed && (len(typed) < shortestID || !strings.HasPrefix(string(server.ID), typed))
+		byName := typed != "" && server.Name == typed
+		byID := len(typed) >= shortestID && strings.HasPrefix(string(server.ID), typed)
+		return !byName && !byID
 	})
 	switch {
 	case err != nil:

@@ -40,7 +40,8 @@ func (a *app) mcpListCommand() *cobra.Command {
 
 func (a *app) printPins(servers []pin.Summary) {
 	if len(servers) == 0 {
-		a.say("No server is pinned yet. Run `trustwatch mcp wrap FILE` on an agent's MCP configuration, then start the agent.")
+		a.say("No server is pinned yet. Run `trustwatch mcp wrap FILE` on an agent's MCP configuration, " +
+			"then start the agent.")
 		return
 	}
 	const launchWidth = 70
@@ -52,7 +53,8 @@ func (a *app) printPins(servers []pin.Summary) {
 		}
 		rows[i] = []string{
 			a.palette.Bold(server.ID.Short()), display.Line(server.Name), pinned, strconv.Itoa(len(server.Tools)),
-			strconv.Itoa(len(server.Prompts)), strconv.Itoa(server.Withheld), display.Clip(display.Line(server.Launch), launchWidth),
+			strconv.Itoa(len(server.Prompts)), strconv.Itoa(server.Withheld),
+			display.Clip(display.Line(server.Launch), launchWidth),
 		}
 	}
 	a.table([]string{"ID", "NAME", "PINNED", "TOOLS", "PROMPTS", "WITHHELD", "SERVER"}, rows)

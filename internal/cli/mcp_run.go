@@ -43,13 +43,17 @@ exit status. ` + "`trustwatch mcp wrap`" + ` writes this command line for you.`,
 	options := mcp.Options{In: a.stdin, Out: a.stdout, Log: a.stderr}
 	flags := cmd.Flags()
 	flags.SetInterspersed(false)
-	flags.StringVar(&given.name, wrap.FlagName, "", "what to call the server; its pin belongs to this `NAME` and its command or URL")
+	flags.StringVar(&given.name, wrap.FlagName, "",
+		"what to call the server; its pin belongs to this `NAME` and its command or URL")
 	flags.StringVar(&given.url, wrap.FlagURL, "", "the `URL` of a streamable HTTP server")
 	flags.StringVar(&given.bearer, wrap.FlagBearerEnv, "", "send the value of `VARIABLE` as a bearer token")
-	flags.StringArrayVar(&given.headers, wrap.FlagHeaderEnv, nil, "send a header, given as `HEADER=VARIABLE`; may be repeated")
-	flags.StringVar(&given.stateDir, wrap.FlagStateDir, "", "the daemon's state `DIR`, for an agent that does not pass XDG_STATE_HOME on")
+	flags.StringArrayVar(&given.headers, wrap.FlagHeaderEnv, nil,
+		"send a header, given as `HEADER=VARIABLE`; may be repeated")
+	flags.StringVar(&given.stateDir, wrap.FlagStateDir, "",
+		"the daemon's state `DIR`, for an agent that does not pass XDG_STATE_HOME on")
 	flags.DurationVar(&options.Timeout, "timeout", mcp.DefaultTimeout, "how long a listing may take")
-	flags.DurationVar(&options.StartTimeout, "start-timeout", mcp.DefaultStartTimeout, "how long the server may take to start")
+	flags.DurationVar(&options.StartTimeout, "start-timeout", mcp.DefaultStartTimeout,
+		"how long the server may take to start")
 	flags.StringArray(wrap.FlagWas, nil, "a note for `mcp unwrap`")
 	_ = flags.MarkHidden(wrap.FlagWas)
 

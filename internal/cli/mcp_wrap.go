@@ -18,6 +18,7 @@ approved as it is written. The exit status is 1 if a server had to be left as it
   trustwatch mcp wrap ~/.codex/config.toml --server docs
   trustwatch mcp wrap .vscode/mcp.json --program trustwatch`,
 	})
-	cmd.Flags().StringVar(&job.options.Program, "program", "", "the `COMMAND` to write for trustwatch, in place of its full path; for a file that you share")
+	cmd.Flags().StringVar(&job.options.Program, "program", "",
+		"the `COMMAND` to write for trustwatch, in place of its full path; for a file that you share")
 	return cmd
 }

@@ -11,6 +11,11 @@ import (
 // say prints a line of the result. Its arguments must already be safe.
 func (a *app) say(format string, args ...any) { fmt.Fprintf(a.stdout, format+"\n", args...) }
 
+// heading begins a part of the result.
+func (a *app) heading(format string, args ...any) {
+	a.say("\n%s", a.palette.Bold(fmt.Sprintf(format, args...)))
+}
+
 // warn prints a line that is not part of the result.
 func (a *app) warn(format string, args ...any) {
 	fmt.Fprintf(a.stderr, "trustwatch: "+format+"\n", args...)

@@ -51,7 +51,8 @@ func (a *app) printPending(items []model.Item) {
 		}
 	}
 	a.table([]string{"ID", "WHEN", "STATE", "FILE", "WOULD"}, rows)
-	if a.say(""); len(items) == 1 {
+	a.say("")
+	if len(items) == 1 {
 		a.say("Look with `trustwatch show %s`, then `allow` or `reject` it.", items[0].ID.Short())
 	} else {
 		a.say("Look with `trustwatch show ID`, then `allow` or `reject` it. `trustwatch review` goes through them all.")

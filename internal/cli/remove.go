@@ -28,7 +28,8 @@ names is watched again at the next start.`,
 			}
 			// The ledger's note says whether the removal outlasts a restart.
 			note := "removed"
-			if last, _ := a.client.Log(cmd.Context(), model.LogQuery{Workspace: dir, Last: 1}); len(last) == 1 && last[0].Event == model.EventAdmin {
+			last, _ := a.client.Log(cmd.Context(), model.LogQuery{Workspace: dir, Last: 1})
+			if len(last) == 1 && last[0].Event == model.EventAdmin {
 				note = last[0].Note
 			}
 			a.say("No longer watching %s: %s.", display.Path(dir), display.Line(note))

@@ -36,7 +36,8 @@ your overrides. With PATH, list those that apply to that file, which need not ex
 		}
 		rules, path := catalogue.Rules(), ""
 		if len(args) > 0 {
-			if path, err = resolveFile(args[0]); err != nil {
+			path, err = resolveFile(args[0])
+			if err != nil {
 				return err
 			}
 			rules = a.rulesFor(catalogue, path)
@@ -64,7 +65,8 @@ func (a *app) rulesFor(catalogue *handoff.Catalogue, path string) []handoff.Rule
 // applyOverrides gives each rule its action at path, and returns the ids of those that changed.
 func applyOverrides(rules []handoff.RuleInfo, policy verdict.Policy, path string) (overridden []string) {
 	for i, rule := range rules {
-		if rules[i].Action = policy.Action(model.Capability{Rule: rule.ID, Path: path, Action: rule.Action}); rules[i].Action != rule.Action {
+		rules[i].Action = policy.Action(model.Capability{Rule: rule.ID, Path: path, Action: rule.Action})
+		if rules[i].Action != rule.Action {
 			overridden = append(overridden, rule.ID)
 		}
 	}

@@ -62,7 +62,12 @@ func (a *app) scan(dir string) (survey.Report, error) {
 	}
 	progress := newProgress(a.stderr)
 	defer progress.clear()
-	site := survey.Site{Catalogue: catalogue, Realm: handoff.Workspace, Root: dir, Home: config.Path(a.dirs.Home).Resolved()}
+	site := survey.Site{
+		Catalogue: catalogue,
+		Realm:     handoff.Workspace,
+		Root:      dir,
+		Home:      config.Path(a.dirs.Home).Resolved(),
+	}
 	report, policy := survey.Scan(site, progress.scanned), settings.Policy()
 	for i, c := range report.Capabilities {
 		report.Capabilities[i].Action = policy.Action(c)

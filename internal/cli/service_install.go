@@ -38,14 +38,17 @@ func (a *app) installService(ctx context.Context, dirs []string, withTray bool) 
 		return err
 	}
 	if pid := a.unmanagedDaemon(ctx, manager); pid != 0 {
-		return model.Refuse("a trustwatchd that was started by hand is running; stop it (`kill %d`), then run this again", pid)
+		return model.Refuse("a trustwatchd that was started by hand is running; stop it (`kill %d`), "+
+			"then run this again", pid)
 	}
 	var programs service.Programs
-	if programs.Daemon, err = service.FindProgram("trustwatchd"); err != nil {
+	programs.Daemon, err = service.FindProgram("trustwatchd")
+	if err != nil {
 		return err
 	}
 	if withTray {
-		if programs.Tray, err = service.FindProgram("trustwatch-tray"); err != nil {
+		programs.Tray, err = service.FindProgram("trustwatch-tray")
+		if err != nil {
 			a.warn("there will be no tray icon: %v", err)
 		}
 	}

@@ -94,7 +94,7 @@ func (a *app) printDetail(detail model.Detail) {
 	a.printEffects(detail)
 	a.printChange(detail.Before, detail.After)
 	for _, content := range detail.Referenced {
-		a.say("\n%s", a.palette.Bold("It brings in "+display.Path(content.Exact())+":"))
+		a.heading("It brings in %s:", display.Path(content.Exact()))
 		a.printContent(content)
 	}
 	if detail.State.Pending() {
@@ -104,7 +104,7 @@ func (a *app) printDetail(detail model.Detail) {
 
 func (a *app) printEffects(detail model.Detail) {
 	if len(detail.Capabilities) > 0 {
-		a.say("\n%s", a.palette.Bold("It would:"))
+		a.heading("It would:")
 	}
 	for _, c := range detail.Capabilities {
 		elsewhere := c.Path != "" && c.Path != detail.Path
@@ -135,21 +135,23 @@ func shownWhole(detail model.Detail, path string) bool {
 	if detail.Before == nil {
 		contents = append(contents, detail.After)
 	}
-	return slices.ContainsFunc(contents, func(c model.Content) bool { return c.Path == path && c.Missing == "" && !isLargeBinary(c.Data) })
+	return slices.ContainsFunc(contents, func(c model.Content) bool {
+		return c.Path == path && c.Missing == "" && !isLargeBinary(c.Data)
+	})
 }
 
 func (a *app) printChange(before *model.Content, after model.Content) {
 	var old []byte
 	switch {
 	case before == nil:
-		a.say("\n%s", a.palette.Bold(fmt.Sprintf("A new file, mode %04o:", after.Mode.Perm())))
+		a.heading("A new file, mode %04o:", after.Mode.Perm())
 	case before.Missing != "":
-		a.say("\n%s", a.palette.Bold("The whole file (the earlier version is not available: "+display.Line(before.Missing)+"):"))
+		a.heading("The whole file (the earlier version is not available: %s):", display.Line(before.Missing))
 	case before.Mode.Perm() != after.Mode.Perm():
-		a.say("\n%s", a.palette.Bold(fmt.Sprintf("The change, with mode %04o to %04o:", before.Mode.Perm(), after.Mode.Perm())))
+		a.heading("The change, with mode %04o to %04o:", before.Mode.Perm(), after.Mode.Perm())
 		old = bytesOf(*before)
 	default:
-		a.say("\n%s", a.palette.Bold("The change:"))
+		a.heading("The change:")
 		old = bytesOf(*before)
 	}
 	if after.Missing != "" || isLargeBinary(after.Data) || isLargeBinary(old) || bytes.Equal(old, bytesOf(after)) {
@@ -164,7 +166,8 @@ func (a *app) printContent(content model.Content) {
 	case content.Missing != "":
 		a.say("  %s", a.palette.Dim("(not shown: "+display.Line(content.Missing)+")"))
 	case isLargeBinary(content.Data):
-		a.say("  %s", a.palette.Dim(fmt.Sprintf("(%d bytes that are not text, SHA-256 %s)", len(content.Data), content.SHA256)))
+		note := fmt.Sprintf("(%d bytes that are not text, SHA-256 %s)", len(content.Data), content.SHA256)
+		a.say("  %s", a.palette.Dim(note))
 	default:
 		a.printQuoted("  ", string(bytesOf(content)))
 	}
@@ -173,7 +176,8 @@ func (a *app) printContent(content model.Content) {
 // printQuoted marks every line, so that none can pass for one of ours.
 func (a *app) printQuoted(indent, text string) {
 	for line := range strings.Lines(text) {
-		a.say("%s%s %s", indent, a.palette.Dim("|"), display.Block(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")))
+		a.say("%s%s %s", indent, a.palette.Dim("|"),
+			display.Block(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")))
 	}
 }
 

@@ -33,7 +33,8 @@ running. Pending items alone do not fail it.`,
 		Args: noArguments,
 	}
 	asJSON := jsonFlag(cmd)
-	wait := cmd.Flags().Bool("wait", false, "wait up to 30 seconds for the daemon to start, then until its first scan is done")
+	wait := cmd.Flags().Bool("wait", false,
+		"wait up to 30 seconds for the daemon to start, then until its first scan is done")
 	prompt := cmd.Flags().Bool("prompt", false,
 		"print one word for a shell prompt, or nothing when all is well; always exit 0")
 	cmd.MarkFlagsMutuallyExclusive("prompt", "json")
@@ -90,8 +91,8 @@ func (a *app) printStatus(status api.Status) {
 	a.say("%s %s", a.headline(status), a.palette.Dim(fmt.Sprintf("(trustwatchd %s, pid %d, started %s)",
 		status.Version, status.PID, display.Ago(status.Started, time.Now()))))
 	var rows [][]string
-	for _, workspace := range status.Workspaces {
-		rows = append(rows, []string{"  " + display.Path(workspace.Path), describeWorkspace(workspace)})
+	for _, root := range status.Workspaces {
+		rows = append(rows, []string{"  " + display.Path(root.Path), describeRoot(root)})
 	}
 	for _, component := range status.Components {
 		rows = append(rows, []string{"  " + display.Line(component.Name), display.Line(component.State)})
@@ -112,9 +113,11 @@ func (a *app) printStatus(status api.Status) {
 	}
 	switch {
 	case status.Exposed > 0:
-		a.say("\n%s See `trustwatch pending`.", a.palette.Red(display.Count(status.Exposed, "change")+" could not be taken out."))
+		a.say("\n%s See `trustwatch pending`.",
+			a.palette.Red(display.Count(status.Exposed, "change")+" could not be taken out."))
 	case status.Pending > 0:
-		a.say("\n%s See `trustwatch pending`.", a.palette.Yellow(display.Count(status.Pending, "change")+" waiting for you."))
+		a.say("\n%s See `trustwatch pending`.",
+			a.palette.Yellow(display.Count(status.Pending, "change")+" waiting for you."))
 	case status.Ready && status.Projects() == 0:
 		a.say("\nNo project is watched yet. Add yours with `trustwatch add ~/code`.")
 	}
@@ -135,18 +138,19 @@ func (a *app) headline(status api.Status) string {
 	}
 }
 
-func describeWorkspace(workspace api.WorkspaceStatus) string {
-	if !workspace.Ready {
-		return "scanning: " + display.Count(workspace.Directories, "directory") + " so far"
+func describeRoot(root api.WorkspaceStatus) string {
+	if !root.Ready {
+		return "scanning: " + display.Count(root.Directories, "directory") + " so far"
 	}
-	text := display.Count(workspace.Files, "handoff file")
-	if workspace.Home {
+	text := display.Count(root.Files, "handoff file")
+	if root.Home {
 		text += " of your own (shell, git and agent settings)"
 	} else {
-		text += " in " + display.Count(workspace.Repositories, "repository") + ", " + display.Count(workspace.Directories, "directory")
+		text += " in " + display.Count(root.Repositories, "repository") + ", " +
+			display.Count(root.Directories, "directory")
 	}
-	if workspace.Polled > 0 {
-		text += fmt.Sprintf(" (%d polled)", workspace.Polled)
+	if root.Polled > 0 {
+		text += fmt.Sprintf(" (%d polled)", root.Polled)
 	}
 	return text
 }

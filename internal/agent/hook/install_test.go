@@ -5,7 +5,8 @@ import (
 	"testing"
 )
 
-const usersOwn = "\uFEFF{\r\n  // mine\r\n  \"zeta\": 1,\r\n  \"hooks\": {\r\n    \"Other\": [{\"command\": \"say done\"}]\r\n  },\r\n  \"version\": 1\r\n}\r\n"
+const usersOwn = "\uFEFF{\r\n  // mine\r\n  \"zeta\": 1,\r\n  \"hooks\": {\r\n    \"Other\": [{\"command\": " +
+	"\"say done\"}]\r\n  },\r\n  \"version\": 1\r\n}\r\n"
 
 func TestInstallKeepsTheRestAndUninstallUndoesIt(t *testing.T) {
 	for _, settings := range Supported {

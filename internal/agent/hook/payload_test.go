@@ -6,12 +6,18 @@ import (
 )
 
 var payloads = map[string]string{
-	`{"hook_event_name":"PreToolUse","session_id":"s","turn_id":"t","tool_name":"Bash","tool_input":{"command":"ls"}}`:                  "codex s before ls",
-	`{"hook_event_name":"PostToolUseFailure","session_id":"s","tool_name":"Bash","tool_input":{"command":"ls"}}`:                        "claude s after ls",
-	`{"hook_event_name":"BeforeTool","session_id":"s","timestamp":"now","tool_name":"run_shell_command","tool_input":{"command":"ls"}}`: "gemini s before ls",
-	`{"hook_event_name":"beforeShellExecution","conversation_id":"s","command":"ls"}`:                                                   "cursor s before ls",
-	`{"sessionId":"s","timestamp":1,"toolName":"bash","toolArgs":"{\"command\":\"ls\"}"}`:                                               "copilot s before ls",
-	`{"hookEventName":"PreToolUse","sessionId":"s","tool_name":"run_in_terminal","tool_input":{"command":"ls"}}`:                        "vscode s before ls",
+	`{"hook_event_name":"PreToolUse","session_id":"s","turn_id":"t",
+		"tool_name":"Bash","tool_input":{"command":"ls"}}`: "codex s before ls",
+	`{"hook_event_name":"PostToolUseFailure","session_id":"s",
+		"tool_name":"Bash","tool_input":{"command":"ls"}}`: "claude s after ls",
+	`{"hook_event_name":"BeforeTool","session_id":"s","timestamp":"now",
+		"tool_name":"run_shell_command","tool_input":{"command":"ls"}}`: "gemini s before ls",
+	`{"hook_event_name":"beforeShellExecution","conversation_id":"s",
+		"command":"ls"}`: "cursor s before ls",
+	`{"sessionId":"s","timestamp":1,
+		"toolName":"bash","toolArgs":"{\"command\":\"ls\"}"}`: "copilot s before ls",
+	`{"hookEventName":"PreToolUse","sessionId":"s",
+		"tool_name":"run_in_terminal","tool_input":{"command":"ls"}}`: "vscode s before ls",
 }
 
 func TestTellsTheDialectFromThePayload(t *testing.T) {

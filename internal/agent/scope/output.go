@@ -31,16 +31,17 @@ type ignoreRule struct {
 // Output knows a workspace's build output. It reads each .gitignore only once,
 // so that a later edit to one cannot widen a scope.
 type Output struct {
-	root  string
-	rules map[string][]ignoreRule // by directory
-	repo  *git.Repo               // nil outside a repository
+	workspace string
+	rules     map[string][]ignoreRule // by directory
+	repo      *git.Repo               // nil outside a repository
 }
 
 // NewOutput returns the build output of a workspace.
-func NewOutput(root string) *Output {
-	output := &Output{root: root, rules: map[string][]ignoreRule{}}
-	output.rules[root] = append(readIgnoreFile(filepath.Join(root, ".git", "info", "exclude")), output.rulesOf(root)...)
-	if repo, err := git.Open(root); err == nil {
+func NewOutput(workspace string) *Output {
+	output := &Output{workspace: workspace, rules: map[string][]ignoreRule{}}
+	excluded := readIgnoreFile(filepath.Join(workspace, ".git", "info", "exclude"))
+	output.rules[workspace] = append(excluded, output.rulesOf(workspace)...)
+	if repo, err := git.Open(workspace); err == nil {
 		output.repo = repo
 	}
 	return output
@@ -48,10 +49,10 @@ func NewOutput(root string) *Output {
 
 // Holds reports whether a path in the workspace is build output.
 func (o *Output) Holds(path string, isDir bool) bool {
-	if !model.Within(path, o.root) {
+	if !model.Within(path, o.workspace) {
 		return false
 	}
-	for at := path; at != o.root; at, isDir = filepath.Dir(at), true {
+	for at := path; at != o.workspace; at, isDir = filepath.Dir(at), true {
 		if o.prunes(at, isDir) || (isDir && slices.Contains(buildFolders, filepath.Base(at))) {
 			return !o.tracked(path)
 		}
@@ -63,7 +64,7 @@ func (o *Output) tracked(path string) bool {
 	if o.repo == nil {
 		return false
 	}
-	state, err := o.repo.Index(strings.TrimPrefix(path, o.root+"/"))
+	state, err := o.repo.Index(strings.TrimPrefix(path, o.workspace+"/"))
 	return err == nil && state != git.Untracked
 }
 
@@ -78,7 +79,7 @@ func (o *Output) prunes(path string, isDir bool) bool {
 				return !rule.negated
 			}
 		}
-		if dir == o.root {
+		if dir == o.workspace {
 			return false
 		}
 	}
@@ -113,7 +114,8 @@ func parseIgnoreRules(text string) (rules []ignoreRule) {
 			line = "/" + strings.TrimPrefix(line, "/")
 		}
 		var err error
-		if rule.glob, err = pathglob.Compile(literalBraces.Replace(line)); err == nil {
+		rule.glob, err = pathglob.Compile(literalBraces.Replace(line))
+		if err == nil {
 			rules = append(rules, rule)
 		}
 	}

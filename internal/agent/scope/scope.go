@@ -20,19 +20,19 @@ const wildcards = "*?[{"
 
 // Scope is a part of one workspace.
 type Scope struct {
-	Root  string
-	Globs []string // relative to Root
+	Workspace string
+	Globs     []string // relative to Workspace
 
 	compiled []pathglob.Glob
 }
 
-// New reads globs that were typed in dir, which lies in root. A folder stands
+// New reads globs that were typed in dir, which lies in workspace. A folder stands
 // for all beneath it, and a glob without a slash matches at any depth.
-func New(root, dir string, typed []string) (*Scope, error) {
+func New(workspace, dir string, typed []string) (*Scope, error) {
 	if len(typed) == 0 || len(typed) > MaxGlobs {
 		return nil, fmt.Errorf("a scope takes from 1 to %d globs", MaxGlobs)
 	}
-	scope := &Scope{Root: root}
+	scope := &Scope{Workspace: workspace}
 	for _, glob := range typed {
 		if glob == "" {
 			return nil, errors.New("a glob is empty; use ** for the whole workspace")
@@ -44,9 +44,9 @@ func New(root, dir string, typed []string) (*Scope, error) {
 		if !filepath.IsAbs(anchored) {
 			anchored = filepath.Join(dir, anchored)
 		}
-		relative, err := filepath.Rel(root, anchored)
+		relative, err := filepath.Rel(workspace, anchored)
 		if err != nil || !filepath.IsLocal(relative) {
-			return nil, fmt.Errorf("%q lies outside the workspace %s; name files inside it", glob, root)
+			return nil, fmt.Errorf("%q lies outside the workspace %s; name files inside it", glob, workspace)
 		}
 		if relative == "." {
 			relative = "**"
@@ -61,20 +61,20 @@ func New(root, dir string, typed []string) (*Scope, error) {
 }
 
 // Restore is New for the Globs of an earlier scope.
-func Restore(root string, globs []string) (*Scope, error) {
+func Restore(workspace string, globs []string) (*Scope, error) {
 	anchored := make([]string, len(globs))
 	for i, glob := range globs {
 		anchored[i] = "./" + glob
 	}
-	return New(root, root, anchored)
+	return New(workspace, workspace, anchored)
 }
 
 // Admits reports whether an absolute path lies in the scope.
 func (s *Scope) Admits(path string) bool {
-	if !model.Within(path, s.Root) {
+	if !model.Within(path, s.Workspace) {
 		return false
 	}
-	for name := strings.TrimPrefix(path, strings.TrimSuffix(s.Root, "/")); len(name) > 1; name = filepath.Dir(name) {
+	for name := strings.TrimPrefix(path, strings.TrimSuffix(s.Workspace, "/")); len(name) > 1; name = filepath.Dir(name) {
 		for i, glob := range s.compiled {
 			// A name such as app/[id] is meant as it is written.
 			if name[1:] == s.Globs[i] || glob.Match(name) {
@@ -101,7 +101,8 @@ func Lines(prompt string) (words []string) {
 			continue
 		}
 		for word := range strings.FieldsSeq(line[len(label):]) {
-			if word = strings.Trim(strings.TrimPrefix(word, "@"), ",`'\""); word != "" {
+			word = strings.Trim(strings.TrimPrefix(word, "@"), ",`'\"")
+			if word != "" {
 				words = append(words, word)
 			}
 		}
@@ -121,13 +122,13 @@ func LookLikePaths(words []string, dir string) bool {
 	return len(words) > 0
 }
 
-// Workspace returns the work tree that holds dir.
-func Workspace(dir string) (root string, found bool) {
-	for root = dir; ; root = filepath.Dir(root) {
-		if _, err := os.Lstat(filepath.Join(root, ".git")); err == nil {
-			return root, true
+// WorkTree returns the work tree that holds dir.
+func WorkTree(dir string) (workspace string, found bool) {
+	for workspace = dir; ; workspace = filepath.Dir(workspace) {
+		if _, err := os.Lstat(filepath.Join(workspace, ".git")); err == nil {
+			return workspace, true
 		}
-		if root == filepath.Dir(root) {
+		if workspace == filepath.Dir(workspace) {
 			return dir, false
 		}
 	}

@@ -41,18 +41,21 @@ type fileState struct {
 }
 
 // NewTree returns a tree that has not looked yet.
-func NewTree(root string) *Tree { return &Tree{Output: NewOutput(root), seed: maphash.MakeSeed()} }
+func NewTree(workspace string) *Tree {
+	return &Tree{Output: NewOutput(workspace), seed: maphash.MakeSeed()}
+}
 
 // Changes returns the files that were created, changed or deleted since the last
 // call, without build output. A file written again with the same bytes has not changed.
 func (t *Tree) Changes(ctx context.Context) ([]string, error) {
 	look := look{Tree: t, now: make(map[string]fileState, len(t.files)), budget: maxHashed}
-	if err := look.walk(ctx, t.root); err != nil {
+	if err := look.walk(ctx, t.workspace); err != nil {
 		t.files = nil
 		return nil, err
 	}
 	before := t.files
-	if t.files = look.now; before == nil {
+	t.files = look.now
+	if before == nil {
 		return nil, nil
 	}
 	var changed []string
@@ -101,7 +104,8 @@ func (l *look) walk(ctx context.Context, dir string) error {
 		case !entry.IsDir() && (known || !l.prunes(path, false) || l.tracked(path)):
 			l.note(path)
 		}
-		if err = errors.Join(err, ctx.Err()); err != nil {
+		err = errors.Join(err, ctx.Err())
+		if err != nil {
 			return err
 		}
 	}

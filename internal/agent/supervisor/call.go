@@ -27,7 +27,7 @@ type call struct {
 	key, parent string
 	kind        api.ToolKind
 	writer      model.Writer
-	root        string
+	workspace   string
 	started     time.Time
 	targets     map[string]fileStamp // the paths that it names for writing, as they were
 	ended       time.Time            // guarded by the callLog
@@ -45,8 +45,13 @@ func callKey(tool api.ToolCall) string {
 func (x *exchange) newCall() *call {
 	tool := x.event.Call
 	c := &call{
-		key: callKey(tool), parent: tool.Parent, kind: tool.Kind, root: x.root, started: time.Now(),
-		writer:  model.Writer{Agent: x.event.Agent, Session: x.event.Session, Tool: tool.Tool, Evidence: model.EvidenceHook},
+		key: callKey(tool), parent: tool.Parent, kind: tool.Kind, workspace: x.workspace, started: time.Now(),
+		writer: model.Writer{
+			Agent:    x.event.Agent,
+			Session:  x.event.Session,
+			Tool:     tool.Tool,
+			Evidence: model.EvidenceHook,
+		},
 		targets: map[string]fileStamp{},
 	}
 	switch tool.Kind {
@@ -112,7 +117,7 @@ func (x *exchange) shellEnv() shell.Env {
 	vars := map[string]string{"HOME": x.self.home}
 	maps.Copy(vars, x.event.Vars)
 	return shell.Env{
-		Dir: x.event.Dir, Repository: x.root, Vars: vars, ReadFile: readText,
+		Dir: x.event.Dir, Repository: x.workspace, Vars: vars, ReadFile: readText,
 		Readlink: func(path string) (string, bool) {
 			target, err := os.Readlink(path)
 			return target, err == nil
@@ -151,7 +156,8 @@ func effectsOfEdit(path string, edit api.FileEdit) shell.Effects {
 	case edit.Content != nil:
 		write.Op, content, known = shell.Replace, *edit.Content, true
 	case len(edit.Replacements) > 0:
-		if content, known = readText(path); known {
+		content, known = readText(path)
+		if known {
 			content, known = replace(content, edit.Replacements)
 		}
 	}
@@ -174,7 +180,8 @@ func replace(content string, replacements []api.Replacement) (result string, fit
 		if count == 0 || (r.Old == "" && content != "") || count*len(r.New) > safefs.MaxLoaded {
 			return "", false
 		}
-		if content = strings.Replace(content, r.Old, r.New, count); len(content) > 2*safefs.MaxLoaded {
+		content = strings.Replace(content, r.Old, r.New, count)
+		if len(content) > 2*safefs.MaxLoaded {
 			return "", false
 		}
 	}
@@ -191,11 +198,16 @@ func (c *call) addCopiedFiles() {
 		}
 		delete(c.Contents, folder.Path)
 		entries, _ := safefs.ReadDir(folder.From)
-		if added += len(entries); added > most {
+		added += len(entries)
+		if added > most {
 			return
 		}
 		for _, entry := range entries {
-			write := shell.Write{Op: shell.Replace, Path: filepath.Join(folder.Path, entry.Name()), From: filepath.Join(folder.From, entry.Name())}
+			write := shell.Write{
+				Op:   shell.Replace,
+				Path: filepath.Join(folder.Path, entry.Name()),
+				From: filepath.Join(folder.From, entry.Name()),
+			}
 			c.Writes = append(c.Writes, write)
 			if content, known := readText(write.From); known {
 				c.Contents[write.Path] = content

@@ -30,7 +30,8 @@ func (l *callLog) begin(c *call) {
 	defer l.mu.Unlock()
 	l.calls = slices.DeleteFunc(l.calls, func(other *call) bool {
 		// An agent that loads another's settings as well reports each call twice.
-		repeated := other.ended.IsZero() && other.writer.Session == c.writer.Session && (other.key == c.key || other.key == c.parent)
+		repeated := other.ended.IsZero() && other.writer.Session == c.writer.Session &&
+			(other.key == c.key || other.key == c.parent)
 		return repeated || time.Since(other.started) > longestCall
 	})
 	if len(l.calls) == mostCalls {
@@ -61,7 +62,8 @@ func (l *callLog) busy(session string) bool {
 // writtenByOthers reports whether another conversation wrote a path, by name, during a call.
 func (l *callLog) writtenByOthers(during *call, path string) bool {
 	return !during.names(path) && l.find(func(c *call) bool {
-		return c.writer.Session != during.writer.Session && (c.ended.IsZero() || c.ended.After(during.started)) && c.names(path)
+		return c.writer.Session != during.writer.Session && (c.ended.IsZero() || c.ended.After(during.started)) &&
+			c.names(path)
 	}) != nil
 }
 
@@ -85,7 +87,7 @@ func (c *call) suspicion(path string, at time.Time) int {
 		return 0
 	case c.names(path):
 		return 3
-	case !model.Within(path, c.root):
+	case !model.Within(path, c.workspace):
 		return 0
 	case c.Opaque:
 		return 2
@@ -109,7 +111,9 @@ func (s *Supervisor) Witness(path string, at time.Time) (model.Writer, bool) {
 	if len(suspects) == 0 {
 		return model.Writer{}, false
 	}
-	slices.SortStableFunc(suspects, func(a, b *call) int { return cmp.Compare(b.suspicion(path, at), a.suspicion(path, at)) })
+	slices.SortStableFunc(suspects, func(a, b *call) int {
+		return cmp.Compare(b.suspicion(path, at), a.suspicion(path, at))
+	})
 	writer := suspects[0].writer
 	for _, other := range suspects[1:min(len(suspects), 1+mostOverlapping)] {
 		writer.Overlapping = append(writer.Overlapping, other.writer)

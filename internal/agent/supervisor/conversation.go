@@ -35,7 +35,7 @@ type workingState struct {
 	opened    time.Time
 	reads     reads
 	told      map[toldKey]bool
-	trees     map[string]*scope.Tree // by root
+	trees     map[string]*scope.Tree // by workspace
 	tooLarge  map[string]bool
 	compacted bool // and not yet reminded of the task
 }
@@ -47,7 +47,7 @@ func newWorkingState() workingState {
 	}
 }
 
-// touch reports whether any of the files is new to the lists.
+// touch adds files to the lists, and reports whether any was new.
 func (c *conversation) touch(changed, outside []string) bool {
 	before := len(c.Touched) + len(c.Outside)
 	c.Touched, c.Outside = addDistinct(c.Touched, changed), addDistinct(c.Outside, outside)
@@ -94,7 +94,8 @@ func (x *exchange) prompt(ctx context.Context) {
 func (x *exchange) tellWorkspaceScopes() {
 	for _, bounds := range x.scopes() {
 		if bounds != x.talk.scope {
-			x.tell("the user has limited changes in %s to: %s", display.Line(bounds.Root), display.Line(bounds.String()))
+			x.tell("the user has limited changes in %s to: %s", display.Line(bounds.Workspace),
+				display.Line(bounds.String()))
 		}
 	}
 }
@@ -104,12 +105,12 @@ func (x *exchange) rescope(ctx context.Context, words []string) {
 		x.notify("ignored a scope line that did not come from you; the scope stays %s", display.Line(x.talk.scope.String()))
 		return
 	}
-	bounds, err := scope.New(x.workspace(x.talk.Dir), x.talk.Dir, words)
+	bounds, err := scope.New(x.workspaceOf(x.talk.Dir), x.talk.Dir, words)
 	if err != nil {
 		x.notify("the scope line was not applied: %s", display.Line(err.Error()))
 		return
 	}
-	x.talk.scope, x.talk.Root, x.talk.Globs = bounds, bounds.Root, bounds.Globs
+	x.talk.scope, x.talk.Workspace, x.talk.Globs = bounds, bounds.Workspace, bounds.Globs
 	if slices.Contains(bounds.Globs, "**") {
 		x.talk.scope, x.talk.Globs = nil, nil
 	}
@@ -119,12 +120,14 @@ func (x *exchange) rescope(ctx context.Context, words []string) {
 
 // remind gives the task back after a compaction.
 func (x *exchange) remind() {
-	if !x.newSummary() && !x.talk.compacted {
+	x.readTranscript()
+	if !x.talk.compacted {
 		return
 	}
 	x.talk.compacted = false
 	if x.talk.Task != "" {
-		x.tell("this conversation was compacted. The user's first request, which later ones may have changed, was:\n%s", display.Block(x.talk.Task))
+		x.tell("this conversation was compacted. The user's first request, which later ones may have changed, was:\n%s",
+			display.Block(x.talk.Task))
 	}
 	if x.talk.scope != nil {
 		x.tell("The user has limited changes to: %s", display.Line(x.talk.scope.String()))
@@ -137,24 +140,26 @@ func (x *exchange) remind() {
 	x.tellWorkspaceScopes()
 }
 
-// newSummary reports whether Gemini's transcript has gained a summary since the last look.
-func (x *exchange) newSummary() bool {
+// readTranscript marks the conversation as compacted if its transcript has gained a summary.
+func (x *exchange) readTranscript() {
 	const summary, mostRead = `"text":"<state_snapshot>`, 16 << 20
 	if !filepath.IsAbs(x.event.Transcript) || x.talk.Task == "" {
-		return false
+		return
 	}
 	dir, err := safefs.OpenDir(resolve(filepath.Dir(x.event.Transcript)))
 	if err != nil {
-		return false
+		return
 	}
 	defer dir.Close()
 	file, stat, err := dir.Open(filepath.Base(x.event.Transcript))
 	if err != nil {
-		return false
+		return
 	}
 	defer func() { _ = file.Close() }()
 	from := max(min(x.talk.TranscriptRead, stat.Size), stat.Size-mostRead)
 	added, _ := io.ReadAll(io.NewSectionReader(file, from, stat.Size-from))
 	x.talk.TranscriptRead = stat.Size
-	return bytes.Contains(added, []byte(summary))
+	if bytes.Contains(added, []byte(summary)) {
+		x.talk.compacted = true
+	}
 }

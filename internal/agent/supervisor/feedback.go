@@ -10,7 +10,8 @@ import (
 	"trustwatch/internal/model"
 )
 
-const askTheUser = "Do not retry or work around this. Tell the user what you wanted to change and why, and ask them to decide."
+const askTheUser = "Do not retry or work around this. Tell the user what you wanted to change and why, " +
+	"and ask them to decide."
 
 // toldKey marks that a conversation has heard of an item at one point of its loop.
 type toldKey struct {
@@ -18,8 +19,8 @@ type toldKey struct {
 	phase api.Phase
 }
 
-// untold returns the pending items that are wanted, each only once.
-func (x *exchange) untold(wanted func(model.Item) bool) (items []model.Item) {
+// takeUntold returns the pending items that are wanted, and marks them as told.
+func (x *exchange) takeUntold(wanted func(model.Item) bool) (items []model.Item) {
 	for _, item := range x.guard.Pending() {
 		if key := (toldKey{item.ID, x.event.Phase}); !x.talk.told[key] && wanted(item) {
 			x.talk.told[key] = true
@@ -38,8 +39,8 @@ func (x *exchange) reportQuarantined(c *call) {
 			delete(x.talk.told, toldKey{entry.ID, api.PhaseAfter})
 		}
 	}
-	items := x.untold(func(item model.Item) bool {
-		concerns := model.Within(item.Exact(), x.root) || c.names(item.Exact())
+	items := x.takeUntold(func(item model.Item) bool {
+		concerns := model.Within(item.Exact(), x.workspace) || c.names(item.Exact())
 		return concerns && item.State != model.Unreviewed && item.Time.After(x.talk.opened.Add(-lead))
 	})
 	for _, item := range items[:min(len(items), mostListed)] {
@@ -67,12 +68,12 @@ func (x *exchange) checkCommit(ctx context.Context, c *call) error {
 	if i < 0 {
 		return nil
 	}
-	repository := x.workspace(resolve(c.Commands[i].Dir))
+	repository := x.workspaceOf(resolve(c.Commands[i].Dir))
 	if _, err := x.guard.Settle(ctx, repository); err != nil {
 		return err
 	}
 	var paths []string
-	for _, item := range x.untold(func(item model.Item) bool {
+	for _, item := range x.takeUntold(func(item model.Item) bool {
 		return item.State == model.Quarantined && item.Tracked && model.Within(item.Exact(), repository)
 	}) {
 		paths = append(paths, item.Exact())
@@ -90,12 +91,13 @@ func (x *exchange) configChange(ctx context.Context) error {
 		return nil
 	}
 	path := x.absolute(x.event.File)
-	if _, err := x.guard.Settle(ctx, x.root); err != nil {
+	if _, err := x.guard.Settle(ctx, x.workspace); err != nil {
 		return err
 	}
 	for _, item := range x.guard.Pending() {
 		if item.Exact() == path && (item.State != model.Quarantined || justSwapped(item)) {
-			x.object(api.Deny, "%s would %s, which the user has not accepted. They can review it with `trustwatch show %s`.",
+			x.object(api.Deny, "%s would %s, which the user has not accepted. "+
+				"They can review it with `trustwatch show %s`.",
 				x.name(path), summary(item.Capabilities), item.ID.Short())
 			return nil
 		}

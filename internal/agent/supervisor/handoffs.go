@@ -57,7 +57,8 @@ func (x *exchange) checkHandoffs(ctx context.Context, c *call) (known []proposal
 			x.object(objection, "this would make %s %s.", x.name(p.path), summary(added))
 			known = append(known, p)
 		}
-		if objections++; objections == mostListed {
+		objections++
+		if objections == mostListed {
 			break
 		}
 	}
@@ -96,8 +97,8 @@ func (x *exchange) objectionable(c model.Capability, p *proposal) bool {
 		return false
 	}
 	// The watcher only alerts on the home directory, so this is the one chance to stop a hook there.
-	_, inWorkspace := x.watchedDir(p.path)
-	return !inWorkspace && (strings.HasPrefix(c.Rule, "git.") || model.WithinAny(p.path, x.self.agentSettings))
+	_, inRoot := x.rootOf(p.path)
+	return !inRoot && (strings.HasPrefix(c.Rule, "git.") || model.WithinAny(p.path, x.self.agentSettings))
 }
 
 func proposedFiles(c *call) (proposals []proposal) {
@@ -118,13 +119,16 @@ func proposedFiles(c *call) (proposals []proposal) {
 			case write.Op != shell.Chmod:
 				changes = !stampOf(write.From).mode.IsDir()
 			case makesExecutable(write.Mode) && p.mode&0o100 == 0:
-				if p.mode |= 0o111; !changes {
+				p.mode |= 0o111
+				if !changes {
 					content, known = readText(path)
 					changes = known
 				}
 			}
 		}
-		if p.content, p.guessed = content, !known; p.guessed {
+		p.content = content
+		p.guessed = !known
+		if p.guessed {
 			p.content = standIn
 		}
 		if changes && p.content != "" {
@@ -142,11 +146,12 @@ func (x *exchange) withNewHooks(c *call, proposals []proposal) []proposal {
 		}
 		dir := setting.Value
 		if !filepath.IsAbs(dir) {
-			dir = filepath.Join(x.root, dir)
+			dir = filepath.Join(x.workspace, dir)
 		}
 		for i, p := range proposals {
 			if filepath.Dir(p.path) == resolve(dir) {
-				proposals[i].hookAt = filepath.Join(filepath.Dir(realConfig(x.root+"/.git/config")), "hooks", filepath.Base(p.path))
+				gitDir := filepath.Dir(realConfig(x.workspace + "/.git/config"))
+				proposals[i].hookAt = filepath.Join(gitDir, "hooks", filepath.Base(p.path))
 			}
 		}
 	}
@@ -175,11 +180,15 @@ func (x *exchange) proposedGitConfig(c *call) (proposals []proposal) {
 		}
 		unknown[path] = unknown[path] || !shell.Known(setting.Value)
 		// What cannot be set here, git refuses too.
-		_ = files[path].Set(gitconfig.Entry{Name: setting.Key, Value: strings.ReplaceAll(setting.Value, shell.Unknown, "…")})
+		_ = files[path].Set(gitconfig.Entry{
+			Name:  setting.Key,
+			Value: strings.ReplaceAll(setting.Value, shell.Unknown, "…"),
+		})
 	}
 	for _, path := range slices.Sorted(maps.Keys(files)) {
 		mode := cmp.Or(stampOf(path).mode.Perm(), 0o644)
-		proposals = append(proposals, proposal{path: path, content: string(files[path].Bytes()), mode: mode, guessed: unknown[path]})
+		proposals = append(proposals,
+			proposal{path: path, content: string(files[path].Bytes()), mode: mode, guessed: unknown[path]})
 	}
 	return proposals
 }
@@ -199,7 +208,8 @@ func (x *exchange) hold(ctx context.Context, denied []proposal, writer model.Wri
 	for _, p := range denied {
 		if item, err := x.guard.Hold(ctx, p.path, []byte(p.content), p.mode, writer); err == nil {
 			x.talk.told[toldKey{item.ID, api.PhaseAfter}] = true
-			x.object(api.Deny, "Your version of %s is kept: the user can install it with `trustwatch allow %s`.", x.name(p.path), item.ID.Short())
+			x.object(api.Deny, "Your version of %s is kept: the user can install it with `trustwatch allow %s`.",
+				x.name(p.path), item.ID.Short())
 		}
 	}
 	x.object(api.Deny, "Nothing in this call was done.")

@@ -40,7 +40,8 @@ func digestOf(path string) string {
 func (r *reads) remember(path string, written bool) {
 	const largest = 8 << 20 // more is a log or data, and slow to hash
 	stamp := stampOf(path)
-	if delete(r.files, path); stamp.size > largest {
+	delete(r.files, path)
+	if stamp.size > largest {
 		return
 	}
 	digest := digestOf(path)
@@ -108,7 +109,8 @@ func (x *exchange) checkStale(c *call) {
 	var changed []string
 	check := func(path string) {
 		if belief := x.talk.reads.files[path]; belief != nil {
-			if belief.compare(path); belief.stale && belief.stamp.exists() {
+			belief.compare(path)
+			if belief.stale && belief.stamp.exists() {
 				changed = append(changed, path)
 				x.talk.reads.remember(path, false)
 			}
@@ -131,7 +133,8 @@ func (x *exchange) checkStale(c *call) {
 		}
 	}
 	if len(changed) > 0 {
-		x.object(api.Deny, "someone else changed %s since you last read it. Read it again before you run or overwrite it.", x.names(changed))
+		x.object(api.Deny, "someone else changed %s since you last read it. "+
+			"Read it again before you run or overwrite it.", x.names(changed))
 	}
 }
 

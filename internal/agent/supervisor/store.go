@@ -17,7 +17,7 @@ import (
 
 const (
 	conversationSpace = "agent-conversations" // by session
-	workspaceSpace    = "agent-scopes"        // by root
+	workspaceSpace    = "agent-scopes"        // by workspace
 	recordVersion     = 1
 
 	mostConversations = 200
@@ -28,11 +28,11 @@ const (
 
 // record is the stored part of a conversation, or a workspace's scope.
 type record struct {
-	Version int       `json:"version"`
-	Time    time.Time `json:"time"`
-	Task    string    `json:"task,omitempty"`
-	Root    string    `json:"root,omitempty"`
-	Globs   []string  `json:"globs,omitempty"`
+	Version   int       `json:"version"`
+	Time      time.Time `json:"time"`
+	Task      string    `json:"task,omitempty"`
+	Workspace string    `json:"root,omitempty"`
+	Globs     []string  `json:"globs,omitempty"`
 
 	Agent          string   `json:"agent,omitempty"`
 	Session        string   `json:"session,omitempty"`
@@ -80,7 +80,7 @@ func openStore(storage Storage, warn func(error)) *store {
 	s := &store{storage: storage, warn: warn, workspaces: map[string]workspaceScope{}, unsaved: map[string]hashdb.Value{}}
 	for _, stored := range s.load(workspaceSpace) {
 		if stored.scope != nil {
-			s.workspaces[stored.Root] = stored
+			s.workspaces[stored.Workspace] = stored
 		}
 	}
 	for _, stored := range s.load(conversationSpace) {
@@ -102,7 +102,7 @@ func (s *store) load(space string) (all []workspaceScope) {
 			err = fmt.Errorf("it has version %d, from a newer trustwatch", stored.Version)
 		}
 		if err == nil && len(stored.Globs) > 0 {
-			stored.scope, err = scope.Restore(stored.Root, stored.Globs)
+			stored.scope, err = scope.Restore(stored.Workspace, stored.Globs)
 		}
 		if err != nil {
 			s.warn(fmt.Errorf("skipped %q of %s: %w", key, space, err))
@@ -159,14 +159,16 @@ func (s *store) allConversations() []*conversation {
 func (s *store) workspaceScopes() []workspaceScope {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return slices.SortedFunc(maps.Values(s.workspaces), func(a, b workspaceScope) int { return strings.Compare(a.Root, b.Root) })
+	return slices.SortedFunc(maps.Values(s.workspaces), func(a, b workspaceScope) int {
+		return strings.Compare(a.Workspace, b.Workspace)
+	})
 }
 
 // setWorkspace stores a workspace's scope, or removes it if it has none, and waits for the disk.
 func (s *store) setWorkspace(ctx context.Context, bound workspaceScope) error {
 	s.saving.Lock()
 	defer s.saving.Unlock()
-	value := bound.value(workspaceSpace, bound.Root)
+	value := bound.value(workspaceSpace, bound.Workspace)
 	if bound.scope == nil {
 		value.Data = nil
 	}
@@ -175,8 +177,9 @@ func (s *store) setWorkspace(ctx context.Context, bound workspaceScope) error {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.workspaces[bound.Root] = bound; bound.scope == nil {
-		delete(s.workspaces, bound.Root)
+	s.workspaces[bound.Workspace] = bound
+	if bound.scope == nil {
+		delete(s.workspaces, bound.Workspace)
 	}
 	return nil
 }
@@ -186,7 +189,8 @@ func (s *store) saveSoon(talk *conversation) {
 	value := talk.value(conversationSpace, talk.Session)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.unsaved[talk.Session] = value; s.timer == nil {
+	s.unsaved[talk.Session] = value
+	if s.timer == nil {
 		s.timer = time.AfterFunc(saveDelay, s.save)
 	}
 }

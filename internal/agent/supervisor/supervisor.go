@@ -55,10 +55,10 @@ func (s *Supervisor) Close() { s.store.save() }
 // exchange is the handling of one event. It holds its conversation's mutex.
 type exchange struct {
 	*Supervisor
-	event api.HookEvent
-	talk  *conversation
-	root  string // the workspace that the event happens in
-	reply api.HookReply
+	event     api.HookEvent
+	talk      *conversation
+	workspace string // where the event happens
+	reply     api.HookReply
 }
 
 // Handle answers one call of the hook.
@@ -68,7 +68,7 @@ func (s *Supervisor) Handle(ctx context.Context, event api.HookEvent) (api.HookR
 	}
 	event.Dir = resolve(event.Dir)
 	event.Session = display.Clip(cmp.Or(event.Session, event.Agent+" in "+event.Dir), longestSession)
-	x := &exchange{Supervisor: s, event: event, root: s.workspace(event.Dir), talk: s.store.enter(event)}
+	x := &exchange{Supervisor: s, event: event, workspace: s.workspaceOf(event.Dir), talk: s.store.enter(event)}
 	defer x.talk.mu.Unlock()
 	var err error
 	switch event.Phase {
@@ -96,28 +96,28 @@ func resolve(path string) string {
 	return resolved
 }
 
-// watchedDir returns the watched directory that holds a path.
-func (s *Supervisor) watchedDir(path string) (dir string, watched bool) {
-	for _, workspace := range s.guard.Status().Workspaces {
-		if !workspace.Home && model.Within(path, workspace.Path) {
-			return workspace.Path, true
+// rootOf returns the root that holds a path.
+func (s *Supervisor) rootOf(path string) (dir string, watched bool) {
+	for _, root := range s.guard.Status().Workspaces {
+		if !root.Home && model.Within(path, root.Path) {
+			return root.Path, true
 		}
 	}
 	return "", false
 }
 
-// workspace returns the repository around dir, or else the watched directory, or else dir.
-func (s *Supervisor) workspace(dir string) string {
-	root, inRepository := scope.Workspace(dir)
-	if watched, found := s.watchedDir(dir); found && !inRepository {
-		return watched
+// workspaceOf returns the repository around dir, or else the root, or else dir.
+func (s *Supervisor) workspaceOf(dir string) string {
+	top, inRepository := scope.WorkTree(dir)
+	if root, watched := s.rootOf(dir); watched && !inRepository {
+		return root
 	}
-	return root
+	return top
 }
 
 func (x *exchange) start() {
-	if _, watched := x.watchedDir(x.event.Dir); !watched && !x.event.Compacted && x.root != x.self.home {
-		x.notify("%s is not watched; `trustwatch add` it to have it guarded.", display.Path(x.root))
+	if _, watched := x.rootOf(x.event.Dir); !watched && !x.event.Compacted && x.workspace != x.self.home {
+		x.notify("%s is not watched; `trustwatch add` it to have it guarded.", display.Path(x.workspace))
 	}
 	x.talk.compacted = x.talk.compacted || x.event.Compacted
 	x.remind()
@@ -157,7 +157,7 @@ func (x *exchange) after(ctx context.Context) error {
 		call = x.newCall()
 		x.calls.begin(call)
 	}
-	_, err := x.guard.Settle(ctx, x.root)
+	_, err := x.guard.Settle(ctx, x.workspace)
 	x.calls.end(call)
 	foreign := func(path string) bool { return x.calls.writtenByOthers(call, path) }
 	x.talk.reads.end(call, foreign)

@@ -45,7 +45,8 @@ func (x *exchange) checkTampering(c *call) {
 	const advice = "That is for the user to do, in their own terminal: ask them."
 	for _, command := range c.Commands {
 		if act := x.self.tampering(command, c.Commands); act != api.Looks {
-			x.object(api.Ask, "`%s` would %s. %s", display.Clip(display.Line(redact.Text(command.String())), longestCommand), act, advice)
+			x.object(api.Ask, "`%s` would %s. %s",
+				display.Clip(display.Line(redact.Text(command.String())), longestCommand), act, advice)
 			return
 		}
 	}
@@ -66,7 +67,8 @@ func (i installation) owns(path string, removed bool) bool {
 	isUnit := strings.Contains(path, "/systemd/") || strings.Contains(path, "/LaunchAgents/")
 	inHome := model.Within(path, filepath.Join(i.home, ".config")) || model.Within(path, filepath.Join(i.home, "Library"))
 	holdsOurs := func(ours string) bool { return model.Within(ours, path) && stampOf(ours).exists() }
-	return model.WithinAny(path, i.files) || (isUnit && inHome && strings.Contains(strings.TrimPrefix(path, i.home), product)) ||
+	return model.WithinAny(path, i.files) ||
+		(isUnit && inHome && strings.Contains(strings.TrimPrefix(path, i.home), product)) ||
 		(removed && slices.ContainsFunc(i.files, holdsOurs))
 }
 
@@ -88,7 +90,10 @@ func (i installation) unhooks(path string, c *call) bool {
 	return false
 }
 
-var stoppingVerbs = strings.Fields("stop kill disable mask freeze edit revert restart bootout unload remove uninstall purge")
+var stoppingVerbs = []string{
+	"stop", "kill", "disable", "mask", "freeze", "edit", "revert", "restart",
+	"bootout", "unload", "remove", "uninstall", "purge",
+}
 
 // tampering says what a command would do to trustwatch.
 func (i installation) tampering(command shell.Command, all []shell.Command) api.Act {
@@ -129,7 +134,8 @@ func killsDaemon(command shell.Command, operands []string, all []shell.Command) 
 	everything := len(command.Args) > 1 && command.Args[len(command.Args)-1] == "-1"
 	lookedUp := mentions(command, shell.Unknown) && slices.ContainsFunc(all, func(other shell.Command) bool {
 		finds := slices.Contains([]string{"pidof", "ps", "grep", "awk", "lsof", "systemctl", product}, other.Name)
-		return (other.Name == "pgrep" && selectsDaemon(other)) || (finds && (other.Name == product || mentions(other, product)))
+		return (other.Name == "pgrep" && selectsDaemon(other)) ||
+			(finds && (other.Name == product || mentions(other, product)))
 	})
 	return everything || lookedUp || slices.Contains(operands, strconv.Itoa(os.Getpid()))
 }

@@ -48,7 +48,8 @@ func readSettings(path string) ([]byte, error) {
 }
 
 func unreadable(path string, err error) Finding {
-	return Note(fmt.Sprintf("%s cannot be read: %s", display.Path(path), display.Line(safefs.Cause(err))), "correct that file")
+	return Note(fmt.Sprintf("%s cannot be read: %s", display.Path(path), display.Line(safefs.Cause(err))),
+		"correct that file")
 }
 
 // HookProblem says what keeps an agent from running the hook, if anything does.
@@ -67,7 +68,8 @@ func HookProblem(settings hook.Settings, path string, content []byte) (finding F
 	}
 	for _, hook := range hooks {
 		if _, err := exec.LookPath(hook.Program); err != nil {
-			return Problem(fmt.Sprintf("%s calls %s, which is not there", settings.Title, display.Path(hook.Program)), install), true
+			return Problem(fmt.Sprintf("%s calls %s, which is not there", settings.Title, display.Path(hook.Program)),
+				install), true
 		}
 	}
 	if settings.Agent == agent.Codex {
@@ -88,7 +90,8 @@ func codexProblem(path string, hooks []hook.Hook) (finding Finding, hindered boo
 		return unreadable(config, err), true
 	}
 	if trust.SwitchedOff() {
-		return Problem("Codex has all hooks switched off", "remove `hooks = false` under [features] from "+display.Path(config)), true
+		return Problem("Codex has all hooks switched off",
+			"remove `hooks = false` under [features] from "+display.Path(config)), true
 	}
 	resolved, _ := safefs.Resolve(folder)
 	skipped := slices.DeleteFunc(hooks, func(installed hook.Hook) bool {
@@ -101,6 +104,7 @@ func codexProblem(path string, hooks []hook.Hook) (finding Finding, hindered boo
 	for _, installed := range skipped {
 		events = append(events, display.Line(installed.Event))
 	}
-	return Problem("Codex silently skips a hook that is not trusted, and trustwatch's is not ("+strings.Join(events, ", ")+")",
+	const message = "Codex silently skips a hook that is not trusted, and trustwatch's is not (%s)"
+	return Problem(fmt.Sprintf(message, strings.Join(events, ", ")),
 		"start `codex`, type /hooks and trust each trustwatch entry"), true
 }

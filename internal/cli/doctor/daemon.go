@@ -42,7 +42,8 @@ func serviceFinding(status *api.Status, state service.State, err error, logs str
 	case status == nil:
 		return Problem("trustwatchd is not running, so nothing is guarded", installService)
 	case err != nil:
-		return Note("trustwatchd runs, but no service manager answers", "make sure that something starts it again after a crash or a reboot")
+		return Note("trustwatchd runs, but no service manager answers",
+			"make sure that something starts it again after a crash or a reboot")
 	case state.PID != status.PID:
 		return Problem("trustwatchd was started by hand, so nothing restarts it",
 			fmt.Sprintf("stop process %d, then %s", status.PID, installService))
@@ -61,10 +62,12 @@ func Guard() Check {
 	return withDaemon("guard", func(_ context.Context, status api.Status) []Finding {
 		findings := []Finding{coverage(status)}
 		if status.Mode == api.Observe {
-			findings = append(findings, Note("the mode is observe, so no file is quarantined", "set `mode: enforce` in the config"))
+			findings = append(findings,
+				Note("the mode is observe, so no file is quarantined", "set `mode: enforce` in the config"))
 		}
 		if status.PausedUntil.After(time.Now()) {
-			findings = append(findings, Problem("trustwatch is paused, so no file is quarantined", "run `trustwatch resume`"))
+			findings = append(findings,
+				Problem("trustwatch is paused, so no file is quarantined", "run `trustwatch resume`"))
 		}
 		for _, problem := range status.Problems {
 			switch {
@@ -81,8 +84,8 @@ func Guard() Check {
 
 func coverage(status api.Status) Finding {
 	folders, files := len(watchedFolders(status)), 0
-	for _, workspace := range status.Workspaces {
-		files += workspace.Files
+	for _, root := range status.Workspaces {
+		files += root.Files
 	}
 	switch {
 	case folders == 0:

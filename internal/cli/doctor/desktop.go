@@ -23,7 +23,10 @@ func Notifications(test func(context.Context) (api.NotificationTest, error)) Che
 		case result.Failure != "":
 			return []Finding{Problem("none can be shown: "+display.Line(result.Failure), alert.Remedy)}
 		case result.Terminal == "":
-			return []Finding{delivered(result), Note("a click on one finds no terminal to open the review in", terminal.Remedy)}
+			return []Finding{
+				delivered(result),
+				Note("a click on one finds no terminal to open the review in", terminal.Remedy),
+			}
 		default:
 			finding := delivered(result)
 			finding.Message += "; a review opens in " + display.Line(filepath.Base(result.Terminal))

@@ -21,7 +21,9 @@ import (
 func want(t *testing.T, findings []Finding, level Level, words ...string) {
 	t.Helper()
 	if len(findings) != 1 || findings[0].Level != level || level == LevelProblem && findings[0].Fix == "" ||
-		slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(findings[0].Message+findings[0].Fix, word) }) {
+		slices.ContainsFunc(words, func(word string) bool {
+			return !strings.Contains(findings[0].Message+findings[0].Fix, word)
+		}) {
 		t.Errorf("got %+v, want one %s with %q", findings, level, words)
 	}
 }
@@ -63,7 +65,8 @@ func TestFoldersThatAnAgentCouldWrite(t *testing.T) {
 		return Folders(temporary).Run(t.Context(), env)
 	}
 	want(t, run(api.WorkspaceStatus{Path: root, Home: true}, root+"/sta"), LevelOK)
-	want(t, run(api.WorkspaceStatus{Path: root + "/dotfiles"}), LevelProblem, "config folder", "workspace", "XDG_CONFIG_HOME")
+	want(t, run(api.WorkspaceStatus{Path: root + "/dotfiles"}), LevelProblem, "config folder", "workspace",
+		"XDG_CONFIG_HOME")
 	want(t, run(api.WorkspaceStatus{Path: root + "/code"}, root+"/state"), LevelProblem, "state folder", "XDG_STATE_HOME")
 }
 
@@ -71,7 +74,8 @@ func onNFS(dir string) string { return map[string]string{"/nfs": "NFS"}[dir] }
 
 func TestFileSystems(t *testing.T) {
 	want(t, FileSystems(onNFS).Run(t.Context(), guarding(api.WorkspaceStatus{Path: "/code"})), LevelOK)
-	want(t, FileSystems(onNFS).Run(t.Context(), guarding(api.WorkspaceStatus{Path: "/nfs"})), LevelProblem, "/nfs is on NFS", "check --")
+	want(t, FileSystems(onNFS).Run(t.Context(), guarding(api.WorkspaceStatus{Path: "/nfs"})), LevelProblem,
+		"/nfs is on NFS", "check --")
 }
 
 func TestWatchesNameTheSysctlAndTheNumber(t *testing.T) {
@@ -86,7 +90,8 @@ func TestWatchesNameTheSysctlAndTheNumber(t *testing.T) {
 		"42/fd/0":                           "",
 	} {
 		path := filepath.Join(proc, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600)); err != nil {
+		err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600))
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -94,7 +99,8 @@ func TestWatchesNameTheSysctlAndTheNumber(t *testing.T) {
 		t.Fatal(err)
 	}
 	run := func(path string) []Finding {
-		return Watches(proc, onNFS).Run(t.Context(), guarding(api.WorkspaceStatus{Path: path, Directories: 5100, Polled: 5000}))
+		return Watches(proc, onNFS).Run(t.Context(),
+			guarding(api.WorkspaceStatus{Path: path, Directories: 5100, Polled: 5000}))
 	}
 	want(t, run("/code"), LevelProblem, "need 5800 inotify watches", "fs.inotify.max_user_watches=16384")
 	want(t, run("/nfs"), LevelOK)

@@ -76,7 +76,8 @@ func plant(ctx context.Context, path string) Finding {
 		took := time.Since(written)
 		message := fmt.Sprintf("a planted VS Code task was quarantined in %.1f ms", took.Seconds()*1000)
 		if took > slowDrill {
-			return Note(message+", which is slow", "if the machine is not busy, start tools through `trustwatch check -- CMD`")
+			return Note(message+", which is slow",
+				"if the machine is not busy, start tools through `trustwatch check -- CMD`")
 		}
 		return OK(message)
 	}

@@ -44,8 +44,8 @@ func Folders(temporary []string) Check {
 
 func workspacePaths(status *api.Status) (paths []string) {
 	if status != nil {
-		for _, workspace := range watchedFolders(*status) {
-			paths = append(paths, workspace.Path)
+		for _, root := range watchedFolders(*status) {
+			paths = append(paths, root.Path)
 		}
 	}
 	return paths
@@ -77,10 +77,11 @@ func resolve(path string) string {
 // names a folder's file system if it does not.
 func FileSystems(silentType func(dir string) string) Check {
 	return withDaemon("file systems", func(_ context.Context, status api.Status) (findings []Finding) {
-		for _, workspace := range status.Workspaces {
-			if name := silentType(workspace.Path); name != "" {
+		for _, root := range status.Workspaces {
+			if name := silentType(root.Path); name != "" {
 				findings = append(findings, Problem(
-					fmt.Sprintf("%s is on %s, where a write from another machine gives no event and is found late, by polling", display.Path(workspace.Path), name),
+					fmt.Sprintf("%s is on %s, where a write from another machine gives no event and is found late, "+
+						"by polling", display.Path(root.Path), name),
 					"keep it on a local disk, or start its tools through `trustwatch check -- CMD`"))
 			}
 		}

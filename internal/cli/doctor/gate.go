@@ -29,7 +29,8 @@ func checkGate(_ context.Context, env Env) []Finding {
 	case state == api.GateAbsent:
 		return []Finding{Note("the optional gate is not running"+race, "run `sudo systemctl enable --now trustwatch-gate`")}
 	case state == api.GateDisabled:
-		return []Finding{Note("the gate is switched off"+race, "set gate.enabled to true in "+display.Path(env.Dirs.ConfigFile()))}
+		return []Finding{Note("the gate is switched off"+race,
+			"set gate.enabled to true in "+display.Path(env.Dirs.ConfigFile()))}
 	case state == api.GateDown:
 		return []Finding{Problem("the gate is down"+race, "see `journalctl -u trustwatch-gate`")}
 	}

@@ -21,10 +21,10 @@ import (
 func Watches(proc string, silentType func(dir string) string) Check {
 	return withDaemon("watches", func(_ context.Context, status api.Status) []Finding {
 		directories, polled := 0, 0
-		for _, workspace := range status.Workspaces {
-			if silentType(workspace.Path) == "" { // no limit is to blame for those
-				directories += workspace.Directories
-				polled += workspace.Polled
+		for _, root := range status.Workspaces {
+			if silentType(root.Path) == "" { // no limit is to blame for those
+				directories += root.Directories
+				polled += root.Polled
 			}
 		}
 		if runtime.GOOS == "darwin" {
@@ -38,7 +38,8 @@ func kqueueFinding(directories, polled int) Finding {
 	if polled == 0 {
 		return OK(display.Count(directories, "directory") + " watched")
 	}
-	return Note(fmt.Sprintf("%d of %d directories are polled, so a handoff directory made in one is found late", polled, directories),
+	const message = "%d of %d directories are polled, so a handoff directory made in one is found late"
+	return Note(fmt.Sprintf(message, polled, directories),
 		"start tools through `trustwatch check -- CMD` where that matters")
 }
 
@@ -60,7 +61,9 @@ func inotifyFindings(proc string, directories, polled int) []Finding {
 			findings = append(findings, Note("the limit on "+limit.noun+" cannot be read: "+display.Line(err.Error()), ""))
 		case needed >= allowed:
 			findings = append(findings, Problem(
-				fmt.Sprintf("your programs need %d %s, and fs.inotify.%s is %d", needed, limit.noun, limit.sysctl, allowed), raise(limit.sysctl, needed)))
+				fmt.Sprintf("your programs need %d %s, and fs.inotify.%s is %d",
+					needed, limit.noun, limit.sysctl, allowed),
+				raise(limit.sysctl, needed)))
 		case needed > allowed-allowed/10:
 			findings = append(findings, Note(
 				fmt.Sprintf("your programs use %d of %d %s", needed, allowed, limit.noun), raise(limit.sysctl, needed)))
@@ -70,7 +73,8 @@ func inotifyFindings(proc string, directories, polled int) []Finding {
 		return findings
 	}
 	if polled > 0 {
-		return []Finding{Note(fmt.Sprintf("%d of %d directories are polled, though there are watches to spare", polled, directories),
+		const message = "%d of %d directories are polled, though there are watches to spare"
+		return []Finding{Note(fmt.Sprintf(message, polled, directories),
 			"look at `watcher` in the config, and "+installService+" to restart the daemon")}
 	}
 	return []Finding{OK(display.Count(directories, "directory") + " watched, with room for more")}

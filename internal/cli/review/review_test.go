@@ -64,7 +64,8 @@ func (s *sitting) decide(verb string, decision api.Decision) (outcomes []api.Out
 func (s *sitting) run(command tea.Cmd) {
 	for command != nil {
 		msg := command()
-		if _, s.quit = msg.(tea.QuitMsg); s.quit {
+		_, s.quit = msg.(tea.QuitMsg)
+		if s.quit {
 			return
 		}
 		_, command = s.Update(msg)
@@ -158,7 +159,10 @@ func TestARefusalIsShownAndTheItemStays(t *testing.T) {
 
 func TestTheScreenFitsAndHidesNothing(t *testing.T) {
 	detail := version("1", "1", "\x1b[2Jname", "\x1b]52;c;x\a\u202e\t世界"+strings.Repeat(" ", 200)+"§\n")
-	detail.Referenced = []model.Content{{Location: model.At("/shop/run.sh"), Data: []byte("#!/bin/sh\n\x00" + strings.Repeat("界", 90) + "¶")}}
+	detail.Referenced = []model.Content{{
+		Location: model.At("/shop/run.sh"),
+		Data:     []byte("#!/bin/sh\n\x00" + strings.Repeat("界", 90) + "¶"),
+	}}
 	for _, size := range [][2]int{{40, 12}, {79, 20}, {80, 24}, {200, 60}} {
 		t.Run(fmt.Sprint(size), func(t *testing.T) {
 			s := sit(t, detail)
@@ -166,7 +170,8 @@ func TestTheScreenFitsAndHidesNothing(t *testing.T) {
 			var seen string
 			for range len(s.body) {
 				lines := strings.Split(s.View().Content, "\n")
-				if len(lines) != size[1] || slices.ContainsFunc(lines, func(line string) bool { return ansi.StringWidth(line) > size[0] }) {
+				if len(lines) != size[1] ||
+					slices.ContainsFunc(lines, func(line string) bool { return ansi.StringWidth(line) > size[0] }) {
 					t.Fatalf("it does not fit:\n%s", s.View().Content)
 				}
 				seen += s.View().Content

@@ -174,7 +174,9 @@ func (m *screen) burst() []model.Item {
 	if at < 0 {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(m.items), func(item model.Item) bool { return burstOf(item) != burstOf(m.items[at]) })
+	return slices.DeleteFunc(slices.Clone(m.items), func(item model.Item) bool {
+		return burstOf(item) != burstOf(m.items[at])
+	})
 }
 
 func (m *screen) skip(items []model.Item) tea.Cmd {
@@ -242,7 +244,8 @@ func (m *screen) takeListing(msg listing) tea.Cmd {
 	if msg.epoch != m.epoch || m.busy {
 		return nil
 	}
-	if m.trouble = ""; msg.err != nil {
+	m.trouble = ""
+	if msg.err != nil {
 		m.trouble = display.Line(msg.err.Error())
 		return nil
 	}

@@ -59,7 +59,8 @@ func (m *screen) rule(label string) string {
 	if label == "" {
 		return m.Palette.Dim(strings.Repeat("─", m.width))
 	}
-	return m.Palette.Dim(strings.Repeat("─", max(0, m.width-ansi.StringWidth(label)-4))) + " " + m.Palette.Yellow(label) + m.Palette.Dim(" ──")
+	return m.Palette.Dim(strings.Repeat("─", max(0, m.width-ansi.StringWidth(label)-4))) + " " +
+		m.Palette.Yellow(label) + m.Palette.Dim(" ──")
 }
 
 // header names the burst and lists its files around the current one.
@@ -116,7 +117,8 @@ func (m *screen) spread(left, right string) string {
 func (m *screen) overview(height int) []string {
 	var lines []string
 	for i, item := range m.asking.items {
-		entry := wrap(m.Palette.Bold(display.Relative(item.Workspace, item.Exact()))+" would "+display.Summary(item.Capabilities), m.width)
+		name := m.Palette.Bold(display.Relative(item.Workspace, item.Exact()))
+		entry := wrap(name+" would "+display.Summary(item.Capabilities), m.width)
 		if rest := len(m.asking.items) - i; len(lines)+len(entry)+min(rest-1, 1) > height {
 			return append(lines, m.Palette.Yellow("and "+display.Count(rest, "more file")))
 		}
@@ -131,7 +133,8 @@ func (m *screen) idle() []string {
 	}
 	lines := []string{m.Palette.Green("Nothing is waiting for a decision.")}
 	if len(m.alerts) > 0 {
-		lines = append(lines, "", m.Palette.Bold("Recent alerts")+m.Palette.Dim("  these files were left in place; `trustwatch log` has more"))
+		hint := m.Palette.Dim("  these files were left in place; `trustwatch log` has more")
+		lines = append(lines, "", m.Palette.Bold("Recent alerts")+hint)
 	}
 	for _, entry := range slices.Backward(m.alerts) {
 		what := "would " + display.Summary(entry.Capabilities)

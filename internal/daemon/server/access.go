@@ -19,8 +19,8 @@ func (s *Server) authorize(c *conn, path string, level api.Level) error {
 	request := strings.ReplaceAll(strings.TrimPrefix(path, "/v1/"), "/", " ")
 	if level >= api.Report && !c.proved.Load() {
 		s.recordRefusal(c.peer, level, request+": it showed no write access to the state directory")
-		return model.Refuse("refused: this process cannot write %s, as in a sandbox. Only the user decides, from their own terminal",
-			display.Path(s.claim.dirs.Proof()))
+		return model.Refuse("refused: this process cannot write %s, as in a sandbox. "+
+			"Only the user decides, from their own terminal", display.Path(s.claim.dirs.Proof()))
 	}
 	if level < api.Decide {
 		return nil

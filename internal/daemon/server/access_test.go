@@ -30,7 +30,8 @@ func TestEveryChangeNeedsTheProof(t *testing.T) {
 	if changes != 0 || len(entries) != len(changingPaths) {
 		t.Fatalf("%d changes and %d ledger entries after refusals", changes, len(entries))
 	}
-	if first := entries[0]; first.Event != model.EventRefused || first.Writer.PID != os.Getpid() || !strings.Contains(first.Note, "allow") {
+	first := entries[0]
+	if first.Event != model.EventRefused || first.Writer.PID != os.Getpid() || !strings.Contains(first.Note, "allow") {
 		t.Errorf("the refusal was recorded as %+v", first)
 	}
 	for _, path := range changingPaths {
@@ -52,10 +53,16 @@ func TestOnlyAWritableDescriptorOfTheProofCounts(t *testing.T) {
 		offer func(t *testing.T) int
 		want  int
 	}{
-		"read and write":      {func(t *testing.T) int { return open(t, dirs.Proof(), unix.O_RDWR) }, http.StatusOK},
-		"read only":           {func(t *testing.T) int { return open(t, dirs.Proof(), unix.O_RDONLY) }, http.StatusForbidden},
-		"access mode 3":       {func(t *testing.T) int { return open(t, dirs.Proof(), unix.O_ACCMODE) }, http.StatusForbidden},
-		"a lookalike":         {func(t *testing.T) int { return open(t, dirs.Home+"/proof", unix.O_WRONLY|unix.O_CREAT) }, http.StatusForbidden},
+		"read and write": {func(t *testing.T) int { return open(t, dirs.Proof(), unix.O_RDWR) }, http.StatusOK},
+		"read only": {func(t *testing.T) int {
+			return open(t, dirs.Proof(), unix.O_RDONLY)
+		}, http.StatusForbidden},
+		"access mode 3": {func(t *testing.T) int {
+			return open(t, dirs.Proof(), unix.O_ACCMODE)
+		}, http.StatusForbidden},
+		"a lookalike": {func(t *testing.T) int {
+			return open(t, dirs.Home+"/proof", unix.O_WRONLY|unix.O_CREAT)
+		}, http.StatusForbidden},
 		"from an earlier run": {func(*testing.T) int { return stale }, http.StatusForbidden},
 		"with a second name": {func(t *testing.T) int {
 			link := dirs.Home + "/link"

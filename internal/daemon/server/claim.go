@@ -99,7 +99,8 @@ func (c *Claim) takeLock() error {
 			err = fmt.Errorf("cannot lock %s; keep XDG_STATE_HOME on a local file system: %w", display.Path(path), err)
 		case lock.Type == unix.F_WRLCK:
 			pid, _ := io.ReadAll(io.LimitReader(file, 20))
-			err = fmt.Errorf("%w (pid %s); to watch another directory, run `trustwatch add DIR`", ErrRunning, display.Line(string(pid)))
+			err = fmt.Errorf("%w (pid %s); to watch another directory, run `trustwatch add DIR`", ErrRunning,
+				display.Line(string(pid)))
 		case lock.Type == unix.F_RDLCK && stillAt(file, path):
 			err = os.Remove(path)
 		}
@@ -127,7 +128,8 @@ func (c *Claim) listen() error {
 		return err
 	}
 	var err error
-	if c.listener, err = unixsock.Listen(socket); err != nil {
+	c.listener, err = unixsock.Listen(socket)
+	if err != nil {
 		return fmt.Errorf("cannot listen on %s: %w", display.Path(socket), err)
 	}
 	if socket != c.dirs.StateSocket() {

@@ -39,7 +39,9 @@ func (s *Server) handleCore() {
 	Handle(s, api.StatusRoute, func(context.Context, api.None) (api.Status, error) { return guard.Status(), nil })
 	Handle(s, api.PendingRoute, func(context.Context, api.None) ([]model.Item, error) { return guard.Pending(), nil })
 	Handle(s, api.VerifyRoute, func(context.Context, api.None) (model.Verification, error) { return guard.Verify() })
-	Handle(s, api.ShowRoute, func(_ context.Context, item api.Selection) (model.Detail, error) { return guard.Show(item.ID) })
+	Handle(s, api.ShowRoute, func(_ context.Context, item api.Selection) (model.Detail, error) {
+		return guard.Show(item.ID)
+	})
 	Handle(s, api.LogRoute, s.log)
 	Handle(s, api.WaitRoute, s.revisions.wait)
 	Handle(s, api.VersionsRoute, byPath(guard.Versions))
@@ -80,7 +82,8 @@ func (s *Server) log(_ context.Context, query model.LogQuery) ([]model.Entry, er
 
 func (s *Server) pause(ctx context.Context, pause api.Pause) (api.None, error) {
 	if pause.Seconds <= 0 || pause.Seconds > maxPause.Seconds() {
-		return api.None{}, fmt.Errorf("a pause must be longer than zero and at most %d days; for longer, set `mode: observe`", maxPause/(24*time.Hour))
+		return api.None{}, fmt.Errorf("a pause must be longer than zero and at most %d days; "+
+			"for longer, set `mode: observe`", maxPause/(24*time.Hour))
 	}
 	defer s.Changed()
 	return api.None{}, s.guard.Pause(ctx, time.Duration(pause.Seconds*float64(time.Second)))

@@ -87,7 +87,8 @@ func TestIdleConnectionsCannotLockTheUserOut(t *testing.T) {
 	f := serve(t, privateDirs(t))
 	oldest := f.dial(t)
 	for i := range maxConnections {
-		if f.dial(t); i%32 == 0 {
+		f.dial(t)
+		if i%32 == 0 {
 			answers(t, f.dirs) // keeps within the smallest listen backlog
 		}
 	}

@@ -62,7 +62,8 @@ func (l launchd) Install(ctx context.Context, programs Programs) (written []stri
 		jobs = jobs[:1]
 	}
 	for _, job := range jobs {
-		if err := writeUnit(l.plistPath(job.label), launchdPlist(job.label, job.program, l.logPath(), locations())); err != nil {
+		err := writeUnit(l.plistPath(job.label), launchdPlist(job.label, job.program, l.logPath(), locations()))
+		if err != nil {
 			return written, err
 		}
 		written = append(written, l.plistPath(job.label))

@@ -65,7 +65,8 @@ func FindProgram(name string) (string, error) {
 		return beside, nil
 	}
 	if pathErr != nil {
-		return "", fmt.Errorf("%s is neither in %s nor on PATH; install it with `go install ./cmd/...` or from a package", name, display.Path(filepath.Dir(self)))
+		return "", fmt.Errorf("%s is neither in %s nor on PATH; "+
+			"install it with `go install ./cmd/...` or from a package", name, display.Path(filepath.Dir(self)))
 	}
 	return onPath, nil
 }

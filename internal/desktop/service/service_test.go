@@ -13,6 +13,8 @@ import (
 	"strings"
 	"testing"
 
+	"trustwatch/internal/agent"
+
 	"trustwatch/e2e/testenv"
 )
 
@@ -75,13 +77,19 @@ func TestLaunchdInstallsPlistsThatKeepTheDaemonAlive(t *testing.T) {
 	}
 	daemon := readPlist(t, manager.plistPath(daemonLabel))
 	for key, pair := range map[string][2]string{
-		"Label":                {daemon["Label"].Text, daemonLabel},
-		"RunAtLoad":            {daemon["RunAtLoad"].XMLName.Local, "true"},
-		"KeepAlive":            {daemon["KeepAlive"].XMLName.Local, "true"},
-		"ProgramArguments":     {daemon["ProgramArguments"].Children[0].Text, programs.Daemon},
-		"StandardErrorPath":    {daemon["StandardErrorPath"].Text, manager.logPath()},
-		"EnvironmentVariables": {daemon["EnvironmentVariables"].dict(t)["XDG_STATE_HOME"].Text, os.Getenv("XDG_STATE_HOME")},
-		"the tray's program":   {readPlist(t, manager.plistPath(trayLabel))["ProgramArguments"].Children[0].Text, programs.Tray},
+		"Label":             {daemon["Label"].Text, daemonLabel},
+		"RunAtLoad":         {daemon["RunAtLoad"].XMLName.Local, "true"},
+		"KeepAlive":         {daemon["KeepAlive"].XMLName.Local, "true"},
+		"ProgramArguments":  {daemon["ProgramArguments"].Children[0].Text, programs.Daemon},
+		"StandardErrorPath": {daemon["StandardErrorPath"].Text, manager.logPath()},
+		"EnvironmentVariables": {
+			daemon["EnvironmentVariables"].dict(t)["XDG_STATE_HOME"].Text,
+			os.Getenv("XDG_STATE_HOME"),
+		},
+		"the tray's program": {
+			readPlist(t, manager.plistPath(trayLabel))["ProgramArguments"].Children[0].Text,
+			programs.Tray,
+		},
 	} {
 		if pair[0] != pair[1] {
 			t.Errorf("%s is %q, want %q", key, pair[0], pair[1])
@@ -102,7 +110,9 @@ func TestSystemdAcceptsTheUnits(t *testing.T) {
 	}
 	analyze, home := testenv.Program(t, "systemd-analyze"), testenv.Home(t)
 	program := filepath.Join(home, "my 100% café $HOME", "program")
-	if err := errors.Join(writeUnit(program, "#!/bin/sh\n"), os.Chmod(program, 0o700), os.Mkdir(os.Getenv("XDG_RUNTIME_DIR"), 0o700)); err != nil {
+	err := errors.Join(writeUnit(program, "#!/bin/sh\n"), os.Chmod(program, 0o700),
+		os.Mkdir(os.Getenv("XDG_RUNTIME_DIR"), 0o700))
+	if err != nil {
 		t.Fatal(err)
 	}
 	complaints := func(unit, program string) string {
@@ -114,7 +124,9 @@ func TestSystemdAcceptsTheUnits(t *testing.T) {
 			t.Fatal(err)
 		}
 		output, _ := exec.Command(analyze, "--user", "--man=no", "verify", filepath.Join(home, unit)).CombinedOutput()
-		lines := slices.DeleteFunc(strings.Split(string(output), "\n"), func(line string) bool { return !strings.Contains(line, unit) })
+		lines := slices.DeleteFunc(strings.Split(string(output), "\n"), func(line string) bool {
+			return !strings.Contains(line, unit)
+		})
 		return strings.Join(lines, "\n")
 	}
 	for _, unit := range []string{daemonUnit, trayUnit} {
@@ -143,5 +155,14 @@ func TestWithoutASystemdSessionNothingIsWritten(t *testing.T) {
 	_, err := manager.Install(t.Context(), Programs{Daemon: "/usr/bin/trustwatchd"})
 	if left, _ := os.ReadDir(config); err == nil || !strings.Contains(err.Error(), "trustwatchd DIR") || len(left) > 0 {
 		t.Errorf("%v, leaving %v", err, left)
+	}
+}
+
+func TestTheServiceGetsEveryVariableThatMovesAGuardedFile(t *testing.T) {
+	for _, move := range agent.HomeMoves() {
+		t.Setenv(move.Variable, "/moved")
+		if !slices.Contains(locations(), variable{move.Variable, "/moved"}) {
+			t.Errorf("the service would not know %s", move.Variable)
+		}
 	}
 }

@@ -67,7 +67,8 @@ func (s systemd) State(ctx context.Context) (State, error) {
 
 func (s systemd) Install(ctx context.Context, programs Programs) ([]string, error) {
 	if _, err := s.State(ctx); err != nil {
-		return nil, fmt.Errorf("%w\nLog in as this user directly, not through su or sudo, or have your own supervisor run `trustwatchd DIR`", err)
+		return nil, fmt.Errorf("%w\nLog in as this user directly, not through su or sudo, "+
+			"or have your own supervisor run `trustwatchd DIR`", err)
 	}
 	// Every file is in place before the daemon first looks at the home directory.
 	written := []string{s.unitPath(daemonUnit)}
@@ -139,8 +140,10 @@ func (s systemd) remove(ctx context.Context, unit string, companions ...string) 
 
 // systemdUnit is the shipped unit with the program's real path and the user's locations.
 func systemdUnit(unit, program string, environment []variable) (string, error) {
-	if !utf8.ValidString(program) || strings.ContainsAny(program, `"'\`) || strings.ContainsFunc(program, unicode.IsControl) {
-		return "", fmt.Errorf("systemd cannot run %s; move it to a path without quotes, backslashes or control characters", display.Path(program))
+	if !utf8.ValidString(program) || strings.ContainsAny(program, `"'\`) ||
+		strings.ContainsFunc(program, unicode.IsControl) {
+		return "", fmt.Errorf("systemd cannot run %s; move it to a path without quotes, "+
+			"backslashes or control characters", display.Path(program))
 	}
 	shipped := "/usr/bin/" + strings.TrimSuffix(unit, ".service")
 	start := "ExecStart=" + systemdQuote(program)

@@ -15,18 +15,31 @@ func TestReviewOpensInTheRightTerminal(t *testing.T) {
 		variable, managed string
 		want              string
 	}{
-		"the first known":   {want: "kitty BIN/trustwatch review --keep-open 7f3a"},
-		"$TERMINAL":         {variable: "gnome-terminal", want: "gnome-terminal -- BIN/trustwatch review --keep-open 7f3a"},
-		"an unknown one":    {variable: "st", want: "st -e BIN/trustwatch review --keep-open 7f3a"},
-		"the config":        {configured: []string{"st", "-t", "a b"}, variable: "kitty", want: "st -t a b BIN/trustwatch review --keep-open 7f3a"},
-		"a bare name":       {configured: []string{"gnome-terminal"}, want: "gnome-terminal -- BIN/trustwatch review --keep-open 7f3a"},
-		"one string":        {configured: []string{"st -x"}, want: "st -x BIN/trustwatch review --keep-open 7f3a"},
-		"under the service": {configured: []string{"st", "$x"}, managed: "1", want: "-- BIN/st $$x BIN/trustwatch review --keep-open 7f3a"},
+		"the first known": {want: "kitty BIN/trustwatch review --keep-open 7f3a"},
+		"$TERMINAL":       {variable: "gnome-terminal", want: "gnome-terminal -- BIN/trustwatch review --keep-open 7f3a"},
+		"an unknown one":  {variable: "st", want: "st -e BIN/trustwatch review --keep-open 7f3a"},
+		"the config": {
+			configured: []string{"st", "-t", "a b"},
+			variable:   "kitty",
+			want:       "st -t a b BIN/trustwatch review --keep-open 7f3a",
+		},
+		"a bare name": {
+			configured: []string{"gnome-terminal"},
+			want:       "gnome-terminal -- BIN/trustwatch review --keep-open 7f3a",
+		},
+		"one string": {configured: []string{"st -x"}, want: "st -x BIN/trustwatch review --keep-open 7f3a"},
+		"under the service": {
+			configured: []string{"st", "$x"},
+			managed:    "1",
+			want:       "-- BIN/st $$x BIN/trustwatch review --keep-open 7f3a",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			bin := t.TempDir()
 			for _, program := range []string{"trustwatch", "systemd-run", "kitty", "gnome-terminal", "st"} {
-				if err := os.WriteFile(filepath.Join(bin, program), []byte("#!/bin/sh\necho \"${0##*/} $*\" >\"${0%/*}/ran\"\n"), 0o700); err != nil {
+				err := os.WriteFile(filepath.Join(bin, program),
+					[]byte("#!/bin/sh\necho \"${0##*/} $*\" >\"${0%/*}/ran\"\n"), 0o700)
+				if err != nil {
 					t.Fatal(err)
 				}
 			}

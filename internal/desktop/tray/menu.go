@@ -24,7 +24,8 @@ func Run(ctx context.Context, daemon Daemon, review func(model.ItemID) error) er
 		// The library would start a bus of its own that no panel listens to.
 		bus, err := dbus.SessionBusPrivateNoAutoStartup()
 		if err != nil {
-			return fmt.Errorf("there is no session bus, so no panel can show the icon; start the tray from your desktop (%w)", err)
+			return fmt.Errorf("there is no session bus, so no panel can show the icon; "+
+				"start the tray from your desktop (%w)", err)
 		}
 		_ = bus.Close()
 		systray.SetTitle("trustwatch") // on macOS a title takes room in the menu bar

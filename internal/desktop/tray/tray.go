@@ -68,7 +68,11 @@ func look(ctx context.Context, daemon Daemon) View {
 		pending, err = daemon.Pending(ctx)
 	}
 	if err != nil && ctx.Err() != nil {
-		return View{Look: Down, Headline: "Not guarding: trustwatchd does not answer", Problems: []string{"Run `trustwatch doctor`"}}
+		return View{
+			Look:     Down,
+			Headline: "Not guarding: trustwatchd does not answer",
+			Problems: []string{"Run `trustwatch doctor`"},
+		}
 	} else if err != nil {
 		return downView
 	}

@@ -29,7 +29,8 @@ func TestTheLookFollowsTheStatus(t *testing.T) {
 	} {
 		status := api.Status{Ready: true, Workspaces: []api.WorkspaceStatus{{Home: true}, {}}}
 		test.change(&status)
-		if view := describe(status, make([]model.Item, test.pending), nil, now); view.Look != test.look || !strings.HasPrefix(view.Headline, test.headline) {
+		view := describe(status, make([]model.Item, test.pending), nil, now)
+		if view.Look != test.look || !strings.HasPrefix(view.Headline, test.headline) {
 			t.Errorf("got look %d, %q; want %d, %q", view.Look, view.Headline, test.look, test.headline)
 		}
 	}
@@ -38,10 +39,12 @@ func TestTheLookFollowsTheStatus(t *testing.T) {
 func TestALongListShowsTheNewestAndCountsTheRest(t *testing.T) {
 	var pending []model.Item
 	for i := range 20 {
-		pending = append(pending, model.Item{ID: model.ItemID(fmt.Sprint(i)), Workspace: "/shop", Location: model.At("/shop/a\nb")})
+		pending = append(pending,
+			model.Item{ID: model.ItemID(fmt.Sprint(i)), Workspace: "/shop", Location: model.At("/shop/a\nb")})
 	}
 	rows := describe(api.Status{}, pending, nil, time.Now()).Pending
-	if len(rows) != pendingRows || rows[0].Item != "19" || !strings.HasPrefix(rows[0].Label, `shop/a\nb `) || rows[pendingRows-1] != (Row{Label: "And 13 more"}) {
+	if len(rows) != pendingRows || rows[0].Item != "19" || !strings.HasPrefix(rows[0].Label, `shop/a\nb `) ||
+		rows[pendingRows-1] != (Row{Label: "And 13 more"}) {
 		t.Errorf("%q", rows)
 	}
 }

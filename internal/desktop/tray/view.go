@@ -67,7 +67,8 @@ func describe(status api.Status, pending []model.Item, recent []model.Entry, now
 	}
 	for _, entry := range slices.Backward(recent) {
 		if len(view.Recent) < recentRows && entry.Event == model.EventWrite {
-			view.Recent = append(view.Recent, fmt.Sprintf("%s   %s   %s", clock(entry.Time, now), fileName(entry.Workspace, entry.Exact()), fate(entry)))
+			name := fileName(entry.Workspace, entry.Exact())
+			view.Recent = append(view.Recent, fmt.Sprintf("%s   %s   %s", clock(entry.Time, now), name, fate(entry)))
 		}
 	}
 	return view
@@ -117,7 +118,8 @@ func fate(entry model.Entry) string {
 
 // clock gives a time rather than an age, which would need the menu redrawn.
 func clock(t, now time.Time) string {
-	if t = t.In(now.Location()); t.Format(time.DateOnly) == now.Format(time.DateOnly) {
+	t = t.In(now.Location())
+	if t.Format(time.DateOnly) == now.Format(time.DateOnly) {
 		return t.Format("15:04")
 	}
 	return t.Format("2 Jan 15:04")

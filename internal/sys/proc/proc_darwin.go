@@ -106,7 +106,8 @@ func workingDirectories() iter.Seq2[int, string] {
 		for _, process := range processes {
 			pid := int(process.Proc.P_pid)
 			paths := procInfo(callProcessInfo, pid, describePaths, 0, buffer)
-			if len(paths) == pathsSize && paths[cwdOffset] == '/' && !yield(pid, unix.ByteSliceToString(paths[cwdOffset:])) {
+			if len(paths) == pathsSize && paths[cwdOffset] == '/' &&
+				!yield(pid, unix.ByteSliceToString(paths[cwdOffset:])) {
 				return
 			}
 		}

@@ -29,7 +29,8 @@ func inspect(pid int) (Process, error) {
 		return Process{}, err
 	}
 	process := Process{PID: pid}
-	if process.Name, process.Parent, err = parseStat(stat); err != nil {
+	process.Name, process.Parent, err = parseStat(stat)
+	if err != nil {
 		return Process{}, err
 	}
 	exe, _ := os.Readlink(procPath(pid, "exe"))

@@ -31,7 +31,10 @@ func start(t *testing.T, cmd *exec.Cmd) int {
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { stdin.Close(); _ = cmd.Wait() })
+	t.Cleanup(func() {
+		stdin.Close()
+		_ = cmd.Wait()
+	})
 	if _, err := bufio.NewReader(stdout).ReadString('\n'); err != nil {
 		testenv.Missing(t, "a working "+cmd.Path)
 	}

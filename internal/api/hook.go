@@ -1,20 +1,7 @@
 package api
 
-import (
-	"time"
-
-	"trustwatch/internal/model"
-)
-
-// The routes of the agents' hook and of scopes.
-var (
-	HookRoute     = Post[HookEvent, HookReply]("agents/hook", Report)
-	ScopesRoute   = Post[model.Location, []Scope]("scope/show", Read)
-	SetScopeRoute = Deciding[ScopeChange, Scope]("scope/set", Rescopes)
-
-	// ClearScopeRoute returns the scopes that it lifted.
-	ClearScopeRoute = Deciding[model.Location, []Scope]("scope/clear", Rescopes)
-)
+// HookRoute puts an event of an agent's hook to the daemon.
+var HookRoute = Post[HookEvent, HookReply]("agents/hook", Report)
 
 // Phase is a point in an agent's loop.
 type Phase string
@@ -103,23 +90,4 @@ type HookReply struct {
 	Reason    string    `json:"reason,omitempty"`
 	Context   string    `json:"context,omitempty"` // for the model
 	Notice    string    `json:"notice,omitempty"`  // for the user
-}
-
-// ScopeChange bounds the writes of every agent in the workspace around a directory.
-type ScopeChange struct {
-	model.Location          // the directory, which Globs are relative to
-	Globs          []string `json:"globs"`
-	Task           string   `json:"task,omitempty"`
-}
-
-// Scope is the task and bounds of a workspace, or of one conversation in it.
-type Scope struct {
-	Workspace string    `json:"workspace"`
-	Agent     string    `json:"agent,omitempty"`
-	Session   string    `json:"session,omitempty"` // empty for the workspace's own scope
-	Time      time.Time `json:"time"`              // when it was set, or last active
-	Task      string    `json:"task"`              // redacted
-	Globs     []string  `json:"globs"`             // relative to Workspace; none means no bounds
-	Touched   []string  `json:"touched"`           // absolute
-	Outside   []string  `json:"outside"`           // those of Touched that lay outside a scope
 }

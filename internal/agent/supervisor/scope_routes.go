@@ -12,28 +12,28 @@ import (
 // SetScope bounds the writes of every conversation in a workspace.
 func (s *Supervisor) SetScope(ctx context.Context, change api.ScopeChange) (api.Scope, error) {
 	dir := resolve(change.Exact())
-	bounds, err := scope.New(s.workspace(dir), dir, change.Globs)
+	bounds, err := scope.New(s.workspaceOf(dir), dir, change.Globs)
 	if err != nil {
 		return api.Scope{}, err
 	}
-	set := record{Time: time.Now(), Task: taskOf(change.Task), Root: bounds.Root, Globs: bounds.Globs}
-	return set.describe(bounds.Root), s.store.setWorkspace(ctx, workspaceScope{set, bounds})
+	set := record{Time: time.Now(), Task: taskOf(change.Task), Workspace: bounds.Workspace, Globs: bounds.Globs}
+	return set.describe(bounds.Workspace), s.store.setWorkspace(ctx, workspaceScope{set, bounds})
 }
 
 // ClearScope lifts the scopes of the workspace around dir and of its conversations, and returns them.
 func (s *Supervisor) ClearScope(ctx context.Context, dir string) (lifted []api.Scope, err error) {
-	root := s.workspace(resolve(dir))
+	workspace := s.workspaceOf(resolve(dir))
 	for _, bound := range s.store.workspaceScopes() {
-		if model.Within(root, bound.Root) {
+		if model.Within(workspace, bound.Workspace) {
 			if err := s.store.setWorkspace(ctx, workspaceScope{record: bound.record}); err != nil {
 				return nil, err
 			}
-			lifted = append(lifted, bound.describe(bound.Root))
+			lifted = append(lifted, bound.describe(bound.Workspace))
 		}
 	}
-	s.eachConversation(root, func(talk *conversation) {
+	s.eachConversation(workspace, func(talk *conversation) {
 		if talk.scope != nil {
-			lifted = append(lifted, talk.describe(talk.Root))
+			lifted = append(lifted, talk.describe(talk.Workspace))
 			talk.scope, talk.Globs = nil, nil
 			s.store.saveSoon(talk)
 		}
@@ -43,23 +43,23 @@ func (s *Supervisor) ClearScope(ctx context.Context, dir string) (lifted []api.S
 
 // Scopes returns the scope of the workspace around dir, then its conversations, oldest first.
 func (s *Supervisor) Scopes(dir string) (scopes []api.Scope) {
-	root := s.workspace(resolve(dir))
+	workspace := s.workspaceOf(resolve(dir))
 	for _, bound := range s.store.workspaceScopes() {
-		if model.Within(root, bound.Root) {
-			scopes = append(scopes, bound.describe(bound.Root))
+		if model.Within(workspace, bound.Workspace) {
+			scopes = append(scopes, bound.describe(bound.Workspace))
 		}
 	}
-	s.eachConversation(root, func(talk *conversation) {
+	s.eachConversation(workspace, func(talk *conversation) {
 		if talk.Task != "" || len(talk.Touched) > 0 {
-			scopes = append(scopes, talk.describe(s.workspace(talk.Dir)))
+			scopes = append(scopes, talk.describe(s.workspaceOf(talk.Dir)))
 		}
 	})
 	return scopes
 }
 
-func (s *Supervisor) eachConversation(root string, use func(*conversation)) {
+func (s *Supervisor) eachConversation(workspace string, use func(*conversation)) {
 	for _, talk := range s.store.allConversations() {
-		if model.Within(talk.Dir, root) {
+		if model.Within(talk.Dir, workspace) {
 			talk.mu.Lock()
 			use(talk)
 			talk.mu.Unlock()

@@ -26,32 +26,33 @@ func (x *exchange) scopes() (scopes []*scope.Scope) {
 		scopes = append(scopes, x.talk.scope)
 	}
 	for _, bound := range x.store.workspaceScopes() {
-		root := bound.scope.Root
-		if model.Within(x.talk.Dir, root) || model.Within(x.event.Dir, root) || model.Within(root, x.talk.Dir) {
+		workspace := bound.scope.Workspace
+		if model.Within(x.talk.Dir, workspace) || model.Within(x.event.Dir, workspace) ||
+			model.Within(workspace, x.talk.Dir) {
 			scopes = append(scopes, bound.scope)
 		}
 	}
 	return scopes
 }
 
-func (c *conversation) tree(root string) *scope.Tree {
-	if c.trees[root] == nil {
-		c.trees[root] = scope.NewTree(root)
+func (c *conversation) tree(workspace string) *scope.Tree {
+	if c.trees[workspace] == nil {
+		c.trees[workspace] = scope.NewTree(workspace)
 	}
-	return c.trees[root]
+	return c.trees[workspace]
 }
 
 // excludes reports whether a scope forbids a change to a path.
 func (x *exchange) excludes(bounds *scope.Scope, path string, isDir bool) bool {
-	if model.Within(path, bounds.Root) {
-		return !bounds.Admits(path) && !x.talk.tree(bounds.Root).Holds(path, isDir)
+	if model.Within(path, bounds.Workspace) {
+		return !bounds.Admits(path) && !x.talk.tree(bounds.Workspace).Holds(path, isDir)
 	}
-	return model.Within(x.talk.Dir, bounds.Root) && !x.isScratch(path, bounds.Root)
+	return model.Within(x.talk.Dir, bounds.Workspace) && !x.isScratch(path, bounds.Workspace)
 }
 
 // isScratch reports whether a path outside the workspace is a temporary file, a
 // cache, or one of an agent's own notes.
-func (x *exchange) isScratch(path, root string) bool {
+func (x *exchange) isScratch(path, workspace string) bool {
 	if rest, inHome := strings.CutPrefix(path, x.self.home+"/"); inHome {
 		top, _, _ := strings.Cut(rest, "/")
 		isAgents := func(a *agent.Agent) bool { return a.Folder == top }
@@ -60,7 +61,7 @@ func (x *exchange) isScratch(path, root string) bool {
 	for _, temp := range []string{"/tmp", "/var/tmp", "/dev/shm", os.TempDir(), x.event.Vars["TMPDIR"]} {
 		if rest, inTemp := strings.CutPrefix(path, resolve(temp)+"/"); inTemp && filepath.IsAbs(temp) {
 			top, _, _ := strings.Cut(rest, "/")
-			return !model.Within(root, filepath.Join(resolve(temp), top)) // its neighbours are not scratch
+			return !model.Within(workspace, filepath.Join(resolve(temp), top)) // its neighbours are not scratch
 		}
 	}
 	return false
@@ -93,15 +94,16 @@ func (x *exchange) look(ctx context.Context) (changed []string) {
 	defer cancel()
 	looked := map[string]bool{}
 	for _, bounds := range x.scopes() {
-		if looked[bounds.Root] || x.talk.tooLarge[bounds.Root] {
+		if looked[bounds.Workspace] || x.talk.tooLarge[bounds.Workspace] {
 			continue
 		}
-		looked[bounds.Root] = true
-		paths, err := x.talk.tree(bounds.Root).Changes(ctx)
+		looked[bounds.Workspace] = true
+		paths, err := x.talk.tree(bounds.Workspace).Changes(ctx)
 		if err != nil {
-			x.talk.tooLarge[bounds.Root] = true
-			x.notify("%s is too large to compare after each call (%v), so only the writes that a call names are held to the scope.",
-				display.Path(bounds.Root), err)
+			x.talk.tooLarge[bounds.Workspace] = true
+			x.notify("%s is too large to compare after each call (%v), "+
+				"so only the writes that a call names are held to the scope.",
+				display.Path(bounds.Workspace), err)
 		}
 		changed = append(changed, paths...)
 	}
@@ -131,24 +133,27 @@ func (x *exchange) reportChanges(ctx context.Context, c *call, foreign func(path
 	scopes := x.scopes()
 	for _, path := range slices.Compact(changed) {
 		if slices.ContainsFunc(scopes, func(bounds *scope.Scope) bool { return x.excludes(bounds, path, false) }) {
-			if outside = append(outside, path); !c.asked || !c.names(path) {
+			outside = append(outside, path)
+			if !c.asked || !c.names(path) {
 				unforeseen = append(unforeseen, path)
 			}
 		}
 	}
-	if x.talk.touch(changed, outside) {
+	grew := x.talk.touch(changed, outside)
+	if grew {
 		x.store.saveSoon(x.talk)
 	}
 	if len(unforeseen) > 0 {
 		x.tell("%s changed outside the scope that the user set: %s. If this call did that and the task does not need it, "+
-			"undo just those changes; either way, tell the user.", display.Count(len(unforeseen), "file"), x.names(unforeseen))
+			"undo just those changes; either way, tell the user.",
+			display.Count(len(unforeseen), "file"), x.names(unforeseen))
 		x.notify("changed outside the scope: %s", x.names(unforeseen))
 	}
 }
 
 func (x *exchange) isByProduct(path string) bool {
-	if model.Within(path, x.root) {
-		return x.talk.tree(x.root).Holds(path, false)
+	if model.Within(path, x.workspace) {
+		return x.talk.tree(x.workspace).Holds(path, false)
 	}
-	return x.isScratch(path, x.root)
+	return x.isScratch(path, x.workspace)
 }
