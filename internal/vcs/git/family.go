@@ -6,6 +6,8 @@ import (
 
 	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
+
+	"trustwatch/internal/vcs/evidence"
 )
 
 const maxWorkTrees = 4096
@@ -24,7 +26,7 @@ func (r *Repo) MainWorkTree() (string, bool) {
 	}
 	// Anyone can name a directory in a config of their own, so it must point back too.
 	for _, candidate := range slices.Backward(candidates) {
-		if dir, err := resolveDir(r.CommonDir, candidate); err == nil {
+		if dir, err := evidence.ResolveDir(r.CommonDir, candidate); err == nil {
 			if gitDir, err := findGitDir(dir); err == nil && safefs.SameFile(gitDir, r.CommonDir) {
 				return dir, true
 			}
@@ -37,7 +39,7 @@ func (r *Repo) MainWorkTree() (string, bool) {
 // point back to it, sorted and with links resolved.
 func LinkedWorkTrees(gitDir string) []string {
 	var workTrees []string
-	for _, name := range listDir(filepath.Join(gitDir, "worktrees"), maxWorkTrees) {
+	for _, name := range evidence.ListDir(filepath.Join(gitDir, "worktrees"), maxWorkTrees) {
 		if workTree, ok := linkedWorkTree(gitDir, filepath.Join(gitDir, "worktrees", name)); ok {
 			workTrees = append(workTrees, workTree)
 		}
@@ -49,12 +51,12 @@ func LinkedWorkTrees(gitDir string) []string {
 // linkedWorkTree returns the worktree that adminDir names, if adminDir belongs
 // to commonDir and the worktree names it in turn.
 func linkedWorkTree(commonDir, adminDir string) (string, bool) {
-	pointer, err := readPointer(filepath.Join(adminDir, "gitdir"))
+	pointer, err := evidence.ReadPointer(filepath.Join(adminDir, "gitdir"))
 	dir, name := filepath.Split(pointer)
 	if err != nil || name != ".git" {
 		return "", false
 	}
-	workTree, err := resolveDir(adminDir, dir)
+	workTree, err := evidence.ResolveDir(adminDir, dir)
 	if err != nil {
 		return "", false
 	}

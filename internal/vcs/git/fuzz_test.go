@@ -31,8 +31,9 @@ func FuzzIndex(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		entries := 0
-		link, _ := decodeIndex(bytes.NewReader(data), sha1.Size, func(name []byte, _ IndexState) {
-			if entries++; len(name) > maxNameSize || bytes.IndexByte(name, 0) >= 0 {
+		link, _ := decodeIndex(bytes.NewReader(data), sha1.Size, func(name []byte, _ entry) {
+			entries++
+			if len(name) > maxNameSize || bytes.IndexByte(name, 0) >= 0 {
 				t.Fatalf("it read the name %.80q", name)
 			}
 		})
@@ -65,7 +66,7 @@ func FuzzPackIndex(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if found, _ := index.has(id); found && !bytes.Contains(data, id) {
+		if _, found, _ := index.find(id); found && !bytes.Contains(data, id) {
 			t.Fatalf("it found %x, which the file does not hold", id)
 		}
 	})

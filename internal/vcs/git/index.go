@@ -8,6 +8,9 @@ import (
 	"hash/maphash"
 	"io/fs"
 	"path/filepath"
+	"slices"
+
+	"trustwatch/internal/sys/safefs"
 )
 
 // IndexState is what the index says about a path.
@@ -29,83 +32,127 @@ func (s IndexState) String() string {
 // everything is Untracked. So is a path in a directory that a sparse index has
 // folded away: git gives a file an entry of its own when it checks it out.
 func (r *Repo) Index(rel string) (IndexState, error) {
+	index, err := r.listing()
+	return index.get(rel).state, err
+}
+
+// listing returns the index, which is empty if it cannot be read.
+func (r *Repo) listing() (*listing, error) {
 	s := r.settings()
 	path := filepath.Join(r.GitDir, "index")
-	load := func(path string) (*pathStates, error) { return loadIndex(path, s) }
-	states, err := r.index.get(path, load)
-	if err == nil && states.settings != s {
-		r.index.forget()
-		states, err = r.index.get(path, load)
+	load := func(path string) (*listing, error) { return loadIndex(path, s) }
+	index, err := r.index.Get(path, load)
+	if err == nil && index.settings != s {
+		r.index.Forget()
+		index, err = r.index.Get(path, load)
 	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return Untracked, nil
+		return &emptyListing, nil
 	case err != nil:
-		return Untracked, fmt.Errorf("reading %s: %w", path, err)
+		return &emptyListing, fmt.Errorf("reading %s: %w", path, err)
 	}
-	return states.get([]byte(filepath.Clean(rel))), nil
+	return index, nil
 }
 
-// pathStates keeps eight bytes a path, since a daemon holds many indexes: a
-// hash that no one can predict, with the state in its low bits.
-type pathStates struct {
+// listing keeps sixteen bytes a path, since a daemon holds many indexes. They
+// are hashes under a secret seed, so no one can aim for a collision.
+type listing struct {
 	settings settings
-	buckets  [256][]uint64
+	buckets  [256][]packedEntry
 }
 
-const stateMask = 3
+type packedEntry struct {
+	path       uint64 // its hash, with the kind and the state in the low bits
+	blob, stat uint32
+}
 
-var pathSeed = maphash.MakeSeed()
+const (
+	stateMask = 0b0011
+	kindMask  = 0b1100
+	kindShift = 2
+)
 
-func (p *pathStates) hash(path []byte) uint64 {
-	if p.settings.ignoreCase {
+var (
+	seed         = maphash.MakeSeed()
+	emptyListing listing
+)
+
+func fingerprint(id []byte) uint32 { return uint32(maphash.Bytes(seed, id)) }
+
+// statData is the part of a file's metadata that identifies one write, cut to git's 32 bits.
+type statData struct {
+	changed, modified [2]uint32 // seconds, nanoseconds
+	inode, size       uint32
+}
+
+func statDataOf(stat safefs.Stat) statData {
+	split := func(t int64) [2]uint32 { return [2]uint32{uint32(t / 1e9), uint32(t % 1e9)} }
+	return statData{split(stat.Changed), split(stat.Modified), uint32(stat.Number), uint32(stat.Size)}
+}
+
+func (s statData) fingerprint() uint32 { return uint32(maphash.Comparable(seed, s)) }
+
+func (l *listing) hash(path []byte) uint64 {
+	if l.settings.ignoreCase {
 		path = bytes.ToLower(path)
 	}
-	return maphash.Bytes(pathSeed, path) &^ stateMask
+	return maphash.Bytes(seed, path) &^ (stateMask | kindMask)
 }
 
-func (p *pathStates) add(path []byte, state IndexState) {
-	hash := p.hash(path)
-	p.buckets[hash>>56] = append(p.buckets[hash>>56], hash|uint64(state))
+func (l *listing) add(path []byte, e entry) {
+	hash := l.hash(path)
+	packed := packedEntry{hash | uint64(e.kind)<<kindShift | uint64(e.state), e.blob, e.stat}
+	l.buckets[hash>>56] = append(l.buckets[hash>>56], packed)
 }
 
-func (p *pathStates) get(path []byte) IndexState {
-	hash, state := p.hash(path), Untracked
-	for _, entry := range p.buckets[hash>>56] {
-		if entry&^stateMask == hash {
-			state = max(state, IndexState(entry&stateMask))
+func (l *listing) get(rel string) entry {
+	hash := l.hash([]byte(filepath.Clean(rel)))
+	var found entry
+	for _, packed := range l.buckets[hash>>56] {
+		state := IndexState(packed.path & stateMask)
+		if packed.path&^(stateMask|kindMask) == hash && state > found.state {
+			found = entry{state, kind(packed.path & kindMask >> kindShift), packed.blob, packed.stat}
 		}
 	}
-	return state
+	return found
 }
 
-func loadIndex(path string, s settings) (*pathStates, error) {
-	states := &pathStates{settings: s}
+// hasBlob reports whether any path has a blob.
+func (l *listing) hasBlob(id []byte) bool {
+	blob := fingerprint(id)
+	return slices.ContainsFunc(l.buckets[:], func(bucket []packedEntry) bool {
+		return slices.ContainsFunc(bucket, func(packed packedEntry) bool { return packed.blob == blob })
+	})
+}
+
+func loadIndex(path string, s settings) (*listing, error) {
+	index := &listing{settings: s}
 	// A split index starts with nameless entries, which replace shared ones in order.
-	var replacements []IndexState
-	link, err := readIndex(path, s.hash.Size(), func(name []byte, state IndexState) {
+	var replacements []entry
+	link, err := readIndex(path, s.hash.Size(), func(name []byte, e entry) {
 		if len(name) == 0 {
-			replacements = append(replacements, state)
+			replacements = append(replacements, e)
 		} else {
-			states.add(name, state)
+			index.add(name, e)
 		}
 	})
 	if err != nil || link == nil {
-		return states, err
+		return index, err
 	}
 	position := 0
 	shared := filepath.Join(filepath.Dir(path), "sharedindex."+hex.EncodeToString(link.shared))
-	_, err = readIndex(shared, s.hash.Size(), func(name []byte, state IndexState) {
+	_, err = readIndex(shared, s.hash.Size(), func(name []byte, e entry) {
 		if link.replaced.has(position) && len(replacements) > 0 {
-			state, replacements = replacements[0], replacements[1:]
+			e, replacements = replacements[0], replacements[1:]
 		}
 		if !link.deleted.has(position) {
-			states.add(name, state)
+			index.add(name, e)
 		}
 		position++
 	})
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("its other half, %s, is missing", filepath.Base(shared))
 	}
-	return states, err
+	return index, err
 }

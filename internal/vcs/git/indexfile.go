@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+
+	"trustwatch/internal/vcs/evidence"
 )
 
 const (
@@ -19,13 +21,17 @@ const (
 
 // The layout of an entry, from gitformat-index(5).
 const (
-	entryStatSize   = 40
-	entryModeOffset = 24
-	modeTypeMask    = 0o170000
-	modeGitlink     = 0o160000
-	modeDirectory   = 0o040000
-	flagExtended    = 0x4000
-	flagStageMask   = 0x3000
+	entryStatSize    = 40
+	entryInodeOffset = 20
+	entryModeOffset  = 24
+	entrySizeOffset  = 36
+	modeTypeMask     = 0o170000
+	modeLink         = 0o120000
+	modeFile         = 0o100000
+	modeGitlink      = 0o160000
+	modeDirectory    = 0o040000
+	flagExtended     = 0x4000
+	flagStageMask    = 0x3000
 )
 
 var (
@@ -39,8 +45,15 @@ type splitLink struct {
 	deleted, replaced bitmap
 }
 
-func readIndex(path string, hashSize int, visit func(name []byte, state IndexState)) (*splitLink, error) {
-	file, size, err := openRegular(path)
+// entry is what an index says of one path. Blob and stat are fingerprints.
+type entry struct {
+	state      IndexState
+	kind       kind
+	blob, stat uint32
+}
+
+func readIndex(path string, hashSize int, visit func(name []byte, e entry)) (*splitLink, error) {
+	file, size, err := evidence.OpenRegular(path)
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +65,7 @@ func readIndex(path string, hashSize int, visit func(name []byte, state IndexSta
 }
 
 // decodeIndex streams an index, less its final checksum. A name is valid only during its visit.
-func decodeIndex(source io.Reader, hashSize int, visit func(name []byte, state IndexState)) (*splitLink, error) {
+func decodeIndex(source io.Reader, hashSize int, visit func(name []byte, e entry)) (*splitLink, error) {
 	d := indexDecoder{in: bufio.NewReaderSize(source, maxNameSize), hashSize: hashSize}
 	header, ok := d.take(12)
 	if !ok || string(header[:4]) != "DIRC" {
@@ -68,15 +81,16 @@ func decodeIndex(source io.Reader, hashSize int, visit func(name []byte, state I
 	}
 	nameBytes := 0
 	for range count {
-		state, ok := d.entry()
+		e, ok := d.entry()
 		if !ok {
 			return nil, errIndexDamaged
 		}
 		// Version 4 can spell a long name in a few bytes.
-		if nameBytes += len(d.name); nameBytes > maxIndexSize {
+		nameBytes += len(d.name)
+		if nameBytes > maxIndexSize {
 			return nil, errIndexTooLarge
 		}
-		visit(d.name, state)
+		visit(d.name, e)
 	}
 	return d.extensions()
 }
@@ -95,38 +109,45 @@ func (d *indexDecoder) take(n int) ([]byte, bool) {
 	return data, err == nil
 }
 
-func (d *indexDecoder) entry() (IndexState, bool) {
+func (d *indexDecoder) entry() (entry, bool) {
 	size := entryStatSize + d.hashSize + 2
 	fixed, ok := d.take(size)
 	if !ok {
-		return Untracked, false
+		return entry{}, false
 	}
-	mode := binary.BigEndian.Uint32(fixed[entryModeOffset:]) & modeTypeMask
+	word := func(offset int) uint32 { return binary.BigEndian.Uint32(fixed[offset:]) }
+	mode := word(entryModeOffset)
 	flags := binary.BigEndian.Uint16(fixed[size-2:])
+	stat := statData{
+		changed:  [2]uint32{word(0), word(4)},
+		modified: [2]uint32{word(8), word(12)},
+		inode:    word(entryInodeOffset),
+		size:     word(entrySizeOffset),
+	}
+	e := entry{state: Tracked, kind: kindOf(mode), stat: stat.fingerprint()}
+	e.blob = fingerprint(fixed[entryStatSize : size-2])
+	switch {
+	case flags&flagStageMask != 0:
+		e.state = Unmerged
+	case mode&modeTypeMask == modeGitlink:
+		e.state = Submodule
+	case mode&modeTypeMask == modeDirectory:
+		e.state = Untracked
+	}
 	if flags&flagExtended != 0 {
 		d.take(2)
 		size += 2
 	}
-	if !d.readName(size) {
-		return Untracked, false
-	}
-	switch {
-	case flags&flagStageMask != 0:
-		return Unmerged, true
-	case mode == modeGitlink:
-		return Submodule, true
-	case mode == modeDirectory:
-		return Untracked, true
-	}
-	return Tracked, true
+	return e, d.readName(size)
 }
 
 // readName reads what follows the first size bytes of an entry.
 func (d *indexDecoder) readName(size int) bool {
 	keep := 0
 	if d.version == 4 {
-		drop, ok := d.varint()
-		if keep = len(d.name) - drop; !ok || keep < 0 {
+		drop, ok := readOffset(d.in, maxNameSize)
+		keep = len(d.name) - int(drop)
+		if !ok || keep < 0 {
 			return false
 		}
 	}
@@ -140,18 +161,6 @@ func (d *indexDecoder) readName(size int) bool {
 	}
 	_, ok := d.take(-(size + len(rest)) & 7)
 	return ok
-}
-
-// varint reads git's offset encoding, as far as a name's length needs.
-func (d *indexDecoder) varint() (int, bool) {
-	for value := 0; value <= maxNameSize; value++ {
-		c, err := d.in.ReadByte()
-		value = value<<7 | int(c&0x7F)
-		if c&0x80 == 0 {
-			return value, err == nil
-		}
-	}
-	return 0, false
 }
 
 // extensions looks for the only one that changes which paths the index holds.
@@ -192,7 +201,8 @@ func decodeLink(data []byte, hashSize int) (*splitLink, error) {
 	}
 	for _, bits := range []*bitmap{&link.deleted, &link.replaced} {
 		var ok bool
-		if *bits, rest, ok = decodeBitmap(rest); !ok {
+		*bits, rest, ok = decodeBitmap(rest)
+		if !ok {
 			return nil, errIndexDamaged
 		}
 	}
@@ -220,7 +230,8 @@ func decodeBitmap(data []byte) (bits bitmap, rest []byte, ok bool) {
 		// A marker gives a run of equal words, then a count of literal ones.
 		marker := binary.BigEndian.Uint64(words)
 		fill, run, literals := -(marker & 1), marker>>1&0xFFFFFFFF, marker>>33
-		if words = words[8:]; 8*literals > uint64(len(words)) || uint64(len(bits))+run > maxIndexEntries/64 {
+		words = words[8:]
+		if 8*literals > uint64(len(words)) || uint64(len(bits))+run > maxIndexEntries/64 {
 			return nil, nil, false
 		}
 		for range run {

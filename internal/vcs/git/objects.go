@@ -13,6 +13,8 @@ import (
 	"strings"
 
 	"trustwatch/internal/sys/safefs"
+
+	"trustwatch/internal/vcs/evidence"
 )
 
 const (
@@ -24,19 +26,27 @@ const (
 // HasBlob reports whether the object store holds content as it is, with LF line
 // endings, or as a git-lfs pointer. Objects are found by name and not opened.
 // What cannot be read counts as absent.
-func (r *Repo) HasBlob(content []byte) bool {
+func (r *Repo) HasBlob(content []byte) bool { return r.hasAny(r.blobIDs(content)) }
+
+func (r *Repo) hasAny(ids [][]byte) bool {
+	return slices.ContainsFunc(r.objectStores(), func(s *objectStore) bool {
+		return slices.ContainsFunc(ids, s.has)
+	})
+}
+
+// blobIDs names the blobs that git could check out as content.
+func (r *Repo) blobIDs(content []byte) [][]byte {
 	hash := r.settings().hash
 	ids := [][]byte{blobID(hash, content)}
-	if bytes.Contains(content, []byte("\r\n")) {
+	// Git converts every line or none.
+	if lines := bytes.Count(content, []byte("\r\n")); lines > 0 && lines == bytes.Count(content, []byte("\n")) {
 		ids = append(ids, blobID(hash, bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))))
 	}
 	if safefs.Exists(filepath.Join(r.CommonDir, "lfs")) {
 		const pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:%x\nsize %d\n"
 		ids = append(ids, blobID(hash, fmt.Appendf(nil, pointer, sha256.Sum256(content), len(content))))
 	}
-	return slices.ContainsFunc(r.objectStores(), func(s *objectStore) bool {
-		return slices.ContainsFunc(ids, s.has)
-	})
+	return ids
 }
 
 func blobID(hash crypto.Hash, content []byte) []byte {
@@ -49,8 +59,8 @@ func blobID(hash crypto.Hash, content []byte) []byte {
 // objectStore is one objects directory.
 type objectStore struct {
 	dir        string
-	alternates cached[[]string]
-	packs      cached[[]*packIndex]
+	alternates evidence.Cached[[]string]
+	packs      evidence.Cached[[]*packIndex]
 }
 
 // objectStores returns the repository's store and those it borrows from.
@@ -59,8 +69,10 @@ func (r *Repo) objectStores() []*objectStore {
 	defer r.storesMu.Unlock()
 	var stores []*objectStore
 	reached := map[string]*objectStore{}
-	for queue := []string{filepath.Join(r.CommonDir, "objects")}; len(queue) > 0 && len(stores) < maxStores; queue = queue[1:] {
+	queue := []string{filepath.Join(r.CommonDir, "objects")}
+	for len(queue) > 0 && len(stores) < maxStores {
 		dir := queue[0]
+		queue = queue[1:]
 		if reached[dir] != nil {
 			continue
 		}
@@ -70,7 +82,7 @@ func (r *Repo) objectStores() []*objectStore {
 		}
 		reached[dir] = store
 		stores = append(stores, store)
-		alternates, _ := store.alternates.get(dir+"/info/alternates", store.readAlternates)
+		alternates, _ := store.alternates.Get(dir+"/info/alternates", store.readAlternates)
 		queue = append(queue, alternates...)
 	}
 	r.stores = reached
@@ -78,7 +90,7 @@ func (r *Repo) objectStores() []*objectStore {
 }
 
 func (s *objectStore) readAlternates(path string) ([]string, error) {
-	data, err := readSmall(path, maxAlternatesSize)
+	data, err := evidence.ReadSmall(path, maxAlternatesSize)
 	var dirs []string
 	for line := range strings.SplitSeq(string(data), "\n") {
 		if line == "" || line[0] == '#' || len(dirs) == maxStores {
@@ -87,7 +99,7 @@ func (s *objectStore) readAlternates(path string) ([]string, error) {
 		if unquoted, err := strconv.Unquote(line); err == nil && line[0] == '"' {
 			line = unquoted
 		}
-		dir, err := resolveDir(s.dir, line)
+		dir, err := evidence.ResolveDir(s.dir, line)
 		if err != nil {
 			dir = filepath.Join(s.dir, line) // it may appear later, as a drive does
 			if filepath.IsAbs(line) {
@@ -99,18 +111,22 @@ func (s *objectStore) readAlternates(path string) ([]string, error) {
 	return dirs, err
 }
 
+func (s *objectStore) loosePath(id []byte) string {
+	name := hex.EncodeToString(id)
+	return s.dir + "/" + name[:2] + "/" + name[2:]
+}
+
 // has looks at loose objects first: gc deletes one only after its pack is there.
 func (s *objectStore) has(id []byte) bool {
-	name := hex.EncodeToString(id)
-	if safefs.Exists(s.dir + "/" + name[:2] + "/" + name[2:]) {
+	if safefs.Exists(s.loosePath(id)) {
 		return true
 	}
 	// A pack that vanishes was repacked into one that the listing did not show yet.
 	for range 3 {
-		packs, err := s.packs.get(s.dir+"/pack", readPackDir)
+		packs, err := s.packs.Get(s.dir+"/pack", readPackDir)
 		vanished := err != nil && !os.IsNotExist(err)
 		for _, pack := range packs {
-			found, err := pack.has(id)
+			_, found, err := pack.find(id)
 			if found {
 				return true
 			}
@@ -126,7 +142,7 @@ func (s *objectStore) has(id []byte) bool {
 // readPackDir leaves out damaged indexes. It fails, with the packs that it did
 // read, if one vanished meanwhile.
 func readPackDir(dir string) (packs []*packIndex, err error) {
-	for _, name := range listDir(dir, maxPackDirNames) {
+	for _, name := range evidence.ListDir(dir, maxPackDirNames) {
 		if !strings.HasSuffix(name, ".idx") {
 			continue
 		}

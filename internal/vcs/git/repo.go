@@ -17,6 +17,8 @@ import (
 
 	"trustwatch/internal/format/gitconfig"
 	"trustwatch/internal/sys/safefs"
+
+	"trustwatch/internal/vcs/evidence"
 )
 
 const maxConfigSize = 4 << 20
@@ -29,8 +31,10 @@ type Repo struct {
 	GitDir    string // holds HEAD and the index; links resolved
 	CommonDir string // holds objects, config and hooks; links resolved
 
-	config cached[settings]
-	index  cached[*pathStates]
+	config         evidence.Cached[settings]
+	index          evidence.Cached[*listing]
+	stashIndexes   evidence.Cached[[]string]
+	lock, hookLock evidence.Lock
 
 	storesMu sync.Mutex
 	stores   map[string]*objectStore
@@ -55,6 +59,15 @@ func Open(workTree string) (*Repo, error) {
 	return &Repo{WorkTree: workTree, GitDir: gitDir, CommonDir: commonDir}, nil
 }
 
+// OpenStore opens a git directory for its objects alone.
+func OpenStore(gitDir string) (*Repo, error) {
+	commonDir, err := findCommonDir(gitDir)
+	if err != nil {
+		return nil, fmt.Errorf("following %s/commondir: %w", gitDir, err)
+	}
+	return &Repo{GitDir: gitDir, CommonDir: commonDir}, nil
+}
+
 // LooksLikeGitDir is git's own test of a directory's shape, given which names it holds.
 func LooksLikeGitDir(has func(name string) bool) bool {
 	return has("HEAD") && (has("commondir") || has("objects") && has("refs"))
@@ -72,7 +85,7 @@ func findGitDir(workTree string) (string, error) {
 	if info.IsDir() {
 		return filepath.EvalSymlinks(dotGit)
 	}
-	line, err := readPointer(dotGit)
+	line, err := evidence.ReadPointer(dotGit)
 	if err != nil {
 		return "", err
 	}
@@ -80,16 +93,16 @@ func findGitDir(workTree string) (string, error) {
 	if !found || target == "" {
 		return "", fmt.Errorf(`%s does not start with "gitdir: " and a path`, dotGit)
 	}
-	return resolveDir(workTree, target)
+	return evidence.ResolveDir(workTree, target)
 }
 
 func findCommonDir(gitDir string) (string, error) {
-	target, err := readPointer(filepath.Join(gitDir, "commondir"))
+	target, err := evidence.ReadPointer(filepath.Join(gitDir, "commondir"))
 	if err != nil && !os.IsNotExist(err) {
 		return "", err
 	}
 	if target != "" {
-		return resolveDir(gitDir, target)
+		return evidence.ResolveDir(gitDir, target)
 	}
 	// `git worktree add` writes commondir only after the .git file.
 	if parent := filepath.Dir(gitDir); filepath.Base(parent) == "worktrees" &&
@@ -103,10 +116,11 @@ func findCommonDir(gitDir string) (string, error) {
 type settings struct {
 	hash       crypto.Hash
 	ignoreCase bool
+	ignoreMode bool // the file system keeps no executable bit
 }
 
 func (r *Repo) settings() settings {
-	s, err := r.config.get(filepath.Join(r.CommonDir, "config"), func(path string) (settings, error) {
+	s, err := r.config.Get(filepath.Join(r.CommonDir, "config"), func(path string) (settings, error) {
 		config := readConfig(path)
 		s := settings{hash: crypto.SHA1}
 		if format, _ := config.Get("extensions.objectFormat"); format.Value == "sha256" {
@@ -114,6 +128,10 @@ func (r *Repo) settings() settings {
 		}
 		ignoreCase, _ := config.Get("core.ignoreCase")
 		s.ignoreCase, _ = ignoreCase.Bool()
+		if fileMode, ok := config.Get("core.fileMode"); ok {
+			kept, _ := fileMode.Bool()
+			s.ignoreMode = !kept
+		}
 		return s, nil
 	})
 	if err != nil {
@@ -124,7 +142,16 @@ func (r *Repo) settings() settings {
 
 // readConfig returns as many entries as can be read, which may be none.
 func readConfig(path string) *gitconfig.File {
-	data, _ := readSmall(path, maxConfigSize)
+	data, _ := evidence.ReadSmall(path, maxConfigSize)
 	config, _ := gitconfig.Parse(data)
 	return config
+}
+
+// Metadata returns the directory that all work trees share.
+func (r *Repo) Metadata() string { return r.CommonDir }
+
+// Tracks reports whether the index lists a path.
+func (r *Repo) Tracks(rel string) bool {
+	state, _ := r.Index(rel) // one that cannot be read lists nothing
+	return state != Untracked
 }

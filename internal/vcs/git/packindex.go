@@ -5,6 +5,9 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io"
+	"strings"
+
+	"trustwatch/internal/vcs/evidence"
 )
 
 const (
@@ -22,7 +25,7 @@ type packIndex struct {
 }
 
 func readPackIndex(path string) (*packIndex, error) {
-	file, _, err := openRegular(path)
+	file, _, err := evidence.OpenRegular(path)
 	if err != nil {
 		return nil, err
 	}
@@ -44,17 +47,18 @@ func readPackIndex(path string) (*packIndex, error) {
 	return p, nil
 }
 
-func (p *packIndex) has(id []byte) (bool, error) {
+// find returns the position of a name among the sorted ones.
+func (p *packIndex) find(id []byte) (position int64, found bool, err error) {
 	low, high := int64(0), int64(p.fanout[id[0]])
 	if id[0] > 0 {
 		low = int64(p.fanout[id[0]-1])
 	}
 	if low == high {
-		return false, nil
+		return 0, false, nil
 	}
-	file, _, err := openRegular(p.path)
+	file, _, err := evidence.OpenRegular(p.path)
 	if err != nil {
-		return false, err
+		return 0, false, err
 	}
 	defer file.Close()
 
@@ -63,7 +67,7 @@ func (p *packIndex) has(id []byte) (bool, error) {
 	for high-low > namesPerRead {
 		middle := (low + high) / 2
 		if _, err := file.ReadAt(records[:size], p.names+middle*size); err != nil {
-			return false, err
+			return 0, false, err
 		}
 		if bytes.Compare(records[p.lead:size], id) <= 0 {
 			low = middle
@@ -73,12 +77,42 @@ func (p *packIndex) has(id []byte) (bool, error) {
 	}
 	records = records[:size*(high-low)]
 	if _, err := file.ReadAt(records, p.names+low*size); err != nil {
-		return false, err
+		return 0, false, err
 	}
-	for ; len(records) > 0; records = records[size:] {
-		if bytes.Equal(records[p.lead:size], id) {
-			return true, nil
+	for i := range high - low {
+		if bytes.Equal(records[i*size+p.lead:(i+1)*size], id) {
+			return low + i, true, nil
 		}
 	}
-	return false, nil
+	return 0, false, nil
+}
+
+func (p *packIndex) packPath() string { return strings.TrimSuffix(p.path, ".idx") + ".pack" }
+
+// offset returns where in the pack an object starts.
+func (p *packIndex) offset(id []byte) (int64, bool) {
+	position, found, _ := p.find(id)
+	if !found {
+		return 0, false
+	}
+	file, _, err := evidence.OpenRegular(p.path)
+	if err != nil {
+		return 0, false
+	}
+	defer file.Close()
+	count, size := int64(p.fanout[255]), int64(len(id))
+	offsets := p.names + count*(size+4) // past the names and their checksums
+	at := offsets + 4*position
+	if p.lead > 0 {
+		at = p.names + position*(p.lead+size)
+	}
+	var field [8]byte
+	_, err = file.ReadAt(field[:4], at)
+	offset := int64(binary.BigEndian.Uint32(field[:]))
+	const inLargeTable = 1 << 31
+	if err == nil && p.lead == 0 && offset >= inLargeTable {
+		_, err = file.ReadAt(field[:], offsets+4*count+8*(offset-inLargeTable))
+		offset = int64(binary.BigEndian.Uint64(field[:]))
+	}
+	return offset, err == nil
 }
