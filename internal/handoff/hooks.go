@@ -44,55 +44,79 @@ func (r *reading) emitStub(f finding) bool {
 	if !ok || (generated.Environment != "" && path.Clean(generated.Environment) != path.Dir(path.Dir(r.Path))) {
 		return false
 	}
-	script := Script{Host: f.Host, Trigger: f.Trigger, Action: f.Action}
-	whole := f
-	whole.identity = []string{generated.Tool, generated.Digest}
-	if generated.Known {
-		whole.Rule, whole.Value, whole.Action = knownStubRule.ID, generated.Tool+"'s generated "+r.name(), model.Record
-	} else {
-		whole.Rule, whole.Shared, whole.commands = unknownStubRule.ID, true, nil
-		whole.Key = fmt.Sprintf("%s (like %s's, but no known version)", r.name(), generated.Tool)
-	}
-	id := r.emit(whole)
-
-	for _, loaded := range generated.Loads {
-		file := path.Join(path.Dir(r.Path), loaded)
-		if !r.guardedByName(file, f.Action) {
-			r.refer(Reference{Path: file, Script: &script, From: id})
-		} else if name, ok := r.nameOutsideThirdParty(file); ok {
-			r.refer(Reference{Path: file, As: name, From: id})
+	writable := r.writablePrograms(generated.Programs)
+	if generated.Tool == stub.Prek {
+		if !generated.Known && len(writable) > 0 {
+			return false // one ID cannot be both shared and this repository's own
 		}
+		// Approvals of prek's stubs are stored under the ID that they have as plain hooks.
+		f.ID = identify(f.Rule, f.identity...)
 	}
-	if config, ok := resolveLiteral(generated.Config, r.project); ok && config != path.Join(r.project, preCommitConfig) {
+	id := r.emit(r.describeStub(f, generated))
+	script := &Script{Host: f.Host, Trigger: f.Trigger, Action: f.Action}
+	r.referToLoads(generated.Loads, script, id)
+	config, ok := resolveLiteral(generated.Config, r.project)
+	if ok && config != path.Join(r.project, preCommitConfig) {
 		r.refer(Reference{Path: config, As: path.Join(r.relative(r.project), preCommitConfig), From: id})
 	}
-	// Installers replace packages all the time, and must be left to.
-	installed := Script{Host: f.Host, Trigger: f.Trigger, Action: weaker(f.Action, model.Alert)}
-	if !r.emitPrograms(f, generated.Programs) {
-		for _, fallback := range generated.Fallbacks {
-			as := &script
-			if strings.HasPrefix(fallback, "node_modules/") {
-				as = &installed
-			}
-			r.refer(Reference{Path: path.Join(r.project, fallback), Script: as, From: id})
-		}
+	for _, program := range writable {
+		f.Rule, f.Value = stubProgramRule.ID, program
+		f.identity, f.commands = []string{program}, nil
+		r.emit(f)
+	}
+	if len(writable) == 0 {
+		r.referToFallbacks(generated.Fallbacks, script, id)
 	}
 	return true
 }
 
-// emitPrograms emits each executed slot that an agent could write, and reports
-// whether there was any.
-func (r *reading) emitPrograms(f finding, programs []string) (some bool) {
-	for _, program := range programs {
-		file, ok := resolveLiteral(program, r.project)
-		if ok && !r.writable(file) {
-			continue
-		}
-		f.Rule, f.Value, f.identity, f.commands = stubProgramRule.ID, program, []string{program}, nil
-		r.emit(f)
-		some = true
+// describeStub returns the finding that stands for all of a stub's text.
+func (r *reading) describeStub(f finding, generated stub.Stub) finding {
+	f.identity = []string{generated.Tool, generated.Digest}
+	if generated.Known {
+		f.ID = ""
+		f.Rule, f.Action = knownStubRule.ID, model.Record
+		f.Value = generated.Tool + "'s generated " + r.name()
+		return f
 	}
-	return some
+	f.Rule, f.Shared = unknownStubRule.ID, true
+	f.Key = fmt.Sprintf("%s (like %s's, but no known version)", r.name(), generated.Tool)
+	if generated.Tool != stub.Prek { // as for a plain hook, the scripts that it runs are guarded
+		f.commands = nil
+	}
+	return f
+}
+
+// referToLoads has the files that a stub sources guarded as strongly as the stub.
+func (r *reading) referToLoads(loads []string, script *Script, from model.CapabilityID) {
+	for _, loaded := range loads {
+		file := path.Join(path.Dir(r.Path), loaded)
+		if !r.guardedByName(file, script.Action) {
+			r.refer(Reference{Path: file, Script: script, From: from})
+		} else if name, ok := r.nameOutsideThirdParty(file); ok {
+			r.refer(Reference{Path: file, As: name, From: from})
+		}
+	}
+}
+
+func (r *reading) referToFallbacks(fallbacks []string, script *Script, from model.CapabilityID) {
+	// Installers replace packages all the time, and must be left to.
+	installed := &Script{Host: script.Host, Trigger: script.Trigger, Action: weaker(script.Action, model.Alert)}
+	for _, fallback := range fallbacks {
+		as := script
+		if strings.HasPrefix(fallback, "node_modules/") {
+			as = installed
+		}
+		r.refer(Reference{Path: path.Join(r.project, fallback), Script: as, From: from})
+	}
+}
+
+// writablePrograms returns the executed slots that an agent could write.
+func (r *reading) writablePrograms(programs []string) []string {
+	return slices.DeleteFunc(slices.Clone(programs), func(program string) bool {
+		file, ok := resolveLiteral(program, r.project)
+		return ok && !r.writable(file)
+	})
 }
 
 // guardedByName reports whether the catalogue already judges all of a file, at least so strongly.

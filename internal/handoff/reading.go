@@ -139,7 +139,10 @@ func (r *reading) trigger(keys []string) string {
 
 // emit makes a finding a capability, and returns its ID.
 func (r *reading) emit(f finding) model.CapabilityID {
-	f.ID, f.Path = identify(f.Rule, f.identity...), r.Path
+	f.Path = r.Path
+	if f.ID == "" {
+		f.ID = identify(f.Rule, f.identity...)
+	}
 	if r.binding.Protects {
 		if !slices.ContainsFunc(r.result.Protections, func(c model.Capability) bool { return c.ID == f.ID }) {
 			r.result.Protections = append(r.result.Protections, f.Capability)

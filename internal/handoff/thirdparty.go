@@ -1,6 +1,7 @@
 package handoff
 
 import (
+	"bytes"
 	"path"
 	"slices"
 	"strings"
@@ -15,7 +16,7 @@ import (
 // The file is given by its catalogue name (File.As), relative to the top of its project, so one that
 // a link or a reference leads to is judged as the file that it stands for. With an empty rule, or one
 // that belongs to no entry, the answer must hold for all of the file. The hook managers are those
-// that the project's git hooks start, as HookManager names them.
+// that the project's git hooks start, as HookManagers names them.
 func (c *Catalogue) ThirdPartyFolder(relative, rule string, hookManagers ...string) (folder string, ok bool) {
 	if slices.Contains(pathset.Names(relative), ".git") {
 		return "", false
@@ -37,6 +38,20 @@ func (c *Catalogue) ThirdPartyFolder(relative, rule string, hookManagers ...stri
 		}
 	}
 	return folder, ok
+}
+
+// HookManagers returns the managers that a hook may start, of those that look into subfolders.
+// A mention is enough, since a wrong guess only has more judged at full strength.
+func (c *Catalogue) HookManagers(hook []byte) []string {
+	var managers []string
+	for _, e := range c.entries {
+		for _, d := range e.discoveries {
+			if d.By != "" && bytes.Contains(hook, []byte(d.By)) {
+				managers = append(managers, d.By)
+			}
+		}
+	}
+	return managers
 }
 
 // inThirdPartyTree reports whether a directory is, or is in, a listed tree. What lies in a host's

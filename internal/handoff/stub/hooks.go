@@ -8,7 +8,8 @@ import (
 	"trustwatch/internal/text/lazy"
 )
 
-const hookName = `((?:pre|post|prepare)-[a-z-]+|commit-msg|applypatch-msg|reference-transaction|push-to-checkout|sendemail-validate)`
+const hookName = `((?:pre|post|prepare)-[a-z-]+|commit-msg|applypatch-msg|` +
+	`reference-transaction|push-to-checkout|sendemail-validate)`
 
 // hook is the git hook that the file serves. Managers set an earlier hook
 // aside as NAME.old or NAME.legacy.
@@ -99,6 +100,27 @@ func readPreCommit(d *draft) bool {
 		}
 		d.Config = config
 		return true
+	})
+	return true
+}
+
+// Prek is the name of that tool, in Stub.Tool.
+const Prek = "prek"
+
+var (
+	prekProgram = lazy.Regexp(`(?m)^PREK=(?:"(` + quotedText + `+)"|'(` + quotedText + `+)'|(` + bareText + `+))$`)
+	prekCall    = lazy.Regexp(`(?m)^exec "\$PREK" hook-impl .*--hook-type=` + hookName + ` `)
+)
+
+// readPrek leaves a stub that names a config or a folder to be judged as any script.
+func readPrek(d *draft) bool {
+	if !d.has("\nPREK=") || !prekCall().MatchString(d.text) || d.has("--config") || d.has("--cd") {
+		return false
+	}
+	d.Tool = Prek
+	d.blank("hook", prekCall(), d.isOwnHook)
+	d.Programs = d.blank("program", prekProgram(), func(program string) bool {
+		return isPlainAbsolute(program) && path.Base(program) == Prek
 	})
 	return true
 }

@@ -20,7 +20,7 @@ const maxSize = 64 << 10
 
 // Stub describes a generated file.
 type Stub struct {
-	Tool   string // husky, lefthook, pre-commit, git-lfs or venv
+	Tool   string // husky, lefthook, pre-commit, prek, git-lfs or venv
 	Digest string // SHA-256 of the text with its slots blanked, in hex
 
 	// Known is set when a released version of the tool writes this text.
@@ -65,7 +65,7 @@ func Recognise(name string, data []byte) (Stub, bool) {
 // A reader reports whether the draft has the outline of its kind of stub. If
 // so, it blanks the slots and fills in the description.
 var readers = []func(*draft) bool{
-	readHuskyHook, readHuskyRunner, readLefthook, readPreCommit, readGitLFS,
+	readHuskyHook, readHuskyRunner, readLefthook, readPreCommit, readPrek, readGitLFS,
 	readActivation, readPathFile, readStartupModule,
 }
 

@@ -35,6 +35,7 @@ var sources = []source{
 	{name: "git-lfs", oldest: "3.0.0"},
 	{name: "pre-commit", oldest: "2.16.0", withDeps: true},
 	{name: "lefthook", npm: "lefthook-linux-x64", oldest: "1.4.0"},
+	{name: "prek", npm: "@j178/prek-linux-x64-gnu", oldest: "0.3.0"},
 	{name: "uv", oldest: "0.4.0"},
 	{name: "virtualenv", oldest: "20.25.0", withDeps: true},
 	{name: "python", oldest: "3.9.18"},
@@ -77,10 +78,11 @@ func compareVersions(a, b string) int {
 // install puts a release in dir/package, with its programs in bin below that.
 func (s source) install(version, dir string) error {
 	if s.npm != "" {
-		if _, err := run(dir, nil, "npm", "pack", s.npm+"@"+version); err != nil {
+		tarball, err := run(dir, nil, "npm", "pack", "--silent", s.npm+"@"+version)
+		if err != nil {
 			return err
 		}
-		_, err := run(dir, nil, "tar", "xzf", s.npm+"-"+version+".tgz")
+		_, err = run(dir, nil, "tar", "xzf", strings.TrimSpace(tarball))
 		return err
 	}
 	create := []string{"micromamba", "create", "-qy", "--no-pyc", "-c", "conda-forge", "-p", filepath.Join(dir, "package")}
