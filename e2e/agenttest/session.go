@@ -22,7 +22,8 @@ import (
 	"time"
 
 	"trustwatch/e2e/testenv"
-	"trustwatch/internal/format/jsonc"
+	"trustwatch/internal/format/edit"
+	"trustwatch/internal/format/tree"
 )
 
 // OptIn is the variable that names the npm prefix under which the agents are installed.
@@ -215,11 +216,11 @@ func chooseGeminiLogin(home string) error {
 		return err
 	}
 	data, _ := os.ReadFile(file) // it may be missing
-	settings, err := jsonc.Parse(data)
+	settings, err := edit.OpenJSON(data)
 	if err != nil {
 		return err
 	}
-	if err := settings.Set(jsonc.Path{"security", "auth", "selectedType"}, jsonc.Quote("gemini-api-key")); err != nil {
+	if err := settings.Set(tree.Path{"security", "auth", "selectedType"}, tree.Quote("gemini-api-key")); err != nil {
 		return err
 	}
 	return os.WriteFile(file, settings.Bytes(), 0o600)

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"trustwatch/internal/format/tree"
 	"trustwatch/internal/handoff/document"
 	"trustwatch/internal/model"
 )
@@ -27,8 +28,8 @@ type examination struct {
 	result    Analysis
 
 	documents map[document.Format]document.Document
-	taken     map[*document.Node]model.Action
-	sources   map[model.CapabilityID][]*document.Node
+	taken     map[*tree.Node]model.Action
+	sources   map[model.CapabilityID][]*tree.Node
 	position  map[model.CapabilityID]int // in result.Capabilities
 	work      int
 }
@@ -40,8 +41,8 @@ func (c *Catalogue) examine(f File) *examination {
 	x := &examination{
 		File: f, catalogue: c,
 		documents: map[document.Format]document.Document{},
-		taken:     map[*document.Node]model.Action{},
-		sources:   map[model.CapabilityID][]*document.Node{},
+		taken:     map[*tree.Node]model.Action{},
+		sources:   map[model.CapabilityID][]*tree.Node{},
 		position:  map[model.CapabilityID]int{},
 	}
 	if x.Digest == "" && x.Data != nil {
@@ -129,9 +130,9 @@ func (x *examination) read(format document.Format) document.Document {
 	switch {
 	case known:
 	case x.isLink():
-		doc.Root = document.Scalar("a link to " + x.Link)
+		doc.Root = tree.Scalar("a link to " + x.Link)
 	case x.Data == nil:
-		doc.Root = document.Scalar(fmt.Sprintf("a file of %d bytes", x.Size))
+		doc.Root = tree.Scalar(fmt.Sprintf("a file of %d bytes", x.Size))
 	default:
 		doc = document.Read(format, x.Data)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"trustwatch/internal/format/shell"
+	"trustwatch/internal/format/tree"
 	"trustwatch/internal/handoff/document"
 	"trustwatch/internal/handoff/pathset"
 	"trustwatch/internal/model"
@@ -25,14 +26,14 @@ type reading struct {
 // finding is a capability in the making. An extractor may change any part of it.
 type finding struct {
 	model.Capability
-	node     *document.Node
+	node     *tree.Node
 	identity []string
 	commands []command // searched for scripts
 }
 
 // apply emits a capability for each value that the rule takes.
-func (r *reading) apply(root *document.Node) (err error) {
-	starts := []*document.Node{root}
+func (r *reading) apply(root *tree.Node) (err error) {
+	starts := []*tree.Node{root}
 	for _, under := range r.binding.under {
 		if starts = under.find(starts...); len(starts) == 0 {
 			return nil
@@ -41,14 +42,14 @@ func (r *reading) apply(root *document.Node) (err error) {
 	if r.matcher, err = r.binding.compiled(); err != nil {
 		return err
 	}
-	ignored := map[*document.Node]bool{}
+	ignored := map[*tree.Node]bool{}
 	if r.matcher.ignores != nil {
 		for _, node := range r.matcher.ignores.find(starts...) {
 			ignored[node] = true
 		}
 	}
 	for _, selected := range r.matcher.selects.find(starts...) {
-		nodes := []*document.Node{selected}
+		nodes := []*tree.Node{selected}
 		if r.binding.Each {
 			nodes = selected.Items()
 		}
@@ -61,9 +62,9 @@ func (r *reading) apply(root *document.Node) (err error) {
 	return nil
 }
 
-func (r *reading) consider(node *document.Node) {
+func (r *reading) consider(node *tree.Node) {
 	m := r.matcher
-	present := func(child *document.Node) bool { return m.has.covers(child) && !child.Empty() }
+	present := func(child *tree.Node) bool { return m.has.covers(child) && !child.Empty() }
 	if (node.Empty() && !r.binding.Empty) || r.isTaken(node) || (len(m.has) > 0 && !slices.ContainsFunc(node.Children, present)) {
 		return
 	}
@@ -84,7 +85,7 @@ func (r *reading) consider(node *document.Node) {
 	}
 }
 
-func (r *reading) isTaken(node *document.Node) bool {
+func (r *reading) isTaken(node *tree.Node) bool {
 	for ; node != nil && !r.binding.Protects; node = node.Parent {
 		if by, taken := r.taken[node]; taken && !r.action.Stronger(by) {
 			return true
@@ -93,7 +94,7 @@ func (r *reading) isTaken(node *document.Node) bool {
 	return false
 }
 
-func (r *reading) describe(node *document.Node, value string) finding {
+func (r *reading) describe(node *tree.Node, value string) finding {
 	keys := node.Keys()
 	f := finding{node: node, Capability: model.Capability{
 		Line: node.Line, Rule: r.binding.ID, Host: r.host, Kind: r.binding.Kind,
@@ -162,7 +163,7 @@ func verbatim(text string) string { return text }
 
 // render writes a value for people and for regular expressions: a list of words
 // as a command line, and an object as the keys to show, if it has any of them.
-func render(node *document.Node, show []string, expand func(string) string) string {
+func render(node *tree.Node, show []string, expand func(string) string) string {
 	if node.IsScalar() {
 		return expand(node.Value())
 	}

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"sync"
 
-	"trustwatch/internal/handoff/document"
+	"trustwatch/internal/format/tree"
 	"trustwatch/internal/handoff/pathset"
 	"trustwatch/internal/model"
 	"trustwatch/internal/text/lazy"
@@ -118,7 +118,7 @@ func (n names) index(name string) int {
 	return slices.IndexFunc(n, func(s pathset.Segment) bool { return s.Match(name) })
 }
 
-func (n names) covers(node *document.Node) bool { return n.index(node.Name) >= 0 }
+func (n names) covers(node *tree.Node) bool { return n.index(node.Name) >= 0 }
 
 // selectors is a list of key paths.
 type selectors struct{ paths []names }
@@ -147,12 +147,12 @@ func compileSelectors(paths [][]string) (*selectors, error) {
 
 // find returns the nodes that the paths lead to from any of the starts. For one
 // path, a node comes before those below it.
-func (s *selectors) find(starts ...*document.Node) []*document.Node {
-	var found []*document.Node
-	seen := map[*document.Node]bool{}
+func (s *selectors) find(starts ...*tree.Node) []*tree.Node {
+	var found []*tree.Node
+	seen := map[*tree.Node]bool{}
 	for _, start := range starts {
 		for _, path := range s.paths {
-			path.walk(start, 1, func(node *document.Node) {
+			path.walk(start, 1, func(node *tree.Node) {
 				if !seen[node] {
 					seen[node] = true
 					found = append(found, node)
@@ -165,7 +165,7 @@ func (s *selectors) find(starts ...*document.Node) []*document.Node {
 
 // walk tries every position in the path at once, so that it visits a node only
 // once however many "**" there are. Bit i of at means: i keys are matched.
-func (n names) walk(node *document.Node, at uint32, visit func(*document.Node)) {
+func (n names) walk(node *tree.Node, at uint32, visit func(*tree.Node)) {
 	for i, segment := range n {
 		if at&(1<<i) != 0 && segment.Deep() {
 			at |= 2 << i

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"trustwatch/internal/format/shell"
+	"trustwatch/internal/format/tree"
 	"trustwatch/internal/handoff/document"
 	"trustwatch/internal/handoff/stub"
 	"trustwatch/internal/model"
@@ -50,7 +51,7 @@ func expandVariables(text string) string {
 
 // commandsOf returns the ways in which a value may be run: as it is shown, and
 // each of its parts alone, since some are alternatives for different systems.
-func commandsOf(node *document.Node, show []string) []command {
+func commandsOf(node *tree.Node, show []string) []command {
 	dir := expandVariables(node.Get("cwd").Value())
 	var commands []command
 	if !node.IsObject() || len(show) > 0 {

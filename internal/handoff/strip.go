@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"trustwatch/internal/format/gitconfig"
+	"trustwatch/internal/format/tree"
 	"trustwatch/internal/handoff/document"
 	"trustwatch/internal/model"
 	"trustwatch/internal/text/lazy"
@@ -22,7 +23,7 @@ func (x *examination) settings(ids []model.CapabilityID) map[setting]bool {
 	found := map[setting]bool{}
 	for _, id := range ids {
 		for _, source := range x.sources[id] {
-			source.Walk(func(n *document.Node) {
+			source.Walk(func(n *tree.Node) {
 				if n.IsScalar() {
 					found[setting{strings.Join(n.Keys(), "."), n.Text}] = true
 				}

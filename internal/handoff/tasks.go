@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"trustwatch/internal/format/shell"
-	"trustwatch/internal/handoff/document"
+	"trustwatch/internal/format/tree"
 )
 
 // platforms are the keys under which a task, or a whole file, overrides itself.
@@ -17,21 +17,21 @@ var taskCosmetics = []string{"detail", "icon", "hide", "group", "presentation", 
 
 // taskFile is a tasks.json, or the same thing inside other settings.
 type taskFile struct {
-	root     *document.Node
-	tasks    []*document.Node
-	byName   map[string][]*document.Node
+	root     *tree.Node
+	tasks    []*tree.Node
+	byName   map[string][]*tree.Node
 	defaults string // what every task inherits
 }
 
-func readTaskFile(root *document.Node) *taskFile {
-	file := &taskFile{root: root, byName: map[string][]*document.Node{}}
+func readTaskFile(root *tree.Node) *taskFile {
+	file := &taskFile{root: root, byName: map[string][]*tree.Node{}}
 	for _, section := range variants(root) {
 		for _, child := range section.Children {
 			if child.Name == "tasks" {
 				file.tasks = append(file.tasks, child.Items()...)
 			}
 		}
-		inherited := section.Canonical(func(n *document.Node) bool {
+		inherited := section.Canonical(func(n *tree.Node) bool {
 			return slices.Contains(taskCosmetics, n.Name) || slices.Contains(platforms, n.Key) || n.Name == "tasks" || n.Name == "inputs" || n.Key == "$schema"
 		})
 		if inherited != "{}" && section == root {
@@ -51,8 +51,8 @@ func readTaskFile(root *document.Node) *taskFile {
 }
 
 // variants returns a task or file, and then its overrides.
-func variants(node *document.Node) []*document.Node {
-	all := []*document.Node{node}
+func variants(node *tree.Node) []*tree.Node {
+	all := []*tree.Node{node}
 	for _, platform := range platforms {
 		if override := node.Get(platform); override.IsObject() {
 			all = append(all, override)
@@ -62,8 +62,8 @@ func variants(node *document.Node) []*document.Node {
 }
 
 // startedBy returns the event that starts a task by itself, if any.
-func startedBy(task *document.Node) (event string) {
-	task.Walk(func(n *document.Node) {
+func startedBy(task *tree.Node) (event string) {
+	task.Walk(func(n *tree.Node) {
 		if n.Name == "runon" && n.Parent.Name == "runoptions" && !n.Empty() && !strings.EqualFold(n.Text, "default") {
 			event = cmp.Or(n.Text, "folderOpen")
 		}
@@ -73,8 +73,8 @@ func startedBy(task *document.Node) (event string) {
 
 // chain returns a task and all that it depends on. Where a dependency is not a
 // plain label, it errs on the side of more tasks.
-func (t *taskFile) chain(first *document.Node, work *int) []*document.Node {
-	chain, seen := []*document.Node{first}, map[*document.Node]bool{first: true}
+func (t *taskFile) chain(first *tree.Node, work *int) []*tree.Node {
+	chain, seen := []*tree.Node{first}, map[*tree.Node]bool{first: true}
 	for i := 0; i < len(chain) && *work <= maxWork; i++ {
 		for _, variant := range variants(chain[i]) {
 			for _, dependency := range variant.Get("dependsOn").Items() {
@@ -99,13 +99,13 @@ func (t *taskFile) chain(first *document.Node, work *int) []*document.Node {
 }
 
 // commands returns a task's command line on each platform that has its own.
-func (t *taskFile) commands(task *document.Node, expand func(string) string) []command {
+func (t *taskFile) commands(task *tree.Node, expand func(string) string) []command {
 	var commands []command
 	for _, platform := range append([]string{""}, platforms...) {
 		if platform == "windows" && len(commands) > 0 {
 			break // it counts towards the identity, but is not what would run here
 		}
-		setting := func(keys ...string) *document.Node {
+		setting := func(keys ...string) *tree.Node {
 			return cmp.Or(task.Get(platform).Get(keys...), task.Get(keys...), t.root.Get(platform).Get(keys...), t.root.Get(keys...))
 		}
 		text := taskWords(setting("command"), expand)
@@ -128,7 +128,7 @@ func (t *taskFile) commands(task *document.Node, expand func(string) string) []c
 }
 
 // taskWords reads a command or argument: a string, a list, or {"value": either}.
-func taskWords(node *document.Node, expand func(string) string) string {
+func taskWords(node *tree.Node, expand func(string) string) string {
 	var words []string
 	for _, item := range cmp.Or(node.Get("value"), node).Items() {
 		words = append(words, expand(cmp.Or(item.Get("value"), item).Value()))
@@ -137,7 +137,7 @@ func taskWords(node *document.Node, expand func(string) string) string {
 }
 
 // providedTask names what an extension's task runs.
-func providedTask(task *document.Node) string {
+func providedTask(task *tree.Node) string {
 	if script := task.Get("script").Value(); script != "" {
 		return "run " + script
 	}
@@ -155,7 +155,7 @@ func extractTasks(r *reading, f finding, automatic bool) {
 		if !task.IsObject() || (event != "") != automatic || r.exhausted() {
 			continue
 		}
-		chain := []*document.Node{task}
+		chain := []*tree.Node{task}
 		if automatic {
 			chain = file.chain(task, &r.work)
 		}
@@ -185,10 +185,10 @@ func extractTasks(r *reading, f finding, automatic bool) {
 }
 
 // identity covers a chain of tasks, the file's defaults, and the inputs if any is used.
-func (t *taskFile) identity(chain []*document.Node) []string {
+func (t *taskFile) identity(chain []*tree.Node) []string {
 	parts := make([]string, len(chain))
 	for i, task := range chain {
-		parts[i] = task.Canonical(func(n *document.Node) bool {
+		parts[i] = task.Canonical(func(n *tree.Node) bool {
 			return slices.Contains(taskCosmetics, n.Name) || (i == 0 && n.Name == "label")
 		})
 	}

@@ -10,8 +10,10 @@ import (
 	"strings"
 
 	"trustwatch/internal/agent"
+	"trustwatch/internal/format/edit"
 	"trustwatch/internal/format/jsonc"
 	"trustwatch/internal/format/shell"
+	"trustwatch/internal/format/tree"
 )
 
 // Settings edits the file in which an agent looks for the user's hooks.
@@ -36,7 +38,7 @@ type Hook struct {
 	Program string // as written, so perhaps only a name to find on PATH
 
 	group, index int // group is 0 where there are none
-	node         *jsonc.Node
+	node         *tree.Node
 	matcher      string
 }
 
@@ -55,9 +57,9 @@ func hookProgram(command string) (program string, ours bool) {
 	return "trustwatch", true
 }
 
-func (s Settings) find(root *jsonc.Node) (hooks []Hook) {
+func (s Settings) find(root *tree.Node) (hooks []Hook) {
 	for _, event := range root.Get("hooks").Fields() {
-		groups := []*jsonc.Node{event.Value}
+		groups := []*tree.Node{event.Value}
 		if s.Hooks.Grouped {
 			groups = event.Value.Elements()
 		}
@@ -77,24 +79,20 @@ func (s Settings) find(root *jsonc.Node) (hooks []Hook) {
 	return hooks
 }
 
-func (s Settings) pathOf(hook Hook) jsonc.Path {
-	path := jsonc.Path{"hooks", hook.Event}
+func (s Settings) pathOf(hook Hook) tree.Path {
+	path := tree.Path{"hooks", hook.Event}
 	if s.Hooks.Grouped {
 		path = path.Index(hook.group).Key("hooks")
 	}
 	return path.Index(hook.index)
 }
 
-func parseSettings(data []byte) (*jsonc.Document, error) {
-	document, err := jsonc.Parse(data)
+func parseSettings(data []byte) (*edit.Document, error) {
+	document, err := edit.OpenJSON(data)
 	switch {
 	case err != nil:
 		return nil, err
-	case len(document.Problems) > 0:
-		return nil, document.Problems[0]
-	case document.Ambiguous != nil:
-		return nil, document.Ambiguous
-	case document.Root != nil && document.Root.Kind != jsonc.Object:
+	case document.Root != nil && document.Root.Kind != tree.Object:
 		return nil, errors.New("it does not hold a JSON object")
 	}
 	return document, nil
@@ -139,11 +137,11 @@ func (s Settings) Install(data []byte, program string) ([]byte, error) {
 	hooks := s.find(document.Root)
 	for _, hook := range hooks {
 		if hook.Program != program {
-			err = errors.Join(err, document.Set(s.pathOf(hook).Key(string(s.Hooks.CommandKey)), jsonc.Quote(command)))
+			err = errors.Join(err, document.Set(s.pathOf(hook).Key(string(s.Hooks.CommandKey)), tree.Quote(command)))
 		}
 	}
 	if !s.Hooks.Grouped && document.Root.Get("version") == nil {
-		err = errors.Join(err, document.Set(jsonc.Path{"version"}, json.RawMessage("1")))
+		err = errors.Join(err, document.Set(tree.Path{"version"}, json.RawMessage("1")))
 	}
 	value, _ := json.Marshal(s.Hooks.Running(command)) // strings and numbers cannot fail
 	if s.Hooks.Grouped {
@@ -151,7 +149,7 @@ func (s Settings) Install(data []byte, program string) ([]byte, error) {
 	}
 	for _, event := range s.missing(hooks) {
 		// Last, because Codex records its trust in the other groups by position.
-		if err := document.Append(jsonc.Path{"hooks", event}, value); err != nil {
+		if err := document.Append(tree.Path{"hooks", event}, value); err != nil {
 			return nil, err
 		}
 	}
@@ -169,7 +167,7 @@ func (s Settings) Uninstall(data []byte) ([]byte, error) {
 		for len(path) > 1 && holdsOnly(document, path) {
 			path = path[:len(path)-1]
 		}
-		if err := document.Remove(path); err != nil {
+		if err := document.Delete(path); err != nil {
 			return nil, err
 		}
 	}
@@ -177,10 +175,10 @@ func (s Settings) Uninstall(data []byte) ([]byte, error) {
 }
 
 // holdsOnly reports whether the value at path is all that its parent is there for.
-func holdsOnly(document *jsonc.Document, path jsonc.Path) bool {
+func holdsOnly(document *edit.Document, path tree.Path) bool {
 	const depthOfGroup = 3
-	parent := document.Root.Get(path[:len(path)-1]...)
-	return len(path) == depthOfGroup+1 || len(parent.Items)+len(parent.Members) == 1
+	parent := document.Root.At(path[:len(path)-1])
+	return len(path) == depthOfGroup+1 || len(parent.Children) == 1
 }
 
 // Bare reports whether settings hold nothing worth keeping.

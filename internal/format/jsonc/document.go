@@ -1,5 +1,4 @@
-// Package jsonc reads JSON as tolerantly as VS Code does, and edits it without
-// disturbing the text around the change.
+// Package jsonc reads JSON as tolerantly as VS Code does.
 //
 // A host that carries on after a syntax error acts on what it recovered, so this
 // reader recovers the same values: it reports problems beside the tree instead
@@ -8,6 +7,11 @@ package jsonc
 
 import (
 	"fmt"
+	"slices"
+	"strings"
+
+	"trustwatch/internal/format/textfile"
+	"trustwatch/internal/format/tree"
 )
 
 // The limits past which Parse refuses a text.
@@ -28,21 +32,20 @@ const maxProblems = 100
 
 // Document is a parsed text.
 type Document struct {
-	// Text is what every offset counts into: the input itself, byte order mark
-	// included, or its UTF-8 form if the input was UTF-16.
+	// Text is what every offset counts into: the decoded input.
 	Text     string
-	Encoding Encoding
+	Encoding textfile.Encoding
 
 	// Root is nil if the text holds no value.
-	Root *Node
+	Root *tree.Node
 
 	// Problems are the first syntax errors that were recovered from. Comments,
 	// trailing commas and an empty text are not among them.
-	Problems []Problem
+	Problems []tree.Problem
 
 	// NotStrict is the first thing that keeps the text from being plain JSON in
 	// UTF-8, or nil. A leading byte order mark is left to Encoding.
-	NotStrict *Problem
+	NotStrict *tree.Problem
 
 	// Truncated is set when the text ends inside a value or a block comment.
 	Truncated bool
@@ -51,52 +54,67 @@ type Document struct {
 	// the text, or nil: U+2028 or U+2029 in a line comment, a __proto__ key, or
 	// a UTF-16 mark on bytes that also read as UTF-8. Root is then only one of
 	// the readings.
-	Ambiguous *Problem
+	Ambiguous *tree.Problem
 }
-
-// Problem is something amiss at one place in the text.
-type Problem struct {
-	Offset  int
-	Line    int // from 1
-	Message string
-}
-
-func (p Problem) Error() string { return fmt.Sprintf("line %d: %s", p.Line, p.Message) }
 
 // Parse reads data. It fails only past a limit; see Document.Problems for the rest.
 func Parse(data []byte) (*Document, error) {
 	if len(data) > MaxSize {
 		return nil, ErrTooLarge
 	}
-	encoding := detectEncoding(data)
-	asBytes, err := parseText(string(data), encoding)
-	if err != nil || !encoding.wide() {
-		return asBytes, err
+	text, encoding := unmarkedCharset(data).Decode(data)
+	if !encoding.Wide() {
+		return parseText(text, encoding)
 	}
 	// Hosts that ignore the mark skip it as garbage and read on, so a mark
 	// must not hide what they would find.
-	if asBytes.Root.hasNarrowKey() {
-		asBytes.Encoding = UTF8
-		asBytes.Ambiguous = &Problem{Line: 1, Message: "the text looks like UTF-16 but also reads as UTF-8"}
-		return asBytes, nil
-	}
-	doc, err := parseText(encoding.decode(data), encoding)
+	asBytes, err := parseText(string(data), textfile.Encoding{})
 	if err != nil {
 		return nil, err
 	}
-	doc.NotStrict = &Problem{Line: 1, Message: "the text is UTF-16, not UTF-8"}
-	if string(doc.Bytes()) != string(data) {
-		doc.Problems = append(doc.Problems, Problem{Line: 1, Message: "invalid UTF-16"})
+	if hasNarrowKey(asBytes.Root) {
+		asBytes.Ambiguous = &tree.Problem{Line: 1, Message: "the text looks like UTF-16 but also reads as UTF-8"}
+		return asBytes, nil
+	}
+	if len(data)%2 == 1 {
+		text = strings.TrimSuffix(text, "\uFFFD") // half a character, which a writer has yet to finish
+	}
+	doc, err := parseText(text, encoding)
+	if err != nil {
+		return nil, err
+	}
+	doc.NotStrict = &tree.Problem{Line: 1, Message: "the text is UTF-16, not UTF-8"}
+	if !encoding.Lossless(text, data) {
+		doc.Problems = append(doc.Problems, tree.Problem{Line: 1, Message: "invalid UTF-16"})
 	}
 	return doc, nil
+}
+
+// unmarkedCharset applies JSON's own rule (RFC 4627): a text starts with ASCII,
+// so its zero bytes give the charset.
+func unmarkedCharset(data []byte) textfile.Charset {
+	switch {
+	case len(data) < 4:
+		return textfile.UTF8
+	case data[0] != 0 && data[1] == 0 && data[2] != 0 && data[3] == 0:
+		return textfile.UTF16LE
+	case data[0] == 0 && data[1] != 0 && data[2] == 0 && data[3] != 0:
+		return textfile.UTF16BE
+	}
+	return textfile.UTF8
+}
+
+// hasNarrowKey reports whether some key lacks the zero bytes that reading
+// UTF-16 as UTF-8 puts in every key.
+func hasNarrowKey(n *tree.Node) bool {
+	return n != nil && slices.ContainsFunc(n.Children, func(child *tree.Node) bool {
+		return n.IsObject() && !strings.Contains(child.Key, "\x00") || hasNarrowKey(child)
+	})
 }
 
 // Strict reports whether a plain JSON parser, given the text without its byte
 // order mark, would accept it.
 func (d *Document) Strict() bool { return d.NotStrict == nil }
 
-// Bytes returns the text in the encoding it came in.
-func (d *Document) Bytes() []byte { return d.Encoding.encode(d.Text) }
-
 // Source returns a node as it is written.
-func (d *Document) Source(n *Node) string { return d.Text[n.Start:n.End] }
+func (d *Document) Source(n *tree.Node) string { return d.Text[n.Start:n.End] }

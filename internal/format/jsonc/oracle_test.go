@@ -13,7 +13,11 @@ import (
 	"unicode/utf8"
 
 	"trustwatch/e2e/testenv"
+	"trustwatch/internal/format/textfile"
+	"trustwatch/internal/format/tree"
 )
+
+const byteOrderMark = "\uFEFF"
 
 var awkwardTexts = []string{
 	``, `// only a comment`, `{"a": 1}`, "\uFEFF{\"a\":\u00a01}", `{"a": 1,}`, `[1,,2]`, `[,]`, `{"a": 1 "b": 2}`, `{"a": {"b": 1`,
@@ -57,23 +61,23 @@ func startOracle(t testing.TB) func(text string) (reading, error) {
 }
 
 // plain converts a node to what encoding/json would decode.
-func plain(n *Node) any {
+func plain(n *tree.Node) any {
 	switch n.Type() {
-	case Bool:
+	case tree.Bool:
 		return n.Text == "true"
-	case String:
+	case tree.String:
 		return n.Text
-	case Number:
+	case tree.Number:
 		if number, _ := strconv.ParseFloat(n.Text, 64); !math.IsInf(number, 0) {
 			return number
 		}
-	case Array:
+	case tree.Array:
 		items := []any{}
-		for _, item := range n.Items {
+		for _, item := range n.Children {
 			items = append(items, plain(item))
 		}
 		return items
-	case Object:
+	case tree.Object:
 		members := map[string]any{}
 		for _, member := range n.Fields() {
 			members[member.Key] = plain(member.Value)
@@ -98,7 +102,7 @@ func FuzzAgreesWithJSONCParser(f *testing.F) {
 	oracle := startOracle(f)
 	f.Fuzz(func(t *testing.T, text string) {
 		doc, err := Parse([]byte(text))
-		if err != nil || !utf8.ValidString(text) || doc.Encoding.wide() || doc.Ambiguous != nil && strings.Contains(doc.Ambiguous.Message, "__proto__") {
+		if err != nil || !utf8.ValidString(text) || doc.Encoding.Wide() || doc.Ambiguous != nil && strings.Contains(doc.Ambiguous.Message, "__proto__") {
 			return
 		}
 		want, err := oracle(text)
@@ -114,10 +118,10 @@ func FuzzAgreesWithJSONCParser(f *testing.F) {
 	})
 }
 
-func FuzzStrictnessAndEdits(f *testing.F) {
+func FuzzStrictness(f *testing.F) {
 	for _, text := range awkwardTexts {
 		f.Add([]byte(text))
-		f.Add(UTF16LE.encode(byteOrderMark + text))
+		f.Add(textfile.Encoding{Charset: textfile.UTF16LE}.Encode(byteOrderMark + text))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		doc, err := Parse(data)
@@ -126,14 +130,6 @@ func FuzzStrictnessAndEdits(f *testing.F) {
 		}
 		if valid := json.Valid([]byte(strings.TrimPrefix(string(data), byteOrderMark))); valid != doc.Strict() {
 			t.Fatalf("%q: valid JSON is %v, but we say %v", data, valid, doc.NotStrict)
-		}
-		before := plain(doc.Root)
-		if doc.Root.Type() != Object || doc.Root.Get("added") != nil || doc.Set(Path{"added"}, json.RawMessage(`[1]`)) != nil {
-			return
-		}
-		doc = mustParse(t, string(doc.Bytes()))
-		if doc.Root.Get("added", "0") == nil || doc.Remove(Path{"added"}) != nil || !reflect.DeepEqual(plain(doc.Root), before) {
-			t.Fatalf("adding a key to %q and removing it gave %q", data, doc.Text)
 		}
 	})
 }
@@ -158,13 +154,22 @@ func TestSavedFormsReadAlike(t *testing.T) {
 		"BOM":                 []byte(byteOrderMark + text),
 		"CRLF":                []byte(strings.ReplaceAll(text, "\n", "\r\n")),
 		"CR":                  []byte(strings.ReplaceAll(text, "\n", "\r")),
-		"UTF-16LE":            UTF16LE.encode(byteOrderMark + text),
-		"UTF-16BE":            UTF16BE.encode(byteOrderMark + text),
-		"UTF-16 with no mark": UTF16LE.encode(text),
+		"UTF-16LE":            textfile.Encoding{Charset: textfile.UTF16LE}.Encode(byteOrderMark + text),
+		"UTF-16BE":            textfile.Encoding{Charset: textfile.UTF16BE}.Encode(byteOrderMark + text),
+		"UTF-16 with no mark": textfile.Encoding{Charset: textfile.UTF16LE}.Encode(text),
 	} {
 		doc := mustParse(t, string(data))
 		if got := plain(doc.Root); !reflect.DeepEqual(got, want) || len(doc.Problems) > 0 || doc.Root.Get("a").Line != 3 {
 			t.Errorf("%s: read %v with %v", name, got, doc.Problems)
 		}
 	}
+}
+
+func mustParse(t testing.TB, text string) *Document {
+	t.Helper()
+	doc, err := Parse([]byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return doc
 }

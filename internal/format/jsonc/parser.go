@@ -1,7 +1,8 @@
 package jsonc
 
 import (
-	"strings"
+	"trustwatch/internal/format/textfile"
+	"trustwatch/internal/format/tree"
 )
 
 // parser builds the tree, recovering from each error where VS Code does.
@@ -13,11 +14,8 @@ type parser struct {
 	err     error
 }
 
-func parseText(text string, encoding Encoding) (*Document, error) {
+func parseText(text string, encoding textfile.Encoding) (*Document, error) {
 	p := parser{scanner: scanner{text: text, line: 1}, doc: &Document{Text: text, Encoding: encoding}}
-	if strings.HasPrefix(text, byteOrderMark) {
-		p.scanner.pos = len(byteOrderMark)
-	}
 	p.advance()
 	if p.token.kind == tokenEnd {
 		p.notStrict("the text holds no value")
@@ -35,8 +33,8 @@ func parseText(text string, encoding Encoding) (*Document, error) {
 	return p.doc, nil
 }
 
-func (p *parser) here(message string) *Problem {
-	return &Problem{Offset: p.token.start, Line: p.token.line, Message: message}
+func (p *parser) here(message string) *tree.Problem {
+	return &tree.Problem{Offset: p.token.start, Line: p.token.line, Message: message}
 }
 
 func (p *parser) notStrict(message string) {
@@ -99,27 +97,30 @@ func (p *parser) skipEntry(message string, closer tokenKind) {
 	}
 }
 
-var kindOfToken = [tokenGarbage + 1]Kind{
-	tokenOpenBrace: Object, tokenOpenBracket: Array,
-	tokenString: String, tokenNumber: Number, tokenBool: Bool, tokenNull: Null,
+var kindOfToken = [tokenGarbage + 1]tree.Kind{
+	tokenOpenBrace: tree.Object, tokenOpenBracket: tree.Array,
+	tokenString: tree.String, tokenNumber: tree.Number, tokenBool: tree.Bool, tokenNull: tree.Null,
 }
 
 // value returns nil, and consumes nothing, if no value starts here.
-func (p *parser) value(depth int) *Node {
+func (p *parser) value(depth int) *tree.Node {
 	kind := kindOfToken[p.token.kind]
-	if kind == Missing {
+	if kind == tree.Missing {
 		return nil
 	}
-	n := &Node{Kind: kind, Text: p.token.value, Start: p.token.start, End: p.token.end, Line: p.token.line}
+	n := &tree.Node{
+		Kind: kind, Form: tree.Inline, Text: p.token.value,
+		Span: tree.Span{Start: p.token.start, End: p.token.end}, Begin: p.token.start, ValueLine: p.token.line,
+	}
 	p.values++
 	switch {
 	case p.values > MaxValues:
 		p.refuse(ErrTooLarge)
-	case kind != Object && kind != Array:
+	case n.IsScalar():
 		p.advance()
 	case depth == MaxDepth:
 		p.refuse(ErrTooDeep)
-	case kind == Object:
+	case n.IsObject():
 		p.entries(n, tokenCloseBrace, func() { p.member(n, depth+1) })
 	default:
 		p.entries(n, tokenCloseBracket, func() { p.item(n, depth+1) })
@@ -127,7 +128,9 @@ func (p *parser) value(depth int) *Node {
 	return n
 }
 
-func (p *parser) entries(container *Node, closer tokenKind, entry func()) {
+const trailingComma = "plain JSON does not allow a trailing comma"
+
+func (p *parser) entries(container *tree.Node, closer tokenKind, entry func()) {
 	p.advance()
 	for first := true; p.token.kind != closer && p.token.kind != tokenEnd; first = false {
 		if p.token.kind == tokenComma {
@@ -138,7 +141,7 @@ func (p *parser) entries(container *Node, closer tokenKind, entry func()) {
 			p.advance()
 			if p.token.kind == closer {
 				if p.doc.NotStrict == nil {
-					p.doc.NotStrict = &Problem{comma.start, comma.line, "plain JSON does not allow a trailing comma"}
+					p.doc.NotStrict = &tree.Problem{Offset: comma.start, Line: comma.line, Message: trailingComma}
 				}
 				break
 			}
@@ -155,16 +158,16 @@ func (p *parser) entries(container *Node, closer tokenKind, entry func()) {
 	p.advance()
 }
 
-func (p *parser) item(array *Node, depth int) {
+func (p *parser) item(array *tree.Node, depth int) {
 	item := p.value(depth)
 	if item == nil {
 		p.skipEntry("expected a value", tokenCloseBracket)
 		return
 	}
-	array.Items = append(array.Items, item)
+	array.Add("", item.ValueLine, item)
 }
 
-func (p *parser) member(object *Node, depth int) {
+func (p *parser) member(object *tree.Node, depth int) {
 	key := p.token
 	if key.kind != tokenString {
 		p.skipEntry("expected a key in double quotes", tokenCloseBrace)
@@ -184,5 +187,6 @@ func (p *parser) member(object *Node, depth int) {
 		p.skipEntry("expected a value", tokenCloseBrace)
 		return
 	}
-	object.Members = append(object.Members, Member{Key: key.value, Start: key.start, Line: key.line, Value: value})
+	value.Begin, value.KeySpan = key.start, tree.Span{Start: key.start, End: key.end}
+	object.Add(key.value, key.line, value)
 }

@@ -73,8 +73,7 @@ func (s *scanner) scan(t *token) {
 		t.kind = tokenEnd
 	case r == ' ' || r == '\t':
 		t.kind = tokenSpace
-		for s.accept(" \t") {
-		}
+		s.acceptAll(" \t")
 	case r == '\n' || r == '\r':
 		t.kind = tokenLineBreak
 		s.pos++
@@ -108,12 +107,16 @@ func (s *scanner) accept(set string) bool {
 	return false
 }
 
-func (s *scanner) acceptDigits() bool {
+// acceptAll consumes the bytes that are in the set, and reports whether there were any.
+func (s *scanner) acceptAll(set string) bool {
 	start := s.pos
-	for s.accept("0123456789") {
+	for s.pos < len(s.text) && strings.IndexByte(set, s.text[s.pos]) >= 0 {
+		s.pos++
 	}
 	return s.pos > start
 }
+
+func (s *scanner) acceptDigits() bool { return s.acceptAll("0123456789") }
 
 // until consumes up to the first rune that ends the token.
 func (s *scanner) until(ends func(rune) bool) {
@@ -126,7 +129,8 @@ func (s *scanner) until(ends func(rune) bool) {
 
 func (s *scanner) scanWord(t *token) {
 	s.until(func(r rune) bool { return isOddSpace(r) || strings.ContainsRune(" \t\r\n{}[]\":,/", r) })
-	switch t.value = s.text[t.start:s.pos]; t.value {
+	t.value = s.text[t.start:s.pos]
+	switch t.value {
 	case "true", "false":
 		t.kind = tokenBool
 	case "null":
@@ -185,7 +189,9 @@ func (s *scanner) scanString(t *token) {
 	t.kind = tokenString
 	s.pos++
 	rest := s.text[s.pos:]
-	plain := strings.IndexFunc(rest, func(r rune) bool { return r == '"' || r == '\\' || r < ' ' || r == utf8.RuneError })
+	plain := strings.IndexFunc(rest, func(r rune) bool {
+		return r == '"' || r == '\\' || r < ' ' || r == utf8.RuneError
+	})
 	if plain >= 0 && rest[plain] == '"' {
 		t.value = rest[:plain]
 		s.pos += plain + 1
@@ -224,8 +230,8 @@ func (s *scanner) appendEscape(units []uint16, t *token) []uint16 {
 	}
 	if r == 'u' {
 		start := s.pos
-		for s.pos < start+4 && s.accept("0123456789abcdefABCDEF") {
-		}
+		digits := s.text[start:min(start+4, len(s.text))]
+		s.pos += len(digits) - len(strings.TrimLeft(digits, "0123456789abcdefABCDEF"))
 		if unit, err := strconv.ParseUint(s.text[start:s.pos], 16, 16); err == nil && s.pos == start+4 {
 			return append(units, uint16(unit))
 		}

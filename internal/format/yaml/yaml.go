@@ -1,9 +1,7 @@
-// Package yaml reads YAML into the tree that package jsonc uses, with
-// aliases and merge keys resolved.
+// Package yaml reads YAML into a tree, with aliases and merge keys resolved.
 package yaml
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -12,7 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"trustwatch/internal/format/jsonc"
+	"trustwatch/internal/format/tree"
 	"trustwatch/internal/text/lazy"
 )
 
@@ -22,7 +20,7 @@ const (
 	MaxDepth = 200
 )
 
-// The errors of Parse, besides a jsonc.Problem.
+// The errors of Parse, besides a tree.Problem.
 var (
 	ErrTooLarge = fmt.Errorf("YAML is larger than %d MiB, counting what its aliases repeat", MaxSize>>20)
 	ErrTooDeep  = fmt.Errorf("YAML is nested more than %d levels deep", MaxDepth)
@@ -33,16 +31,16 @@ const valueCost = 8
 
 var errorLine = lazy.Regexp(`^yaml: (?:line (\d+): )?`)
 
-// Parse reads data, and returns nil if it holds no value. Later documents add
-// their keys to the first. Nodes have a Line but no offsets, and duplicate keys
-// are all kept. A syntax error is a jsonc.Problem.
-func Parse(data []byte) (*jsonc.Node, error) {
-	if len(data) > MaxSize {
+// Parse reads a text, and returns nil if it holds no value. Later documents add
+// their keys to the first. Nodes have lines but no spans, and duplicate keys
+// are all kept. A syntax error is a tree.Problem.
+func Parse(text string) (*tree.Node, error) {
+	if len(text) > MaxSize {
 		return nil, ErrTooLarge
 	}
-	var root *jsonc.Node
+	var root *tree.Node
 	c := converter{budget: MaxSize}
-	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
+	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
 		var document yaml.Node
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			return root, nil
@@ -54,9 +52,11 @@ func Parse(data []byte) (*jsonc.Node, error) {
 			switch {
 			case err != nil:
 				return root, err
-			case root.Type() == jsonc.Object:
-				root.Members = append(root.Members, node.Members...)
-			case root == nil && node.Kind != jsonc.Null:
+			case root.IsObject():
+				for _, member := range node.Members() {
+					root.Add(member.Key, member.Line, member)
+				}
+			case root == nil && node.Kind != tree.Null:
 				root = node
 			}
 		}
@@ -64,7 +64,7 @@ func Parse(data []byte) (*jsonc.Node, error) {
 }
 
 func problem(err error) error {
-	p := jsonc.Problem{Line: 1, Message: err.Error()}
+	p := tree.Problem{Line: 1, Message: err.Error()}
 	if strings.Contains(p.Message, "exceeded max depth") {
 		return ErrTooDeep
 	}
@@ -77,11 +77,12 @@ func problem(err error) error {
 
 type converter struct{ budget int }
 
-func (c *converter) convert(source *yaml.Node, depth int) (*jsonc.Node, error) {
+func (c *converter) convert(source *yaml.Node, depth int) (*tree.Node, error) {
 	if depth > MaxDepth {
 		return nil, ErrTooDeep
 	}
-	if c.budget -= valueCost + len(source.Value); c.budget < 0 {
+	c.budget -= valueCost + len(source.Value)
+	if c.budget < 0 {
 		return nil, ErrTooLarge
 	}
 	switch source.Kind {
@@ -90,38 +91,38 @@ func (c *converter) convert(source *yaml.Node, depth int) (*jsonc.Node, error) {
 	case yaml.MappingNode:
 		return c.mapping(source, depth)
 	case yaml.SequenceNode:
-		list := &jsonc.Node{Kind: jsonc.Array, Line: source.Line}
+		list := &tree.Node{Kind: tree.Array, ValueLine: source.Line}
 		for _, child := range source.Content {
 			item, err := c.convert(child, depth+1)
 			if err != nil {
 				return nil, err
 			}
-			list.Items = append(list.Items, item)
+			list.Add("", item.ValueLine, item)
 		}
 		return list, nil
 	}
 	return scalar(source), nil
 }
 
-func scalar(source *yaml.Node) *jsonc.Node {
-	node := &jsonc.Node{Kind: jsonc.String, Text: source.Value, Line: source.Line}
+func scalar(source *yaml.Node) *tree.Node {
+	node := &tree.Node{Kind: tree.String, Text: source.Value, ValueLine: source.Line}
 	switch source.ShortTag() {
 	case "!!null":
-		node.Kind, node.Text = jsonc.Null, "null"
+		node.Kind, node.Text = tree.Null, "null"
 	case "!!bool":
-		node.Kind, node.Text = jsonc.Bool, strings.ToLower(source.Value)
+		node.Kind, node.Text = tree.Bool, strings.ToLower(source.Value)
 	case "!!int", "!!float":
-		node.Kind = jsonc.Number
+		node.Kind = tree.Number
 	case "!!binary":
 		_ = source.Decode(&node.Text) // text that is not base64 stays as written
 	}
 	return node
 }
 
-func (c *converter) mapping(source *yaml.Node, depth int) (*jsonc.Node, error) {
-	object := &jsonc.Node{Kind: jsonc.Object, Line: source.Line}
+func (c *converter) mapping(source *yaml.Node, depth int) (*tree.Node, error) {
+	object := &tree.Node{Kind: tree.Object, ValueLine: source.Line}
 	present := map[string]bool{}
-	var merged []*jsonc.Node
+	var merged []*tree.Node
 	for i := 0; i+1 < len(source.Content); i += 2 {
 		key, err := c.convert(source.Content[i], depth+1)
 		if err != nil {
@@ -132,17 +133,17 @@ func (c *converter) mapping(source *yaml.Node, depth int) (*jsonc.Node, error) {
 			return nil, err
 		}
 		if source.Content[i].ShortTag() == "!!merge" {
-			merged = append(append(merged, value), value.Items...)
+			merged = append(append(merged, value), value.Elements()...)
 			continue
 		}
 		present[key.Text] = true
-		object.Members = append(object.Members, jsonc.Member{Key: key.Text, Line: source.Content[i].Line, Value: value})
+		object.Add(key.Text, source.Content[i].Line, value)
 	}
 	for _, defaults := range merged {
-		for _, member := range defaults.Members {
+		for _, member := range defaults.Members() {
 			if !present[member.Key] {
 				present[member.Key] = true
-				object.Members = append(object.Members, member)
+				object.Add(member.Key, member.Line, member)
 			}
 		}
 	}

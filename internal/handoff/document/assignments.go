@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"trustwatch/internal/format/tree"
 	"trustwatch/internal/text/lazy"
 )
 
@@ -26,10 +27,10 @@ func statements(text, comments string) iter.Seq2[int, string] {
 	}
 }
 
-func readLines(text string) *Node {
-	list := newList()
+func readLines(text string) *tree.Node {
+	list := tree.NewList()
 	for number, line := range statements(text, "#") {
-		list.add("", number, Scalar(strings.TrimSpace(line)))
+		list.Add("", number, tree.Scalar(strings.TrimSpace(line)))
 	}
 	return list
 }
@@ -56,13 +57,13 @@ const maxQuotedValue = 16 << 10
 
 // readDotenv takes every line that looks like an assignment for one, even inside
 // a quoted value, because loaders disagree on where such a value ends.
-func readDotenv(text string) *Node {
+func readDotenv(text string) *tree.Node {
 	text = strings.NewReplacer("\r", "\n", "\u2028", "\n", "\u2029", "\n").Replace(text)
-	object := newObject()
+	object := tree.NewObject()
 	line, counted := 1, 0
 	for _, at := range dotenvKey().FindAllStringSubmatchIndex(text, -1) {
 		line, counted = line+strings.Count(text[counted:at[2]], "\n"), at[2]
-		object.add(text[at[2]:at[3]], line, Scalar(dotenvValue(text[at[1]:])))
+		object.Add(text[at[2]:at[3]], line, tree.Scalar(dotenvValue(text[at[1]:])))
 	}
 	return object
 }
@@ -79,10 +80,10 @@ func dotenvValue(text string) string {
 }
 
 // sections files assignments under the latest [header].
-type sections struct{ root, current *Node }
+type sections struct{ root, current *tree.Node }
 
 func newSections() *sections {
-	root := newObject()
+	root := tree.NewObject()
 	return &sections{root, root}
 }
 
@@ -91,7 +92,7 @@ func (s *sections) opens(number int, line string) bool {
 	if !strings.HasPrefix(line, "[") || strings.IndexByte(line, ']') != len(line)-1 {
 		return false
 	}
-	s.current = s.root.add(line[1:len(line)-1], number, newObject())
+	s.current = s.root.Add(line[1:len(line)-1], number, tree.NewObject())
 	return true
 }
 
@@ -99,7 +100,7 @@ var iniAssignment = lazy.Regexp(`^\s*([^=:\s][^=:]*?)\s*(?:=|:\s|:$)\s*(.*?)\s*$
 
 // readINI reads the dialects of Python and systemd. A line that is no
 // assignment is one more value of the key before it.
-func readINI(text string) *Node {
+func readINI(text string) *tree.Node {
 	s := newSections()
 	key := ""
 	for number, line := range statements(joinContinued(text, " "), "#;") {
@@ -110,7 +111,7 @@ func readINI(text string) *Node {
 		if found := iniAssignment().FindStringSubmatch(line); found != nil {
 			key, value = found[1], found[2]
 		}
-		s.current.add(key, number, Scalar(value))
+		s.current.Add(key, number, tree.Scalar(value))
 	}
 	return s.root
 }
@@ -138,7 +139,7 @@ func joinContinued(text, glue string) string {
 
 var npmComment = lazy.Regexp(`(^|[^\\])[;#].*`)
 
-func readNpmrc(text string) *Node {
+func readNpmrc(text string) *tree.Node {
 	word := func(text string) string {
 		if plain := unquote(text); plain != strings.TrimSpace(text) {
 			return plain
@@ -154,7 +155,7 @@ func readNpmrc(text string) *Node {
 		if !assigned {
 			value = "true"
 		}
-		s.current.add(strings.TrimSuffix(word(key), "[]"), number, Scalar(word(value)))
+		s.current.Add(strings.TrimSuffix(word(key), "[]"), number, tree.Scalar(word(value)))
 	}
 	return s.root
 }
@@ -172,22 +173,22 @@ func keyword(line, separators string) (key, value string) {
 	return unquote(line[:end]), strings.TrimLeft(line[end:], separators)
 }
 
-func readYarnrc(text string) *Node {
-	object := newObject()
+func readYarnrc(text string) *tree.Node {
+	object := tree.NewObject()
 	for number, line := range statements(text, "#") {
 		key, value := keyword(line, " \t")
 		key = strings.TrimSuffix(key, ":")
 		if strings.HasPrefix(key, "--") { // a flag, perhaps for one command: --install.registry
 			key = strings.TrimLeft(key[strings.LastIndexByte(key, '.')+1:], "-")
 		}
-		object.add(key, number, Scalar(unquote(strings.TrimPrefix(value, ": "))))
+		object.Add(key, number, tree.Scalar(unquote(strings.TrimPrefix(value, ": "))))
 	}
 	return object
 }
 
 var propertyEscape = lazy.Regexp(`\\(u[[:xdigit:]]{4}|.)`)
 
-func readProperties(text string) *Node {
+func readProperties(text string) *tree.Node {
 	unescape := func(text string) string {
 		return propertyEscape().ReplaceAllStringFunc(text, func(escape string) string {
 			if plain, err := strconv.Unquote(`"` + escape + `"`); err == nil && strings.Contains("utnrf", escape[1:2]) {
@@ -196,10 +197,10 @@ func readProperties(text string) *Node {
 			return escape[1:]
 		})
 	}
-	object := newObject()
+	object := tree.NewObject()
 	for number, line := range statements(joinContinued(strings.ReplaceAll(text, "\r", "\n"), ""), "#!") {
 		key, value := keyword(line, "=: \t\f")
-		object.add(unescape(key), number, Scalar(unescape(value)))
+		object.Add(unescape(key), number, tree.Scalar(unescape(value)))
 	}
 	return object
 }
@@ -207,24 +208,24 @@ func readProperties(text string) *Node {
 var matchExec = lazy.Regexp(`(?i)\bexec"?[\s=]+("[^"]*"|\S+)`)
 
 // readSSH files each option under the Host or Match line before it.
-func readSSH(text string) *Node {
-	root := newObject()
-	block := root.add("Host *", 1, newObject())
+func readSSH(text string) *tree.Node {
+	root := tree.NewObject()
+	block := root.Add("Host *", 1, tree.NewObject())
 	for number, line := range statements(text, "#") {
 		switch key, value := keyword(line, "= \t"); strings.ToLower(key) {
 		case "host":
-			block = root.add("Host "+value, number, newObject())
+			block = root.Add("Host "+value, number, tree.NewObject())
 		case "match":
-			block = root.add("Match "+value, number, newObject())
+			block = root.Add("Match "+value, number, tree.NewObject())
 			for _, found := range matchExec().FindAllStringSubmatch(value, -1) {
-				block.add("exec", number, Scalar(unquote(found[1])))
+				block.Add("exec", number, tree.Scalar(unquote(found[1])))
 			}
 		case "include":
 			for name := range strings.FieldsSeq(value) {
-				block.add(key, number, Scalar(unquote(name)))
+				block.Add(key, number, tree.Scalar(unquote(name)))
 			}
 		default:
-			block.add(key, number, Scalar(unquote(value)))
+			block.Add(key, number, tree.Scalar(unquote(value)))
 		}
 	}
 	return root

@@ -6,35 +6,36 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"trustwatch/internal/format/shell"
+	"trustwatch/internal/format/tree"
 )
 
 // readShell lists a script's top-level statements, without comments or layout.
 // A script that cannot be parsed is listed line by line.
-func readShell(text string) *Node {
+func readShell(text string) *tree.Node {
 	parsed, err := shell.Parse(text)
 	if err != nil {
 		return readLines(text)
 	}
-	list, printer := newList(), syntax.NewPrinter(syntax.Indent(2))
+	list, printer := tree.NewList(), syntax.NewPrinter(syntax.Indent(2))
 	for _, statement := range parsed {
 		var printed strings.Builder
 		if printer.Print(&printed, statement) != nil {
 			return readLines(text)
 		}
-		list.add("", int(statement.Pos().Line()), Scalar(printed.String()))
+		list.Add("", int(statement.Pos().Line()), tree.Scalar(printed.String()))
 	}
 	return list
 }
 
 // readStarlark lists top-level statements without comments or spaces, and with
 // plain strings in double quotes.
-func readStarlark(text string) *Node {
-	list := newList()
+func readStarlark(text string) *tree.Node {
+	list := tree.NewList()
 	var statement strings.Builder
 	line, first, depth := 1, 1, 0
 	finish := func() {
 		if statement.Len() > 0 {
-			list.add("", first, Scalar(strings.NewReplacer(",)", ")", ",]", "]").Replace(statement.String())))
+			list.Add("", first, tree.Scalar(strings.NewReplacer(",)", ")", ",]", "]").Replace(statement.String())))
 		}
 		statement.Reset()
 	}

@@ -1,7 +1,9 @@
+// Package document reads the formats of handoff files into trees, as their hosts do.
 package document
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -9,12 +11,12 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-
 	"trustwatch/internal/format/gitconfig"
-	"trustwatch/internal/format/jsonc"
+	"trustwatch/internal/format/textfile"
 	"trustwatch/internal/format/toml"
+	"trustwatch/internal/format/tree"
 	"trustwatch/internal/format/yaml"
+	"trustwatch/internal/handoff/pathset"
 	"trustwatch/internal/text/lazy"
 )
 
@@ -37,7 +39,7 @@ var errTooDeep = fmt.Errorf("it is nested more than %d levels deep", maxDepth)
 
 // Document is a file's content as its host sees it.
 type Document struct {
-	Root *Node // never nil; with Err, what could be read
+	Root *tree.Node // never nil; with Err, what could be read
 
 	// Err says why Root may lack something that a host would see.
 	Err error
@@ -69,7 +71,7 @@ var readers = map[Format]func(data []byte) Document{
 	"lines":        infallible(readLines),
 	"shell":        infallible(readShell),
 	"starlark":     infallible(readStarlark),
-	Text:           infallible(Scalar),
+	Text:           infallible(tree.Scalar),
 	Script:         readBytes,
 	Program:        readBytes,
 }
@@ -115,11 +117,15 @@ func (f Format) For(name string, data []byte) Format {
 }
 
 // Read parses data in a valid format other than ByExtension.
-func Read(format Format, data []byte) Document { return readers[format](data) }
+func Read(format Format, data []byte) Document {
+	doc := readers[format](data)
+	doc.Root.FoldKeys(pathset.Fold)
+	return doc
+}
 
-func readBytes(data []byte) Document { return Document{Root: Scalar(string(data))} }
+func readBytes(data []byte) Document { return Document{Root: tree.Scalar(string(data))} }
 
-func infallible(read func(text string) *Node) func([]byte) Document {
+func infallible(read func(text string) *tree.Node) func([]byte) Document {
 	return decoded(func(text string) Document { return Document{Root: read(text)} })
 }
 
@@ -129,39 +135,39 @@ var narrowAssignment = lazy.Regexp(`[\w-]{3}[\s"']*[=: ][ -~]{2}`)
 // decoded hands a reader UTF-8 without a byte order mark or CRLF line ends.
 func decoded(read func(text string) Document) func([]byte) Document {
 	return func(data []byte) Document {
+		text, encoding := textfile.Decode(data)
 		// A host that knows nothing of UTF-16 skips the mark as garbage and reads on.
-		if wide := bytes.HasPrefix(data, []byte("\xFF\xFE")) || bytes.HasPrefix(data, []byte("\xFE\xFF")); wide && !narrowAssignment().Match(data) {
-			if text, err := unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(data); err == nil {
-				data = text
-			}
+		if encoding.Wide() && narrowAssignment().Match(data) {
+			text = string(data)
 		}
-		return read(strings.ReplaceAll(strings.TrimPrefix(string(data), "\uFEFF"), "\r\n", "\n"))
+		return read(strings.ReplaceAll(text, "\r\n", "\n"))
 	}
 }
 
 // strict describes the result of a parser that stops at its first error.
-func strict(tree *jsonc.Node, err error) Document {
-	_, malformed := errors.AsType[jsonc.Problem](err)
-	return Document{Root: fromTree(tree, everyMember), Err: err, Malformed: malformed, Incomplete: malformed}
+func strict(root *tree.Node, err error) Document {
+	_, malformed := errors.AsType[tree.Problem](err)
+	return Document{Root: cmp.Or(root, tree.NewObject()), Err: err, Malformed: malformed, Incomplete: malformed}
 }
 
-func readTOML(text string) Document { return strict(toml.Parse([]byte(text))) }
+func readTOML(text string) Document { return strict(toml.Parse(text)) }
 
-func readYAML(data []byte) Document { return strict(yaml.Parse(data)) }
+// readYAML leaves decoding to the library, which refuses broken UTF-16 as hosts do.
+func readYAML(data []byte) Document { return strict(yaml.Parse(string(data))) }
 
 // readGitConfig gives each entry a branch of its own: section, subsection if any, key.
 func readGitConfig(data []byte) Document {
 	file, err := gitconfig.Parse(data)
-	doc := Document{Root: newObject(), Err: err}
+	doc := Document{Root: tree.NewObject(), Err: err}
 	if syntax, ok := errors.AsType[*gitconfig.SyntaxError](err); ok {
 		doc.Malformed, doc.Incomplete = true, syntax.Truncated
 	}
 	for _, entry := range file.Entries {
-		parent := doc.Root.add(entry.Section(), entry.Line, newObject())
+		parent := doc.Root.Add(entry.Section(), entry.Line, tree.NewObject())
 		if strings.Count(entry.Name, ".") > 1 {
-			parent = parent.add(entry.Subsection(), entry.Line, newObject())
+			parent = parent.Add(entry.Subsection(), entry.Line, tree.NewObject())
 		}
-		parent.add(entry.Key(), entry.Line, Scalar(GitValue(entry)))
+		parent.Add(entry.Key(), entry.Line, tree.Scalar(GitValue(entry)))
 	}
 	return doc
 }

@@ -1,6 +1,10 @@
 package document
 
-import "testing"
+import (
+	"testing"
+
+	"trustwatch/internal/format/tree"
+)
 
 // FuzzRead gives every reader the same bytes.
 func FuzzRead(f *testing.F) {
@@ -13,7 +17,7 @@ func FuzzRead(f *testing.F) {
 			if doc.Root == nil || (doc.Malformed && doc.Err == nil) {
 				t.Fatalf("%s: %+v", format, doc)
 			}
-			doc.Root.Walk(func(n *Node) {
+			doc.Root.Walk(func(n *tree.Node) {
 				for _, child := range n.Children {
 					if child.Parent != n {
 						t.Fatalf("%s: %q has the wrong parent", format, child.Key)

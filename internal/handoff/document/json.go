@@ -1,22 +1,29 @@
 package document
 
 import (
+	"cmp"
 	"strings"
 
 	"trustwatch/internal/format/jsonc"
+	"trustwatch/internal/format/tree"
 )
 
 func readJSON(data []byte) Document {
 	parsed, err := jsonc.Parse(data)
 	if err != nil {
-		return Document{Root: newObject(), Err: err}
+		return Document{Root: tree.NewObject(), Err: err}
 	}
-	doc := Document{Root: fromTree(parsed.Root, (*jsonc.Node).Fields), Incomplete: parsed.Truncated}
+	doc := Document{Root: cmp.Or(parsed.Root, tree.NewObject()), Incomplete: parsed.Truncated}
 	if parsed.Ambiguous != nil {
 		doc.Err = parsed.Ambiguous
 	} else if len(parsed.Problems) > 0 && !accountsForAll(parsed) {
 		doc.Err, doc.Malformed = parsed.Problems[0], true
 	}
+	doc.Root.Walk(func(n *tree.Node) {
+		if n.IsObject() {
+			n.Children = n.Distinct()
+		}
+	})
 	return doc
 }
 
@@ -27,22 +34,18 @@ func accountsForAll(parsed *jsonc.Document) bool {
 		return false
 	}
 	at, all := 0, true
-	var visit func(*jsonc.Node)
-	visit = func(n *jsonc.Node) {
-		if n.Kind != jsonc.Object && n.Kind != jsonc.Array {
-			all = all && onlyPunctuation(parsed.Text[at:max(at, n.Start)])
-			at = max(at, n.End)
-		}
-		for _, item := range n.Items {
-			visit(item)
-		}
-		for _, member := range n.Members {
-			all = all && onlyPunctuation(parsed.Text[at:max(at, member.Start)])
-			at = max(at, endOfString(parsed.Text, member.Start))
-			visit(member.Value)
-		}
+	pass := func(span tree.Span) {
+		all = all && onlyPunctuation(parsed.Text[at:max(at, span.Start)])
+		at = max(at, span.End)
 	}
-	visit(parsed.Root)
+	parsed.Root.Walk(func(n *tree.Node) {
+		if n.Parent.IsObject() {
+			pass(tree.Span{Start: n.Begin, End: endOfString(parsed.Text, n.Begin)})
+		}
+		if n.IsScalar() {
+			pass(n.Span)
+		}
+	})
 	return all && onlyPunctuation(parsed.Text[at:])
 }
 
@@ -84,20 +87,20 @@ func readDottedJSON(data []byte) Document {
 
 // splitKeys works where VS Code does: at the top, in a workspace file's
 // "settings", and in the block of a "[language]".
-func splitKeys(settings *Node) error {
+func splitKeys(settings *tree.Node) error {
 	if !settings.IsObject() {
 		return nil
 	}
 	type slot struct {
-		parent *Node
+		parent *tree.Node
 		key    string
 	}
-	groups := map[slot]*Node{}
+	groups := map[slot]*tree.Node{}
 	children := settings.Children
 	settings.Children = nil
 	for _, child := range children {
 		if child.Key == "settings" || strings.HasPrefix(child.Key, "[") {
-			settings.add(child.Key, child.Line, child)
+			settings.Add(child.Key, child.Line, child)
 			if err := splitKeys(child); err != nil {
 				return err
 			}
@@ -110,11 +113,11 @@ func splitKeys(settings *Node) error {
 		for _, key := range keys[:len(keys)-1] {
 			at := slot{parent, key}
 			if groups[at] == nil {
-				groups[at] = parent.add(key, child.Line, newObject())
+				groups[at] = parent.Add(key, child.Line, tree.NewObject())
 			}
 			parent = groups[at]
 		}
-		parent.add(keys[len(keys)-1], child.Line, child)
+		parent.Add(keys[len(keys)-1], child.Line, child)
 		if child.IsObject() {
 			groups[slot{parent, child.Key}] = child
 		}

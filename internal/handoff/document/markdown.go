@@ -3,6 +3,7 @@ package document
 import (
 	"strings"
 
+	"trustwatch/internal/format/tree"
 	"trustwatch/internal/text/lazy"
 )
 
@@ -15,16 +16,16 @@ var (
 // readMarkdown returns the front matter's keys, and under "!" the commands that
 // a host runs to fill in the text.
 func readMarkdown(text string) Document {
-	doc := Document{Root: newObject()}
+	doc := Document{Root: tree.NewObject()}
 	if at := frontMatter().FindStringSubmatchIndex(text); at != nil {
 		doc = readFrontMatter(strings.Repeat("\n", strings.Count(text[:at[2]], "\n")) + text[at[2]:at[3]])
 	}
-	commands := doc.Root.add("!", 1, newList())
+	commands := doc.Root.Add("!", 1, tree.NewList())
 	line, counted := 1, 0
 	for _, at := range inlineCommand().FindAllStringSubmatchIndex(text, -1) {
 		start, end := max(at[2], at[4]), max(at[3], at[5])
 		line, counted = line+strings.Count(text[counted:start], "\n"), start
-		commands.add("", line, Scalar(text[start:end]))
+		commands.Add("", line, tree.Scalar(text[start:end]))
 	}
 	return doc
 }
@@ -37,13 +38,13 @@ const maxFrontMatterKeys = 100
 func readFrontMatter(text string) Document {
 	whole := readYAML([]byte(text))
 	if !whole.Root.IsObject() {
-		whole.Root = newObject()
+		whole.Root = tree.NewObject()
 	}
 	starts := topLevelKey().FindAllStringIndex(text, maxFrontMatterKeys)
 	if !whole.Malformed || len(starts) == 0 || len(starts) == maxFrontMatterKeys {
 		return whole
 	}
-	doc := Document{Root: newObject()}
+	doc := Document{Root: tree.NewObject()}
 	for i, at := range starts {
 		end := len(text)
 		if i+1 < len(starts) {
@@ -54,14 +55,14 @@ func readFrontMatter(text string) Document {
 		key, value := unquote(text[at[0]:at[1]-1]), text[at[1]:end]
 		if part.Err == nil {
 			for _, child := range part.Root.Children {
-				doc.Root.add(child.Key, child.Line, child)
+				doc.Root.Add(child.Key, child.Line, child)
 			}
 			continue
 		}
 		if name := strings.ToLower(key); name == "hooks" || strings.HasPrefix(name, "mcp") {
 			doc.Err, doc.Malformed = part.Err, part.Malformed // plain text cannot stand for these
 		}
-		doc.Root.add(key, before+1, Scalar(strings.TrimSpace(value)))
+		doc.Root.Add(key, before+1, tree.Scalar(strings.TrimSpace(value)))
 	}
 	return doc
 }

@@ -9,7 +9,8 @@ import (
 	"io"
 	"strings"
 
-	"trustwatch/internal/format/jsonc"
+	"trustwatch/internal/format/tree"
+	"trustwatch/internal/handoff/pathset"
 	"trustwatch/internal/text/lazy"
 )
 
@@ -22,7 +23,7 @@ func readXML(text string) Document {
 	decoder := xml.NewDecoder(strings.NewReader(strings.ToValidUTF8(text, "\uFFFD")))
 	decoder.Entity = xml.HTMLEntity
 	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
-	doc := Document{Root: newObject()}
+	doc := Document{Root: tree.NewObject()}
 	current := doc.Root
 	texts := [][]byte{nil} // of each open element
 	for {
@@ -36,7 +37,8 @@ func readXML(text string) Document {
 		line, _ := decoder.InputPos()
 		switch token := token.(type) {
 		case xml.StartElement:
-			if texts = append(texts, nil); len(texts) > maxDepth {
+			texts = append(texts, nil)
+			if len(texts) > maxDepth {
 				doc.Err = errTooDeep
 				return doc
 			}
@@ -55,27 +57,27 @@ func readXML(text string) Document {
 	}
 }
 
-func openElement(parent *Node, start xml.StartElement, line int) *Node {
-	element, key := newObject(), start.Name.Local
+func openElement(parent *tree.Node, start xml.StartElement, line int) *tree.Node {
+	element, key := tree.NewObject(), start.Name.Local
 	named := key == "option" || key == "component" || key == "property" || key == "env"
 	for _, attribute := range start.Attr {
 		if named && attribute.Name.Local == "name" {
 			key = attribute.Value
 		} else {
-			element.add(attribute.Name.Local, line, Scalar(attribute.Value))
+			element.Add(attribute.Name.Local, line, tree.Scalar(attribute.Value))
 		}
 	}
-	return parent.add(key, line, element)
+	return parent.Add(key, line, element)
 }
 
-func closeElement(element *Node, text string) {
+func closeElement(element *tree.Node, text string) {
 	switch children := element.Children; {
 	case len(children) == 0:
-		element.Kind, element.Text = jsonc.String, text
+		element.Kind, element.Text = tree.String, text
 	case text != "":
-		element.add(textKey, element.Line, Scalar(text))
+		element.Add(textKey, element.Line, tree.Scalar(text))
 	case len(children) == 1 && children[0].Key == "value" && children[0].IsScalar():
-		element.Kind, element.Text, element.Children = jsonc.String, children[0].Text, nil
+		element.Kind, element.Text, element.Children = tree.String, children[0].Text, nil
 	}
 }
 
@@ -85,33 +87,37 @@ var printable = lazy.Regexp(`[ -~]{4,}`)
 // strings in it, and its digest.
 func readPlist(data []byte) Document {
 	doc := decoded(readXML)(data)
+	doc.Root.FoldKeys(pathset.Fold)
 	if top := doc.Root.Get("plist", "dict"); doc.Err == nil && top != nil {
 		return Document{Root: fromPlist(top)}
 	}
 	words := printable().FindAllString(string(data), -1)
-	return Document{Root: Scalar(fmt.Sprintf("%s (sha256 %x)", strings.Join(words, " "), sha256.Sum256(data))), Incomplete: doc.Incomplete && bytes.HasPrefix(data, []byte("<"))}
+	return Document{
+		Root:       tree.Scalar(fmt.Sprintf("%s (sha256 %x)", strings.Join(words, " "), sha256.Sum256(data))),
+		Incomplete: doc.Incomplete && bytes.HasPrefix(data, []byte("<")),
+	}
 }
 
-func fromPlist(element *Node) *Node {
+func fromPlist(element *tree.Node) *tree.Node {
 	switch element.Key {
 	case "dict":
-		object, key := newObject(), ""
+		object, key := tree.NewObject(), ""
 		for _, child := range element.Children {
 			if child.Key == "key" {
 				key = child.Text
 			} else {
-				object.add(key, child.Line, fromPlist(child))
+				object.Add(key, child.Line, fromPlist(child))
 			}
 		}
 		return object
 	case "array":
-		list := newList()
+		list := tree.NewList()
 		for _, child := range element.Children {
-			list.add("", child.Line, fromPlist(child))
+			list.Add("", child.Line, fromPlist(child))
 		}
 		return list
 	case "true", "false":
-		return &Node{Kind: jsonc.Bool, Text: element.Key}
+		return &tree.Node{Kind: tree.Bool, Text: element.Key}
 	}
-	return Scalar(element.Text + element.Get(textKey).Value())
+	return tree.Scalar(element.Text + element.Get(textKey).Value())
 }

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"trustwatch/internal/format/jsonc"
+	"trustwatch/internal/format/tree"
 	"trustwatch/internal/lint/finding"
 	"trustwatch/internal/lint/policy"
 	"trustwatch/internal/text/lazy"
@@ -31,7 +31,7 @@ func (l *loader) claudeRules() {
 			list := d.root.Get("permissions", decision.String())
 			overruled := managedOnly.isTrue() && d.Layer != policy.Managed && len(list.Elements()) > 0
 			if overruled {
-				l.reportNoEffect(finding.Warning, d.origin(list.Line, "permissions."+decision.String()), managedOnly.Origin, "Have an administrator add the rules.")
+				l.reportNoEffect(finding.Warning, d.origin(list.ValueLine, "permissions."+decision.String()), managedOnly.Origin, "Have an administrator add the rules.")
 			}
 			for _, entry := range list.Elements() {
 				if rule, applies := l.claudeRule(d, decision, entry, list); applies && !overruled {
@@ -43,9 +43,9 @@ func (l *loader) claudeRules() {
 }
 
 // claudeRule returns the rule that an entry stands for, if it is about commands, files or hosts.
-func (l *loader) claudeRule(d *document, decision policy.Decision, entry, list *jsonc.Node) (policy.Rule, bool) {
-	rule := ranked(d.origin(entry.Line, entry.Text), policy.Run, decision)
-	if entry.Kind == jsonc.String && isRemark(entry.Text) {
+func (l *loader) claudeRule(d *document, decision policy.Decision, entry, list *tree.Node) (policy.Rule, bool) {
+	rule := ranked(d.origin(entry.ValueLine, entry.Text), policy.Run, decision)
+	if entry.Kind == tree.String && isRemark(entry.Text) {
 		return rule, false
 	}
 	tool, argument, hasArgument := splitRule(entry.Text)
@@ -81,11 +81,11 @@ func (l *loader) claudeRule(d *document, decision policy.Decision, entry, list *
 	return l.claudePath(d, rule, tool, argument), true
 }
 
-func (l *loader) whyClaudeSkips(decision policy.Decision, entry *jsonc.Node) (why, fix string) {
+func (l *loader) whyClaudeSkips(decision policy.Decision, entry *tree.Node) (why, fix string) {
 	tool, argument, hasArgument := splitRule(entry.Text)
 	isMCP := strings.HasPrefix(tool, "mcp__")
 	switch {
-	case entry.Kind != jsonc.String:
+	case entry.Kind != tree.String:
 		return "it is not a string", "Write it as a string, such as \"Bash(git push *)\"."
 	case !hasArgument && strings.ContainsAny(tool, "()"):
 		return "it does not have the form Tool(argument)", "End the rule at its closing bracket."
@@ -111,7 +111,7 @@ func (l *loader) whyClaudeSkips(decision policy.Decision, entry *jsonc.Node) (wh
 }
 
 // checkClaudeTool reports a deny or ask rule for a tool that does not exist.
-func (l *loader) checkClaudeTool(rule policy.Rule, tool string, list *jsonc.Node) {
+func (l *loader) checkClaudeTool(rule policy.Rule, tool string, list *tree.Node) {
 	if rule.Decision == policy.Allow || l.spec.Hooks.Tools.has(tool) || strings.HasPrefix(tool, "mcp__") || strings.Contains(tool, "*") {
 		return
 	}

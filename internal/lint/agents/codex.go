@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"trustwatch/internal/format/jsonc"
+	"trustwatch/internal/format/tree"
 	"trustwatch/internal/lint/finding"
 	"trustwatch/internal/lint/policy"
 	"trustwatch/internal/text/lazy"
@@ -57,24 +57,24 @@ func (l *loader) codexTrust() {
 func (l *loader) checkCodexConfig(d *document) {
 	switch approval := (setting{node: d.root.Get("approval_policy")}); approval.text() {
 	case "untrusted":
-		l.reject(d, finding.InvalidValue, approval.node.Line, "`approval_policy` can no longer be `\"untrusted\"`", `Use "on-request".`)
+		l.reject(d, finding.InvalidValue, approval.node.ValueLine, "`approval_policy` can no longer be `\"untrusted\"`", `Use "on-request".`)
 	case "on-failure":
-		l.Add(finding.RetiredValue, finding.Warning, d.at(approval.node.Line),
+		l.Add(finding.RetiredValue, finding.Warning, d.at(approval.node.ValueLine),
 			"Codex treats `approval_policy = \"on-failure\"` as \"on-request\", in which the model decides when to ask.", `Write "on-request", or a granular policy.`)
 	}
 	const profileFix = "Move each profile to its own NAME.config.toml beside this file, and select it with `codex -p NAME`."
 	if profile := d.root.Get("profile"); profile != nil && !d.ignores("profile") {
-		l.reject(d, finding.InvalidValue, profile.Line, "`profile` is no longer supported", profileFix)
+		l.reject(d, finding.InvalidValue, profile.ValueLine, "`profile` is no longer supported", profileFix)
 	}
 	if profiles := d.root.Get("profiles"); len(profiles.Fields()) > 0 && !d.ignores("profiles") {
-		l.Add(finding.RetiredValue, finding.Warning, d.at(profiles.Line), "Codex can no longer select a profile from `[profiles]`, so these settings never apply.", profileFix)
+		l.Add(finding.RetiredValue, finding.Warning, d.at(profiles.ValueLine), "Codex can no longer select a profile from `[profiles]`, so these settings never apply.", profileFix)
 	}
 	for _, server := range d.root.Get("mcp_servers").Fields() {
 		l.checkCodexServer(d, server)
 	}
 }
 
-func (l *loader) checkCodexServer(d *document, server jsonc.Member) {
+func (l *loader) checkCodexServer(d *document, server tree.Field) {
 	name, local, remote := finding.Code(server.Key), server.Value.Get("command") != nil, server.Value.Get("url") != nil
 	foreign := []string{"bearer_token"}
 	switch {
@@ -82,29 +82,29 @@ func (l *loader) checkCodexServer(d *document, server jsonc.Member) {
 		foreign = append(foreign, "url", "bearer_token_env_var", "http_headers", "env_http_headers")
 	case remote:
 		foreign = append(foreign, "args", "env", "env_vars", "cwd")
-	case d.Layer != policy.Project && len(l.each("config")) == 1 && server.Value.Kind == jsonc.Object:
+	case d.Layer != policy.Project && len(l.each("config")) == 1 && server.Value.Kind == tree.Object:
 		// In any other case another layer may supply the rest.
 		l.reject(d, finding.InvalidValue, server.Line, "The MCP server "+name+" has neither `command` nor `url`", "Add one of them.")
 	}
 	for _, key := range foreign {
 		if node := server.Value.Get(key); node != nil {
-			l.reject(d, finding.InvalidValue, node.Line, fmt.Sprintf("The MCP server %s cannot take `%s`", name, key),
+			l.reject(d, finding.InvalidValue, node.ValueLine, fmt.Sprintf("The MCP server %s cannot take `%s`", name, key),
 				"Give a server either `command` with `args` and `env`, or `url` with `bearer_token_env_var` and headers.")
 		}
 	}
 }
 
-func listed(list *jsonc.Node, word string) bool {
-	return slices.ContainsFunc(list.Elements(), func(item *jsonc.Node) bool { return item.Text == word })
+func listed(list *tree.Node, word string) bool {
+	return slices.ContainsFunc(list.Elements(), func(item *tree.Node) bool { return item.Text == word })
 }
 
 func (l *loader) checkCodexRequirements(d *document) {
-	if modes := d.root.Get("allowed_sandbox_modes"); modes.Type() == jsonc.Array && !listed(modes, "read-only") {
-		l.reject(d, finding.InvalidValue, modes.Line, "`allowed_sandbox_modes` leaves out \"read-only\"", `Add "read-only".`)
+	if modes := d.root.Get("allowed_sandbox_modes"); modes.Type() == tree.Array && !listed(modes, "read-only") {
+		l.reject(d, finding.InvalidValue, modes.ValueLine, "`allowed_sandbox_modes` leaves out \"read-only\"", `Add "read-only".`)
 	}
 	for _, key := range []string{"allowed_approval_policies", "rules.prefix_rules"} {
-		if list := d.root.Get(strings.Split(key, ".")...); list.Type() == jsonc.Array && len(list.Items) == 0 {
-			l.reject(d, finding.InvalidValue, list.Line, finding.Code(key)+" is empty", "Add an entry, or remove the key.")
+		if list := d.root.Get(strings.Split(key, ".")...); list.Type() == tree.Array && len(list.Elements()) == 0 {
+			l.reject(d, finding.InvalidValue, list.ValueLine, finding.Code(key)+" is empty", "Add an entry, or remove the key.")
 		}
 	}
 }
@@ -193,7 +193,7 @@ func (l *loader) codexProfile(name string, seen []string) {
 	}
 }
 
-func (l *loader) codexAccess(origin policy.Origin, path string, entry jsonc.Member) {
+func (l *loader) codexAccess(origin policy.Origin, path string, entry tree.Field) {
 	origin.Line, origin.Text = entry.Line, fmt.Sprintf("%q = %q", entry.Key, entry.Value.Text)
 	switch access := entry.Value.Text; {
 	case strings.HasPrefix(path, ":"): // the temporary folders, and what programs need to start
@@ -228,7 +228,7 @@ func (l *loader) codexHooks() {
 	}
 	if notify := l.get("notify"); len(notify.node.Elements()) > 0 {
 		l.policy.Hooks = append(l.policy.Hooks, policy.Hook{
-			Origin: notify.Origin, Event: "notify", Command: l.joinArguments(notify.node.Items), Dir: l.policy.Root, GetsArgument: true,
+			Origin: notify.Origin, Event: "notify", Command: l.joinArguments(notify.node.Elements()), Dir: l.policy.Root, GetsArgument: true,
 		})
 	}
 }

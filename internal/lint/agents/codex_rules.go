@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"trustwatch/internal/format/jsonc"
 	"trustwatch/internal/format/shell"
+	"trustwatch/internal/format/tree"
 	"trustwatch/internal/lint/execpolicy"
 	"trustwatch/internal/lint/finding"
 	"trustwatch/internal/lint/policy"
@@ -45,7 +45,7 @@ func requiredRules(d *document) (rules []execpolicy.Rule) {
 		rule.Decision, _ = entry.Get("decision").AsString()
 		for _, word := range entry.Get("pattern").Elements() {
 			var alternatives []string
-			for _, node := range append([]*jsonc.Node{word.Get("token")}, word.Get("any_of").Elements()...) {
+			for _, node := range append([]*tree.Node{word.Get("token")}, word.Get("any_of").Elements()...) {
 				if text, isString := node.AsString(); isString {
 					alternatives = append(alternatives, text)
 				}

@@ -10,6 +10,7 @@ import (
 	tomldoc "trustwatch/internal/format/toml"
 
 	"trustwatch/internal/format/jsonc"
+	"trustwatch/internal/format/tree"
 	"trustwatch/internal/lint/execpolicy"
 	"trustwatch/internal/lint/finding"
 	"trustwatch/internal/lint/policy"
@@ -33,7 +34,7 @@ const (
 type document struct {
 	File
 	*format
-	root  *jsonc.Node
+	root  *tree.Node
 	rules []execpolicy.Rule // instead of root, for Starlark
 
 	ignored  []string // keys that do not count in its layer
@@ -105,10 +106,10 @@ func (l *loader) parseStarlark(d *document, content []byte) {
 }
 
 func (l *loader) parseTOML(d *document, content []byte) {
-	root, err := tomldoc.Parse(content)
+	root, err := tomldoc.Parse(string(content))
 	if err == nil {
 		d.root = root
-	} else if problem, positioned := errors.AsType[jsonc.Problem](err); positioned {
+	} else if problem, positioned := errors.AsType[tree.Problem](err); positioned {
 		l.reject(d, finding.Syntax, problem.Line, "The file is not valid TOML ("+problem.Message+")", "Correct the line; a key or a table may be set only once.")
 	} else {
 		l.pastLimit(d, err)
@@ -134,7 +135,7 @@ func (l *loader) parseJSON(d *document, content []byte) {
 	strict := d.Syntax == plainJSON || d.Syntax == jsonWithBOM
 	switch {
 	case !strict && d.Syntax != jsonWithComments:
-	case parsed.Encoding != jsonc.UTF8 && (parsed.Encoding != jsonc.UTF8WithBOM || d.Syntax != jsonWithBOM):
+	case parsed.Encoding.Wide() || parsed.Encoding.Marked && d.Syntax != jsonWithBOM:
 		l.reject(d, finding.Syntax, 1, "The file starts with a byte order mark or is in UTF-16", "Save it as UTF-8 without a byte order mark.")
 	case strict && parsed.NotStrict != nil:
 		l.reject(d, finding.Syntax, parsed.NotStrict.Line, "The file is not plain JSON ("+parsed.NotStrict.Message+")", "Remove comments and trailing commas.")
@@ -148,26 +149,15 @@ func (l *loader) parseJSON(d *document, content []byte) {
 var comment = lazy.Regexp(`//.*|(?s:/\*.*?\*/)`)
 
 // trailingComma returns the line of the first one, or 0.
-func trailingComma(parsed *jsonc.Document, node *jsonc.Node) int {
-	var last *jsonc.Node
-	for _, last = range children(node) {
+func trailingComma(parsed *jsonc.Document, node *tree.Node) int {
+	var last *tree.Node
+	for _, last = range node.Children {
 		if line := trailingComma(parsed, last); line > 0 {
 			return line
 		}
 	}
 	if last != nil && strings.Contains(comment().ReplaceAllString(parsed.Text[last.End:node.End], ""), ",") {
-		return last.Line + strings.Count(parsed.Source(last), "\n")
+		return last.ValueLine + strings.Count(parsed.Source(last), "\n")
 	}
 	return 0
-}
-
-func children(node *jsonc.Node) []*jsonc.Node {
-	if node.Type() != jsonc.Object {
-		return node.Elements()
-	}
-	values := make([]*jsonc.Node, len(node.Members))
-	for i, member := range node.Members {
-		values[i] = member.Value
-	}
-	return values
 }

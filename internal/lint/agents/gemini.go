@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"trustwatch/internal/format/jsonc"
+	"trustwatch/internal/format/tree"
 	"trustwatch/internal/lint/finding"
 	"trustwatch/internal/lint/policy"
 	"trustwatch/internal/model"
@@ -31,8 +31,8 @@ var geminiDecisions = map[string]policy.Decision{"allow": policy.Allow, "ask_use
 func isGeminiShell(tool string) bool { return tool == "run_shell_command" || tool == "ShellTool" }
 
 // stringsOf returns a string, or the strings of a list.
-func stringsOf(node *jsonc.Node) (texts []string) {
-	for _, item := range append([]*jsonc.Node{node}, node.Elements()...) {
+func stringsOf(node *tree.Node) (texts []string) {
+	for _, item := range append([]*tree.Node{node}, node.Elements()...) {
 		if text, isString := item.AsString(); isString {
 			texts = append(texts, text)
 		}
@@ -146,21 +146,21 @@ func (l *loader) checkGeminiTool(at finding.Place, tool string) {
 	}
 }
 
-func (l *loader) geminiPolicyRule(d *document, entry *jsonc.Node) {
+func (l *loader) geminiPolicyRule(d *document, entry *tree.Node) {
 	text := func(key string) string { return setting{node: entry.Get(key)}.text() }
 	priority, _ := strconv.Atoi(text("priority"))
 	if priority > 999 {
-		l.reject(d, finding.InvalidValue, entry.Get("priority").Line, "`priority` is above 999", "Use a number from 0 to 999.")
+		l.reject(d, finding.InvalidValue, entry.Get("priority").ValueLine, "`priority` is above 999", "Use a number from 0 to 999.")
 	}
 	tools := stringsOf(entry.Get("toolName"))
 	for _, tool := range tools {
-		l.checkGeminiTool(d.at(entry.Line), tool)
+		l.checkGeminiTool(d.at(entry.ValueLine), tool)
 	}
 	if !slices.Contains(tools, "run_shell_command") && !slices.Contains(tools, "*") || text("mcpName") != "" || text("subagent") != "" ||
 		entry.Get("toolAnnotations") != nil || text("interactive") == "false" || entry.Get("modes") != nil && !listed(entry.Get("modes"), "default") {
 		return // not about the commands of an ordinary session
 	}
-	rule := policy.Rule{Origin: d.origin(entry.Line, strings.Join(tools, "|")), Decision: geminiDecisions[text("decision")], Rank: userTier + float64(priority)/1000}
+	rule := policy.Rule{Origin: d.origin(entry.ValueLine, strings.Join(tools, "|")), Decision: geminiDecisions[text("decision")], Rank: userTier + float64(priority)/1000}
 	if d.Layer == policy.Managed {
 		rule.Rank += adminTier - userTier
 	}
@@ -177,7 +177,7 @@ func (l *loader) geminiPolicyRule(d *document, entry *jsonc.Node) {
 		matches := matchingText(expression)
 		rule.Text, rule.Irregular = cmp.Or(text("commandRegex"), expression), true
 		rule.Match = func(s policy.Spelling) bool {
-			return matches(policy.Spelling{Text: "{\x00\"command\":" + string(jsonc.Quote(s.Text)) + "\x00}"})
+			return matches(policy.Spelling{Text: "{\x00\"command\":" + string(tree.Quote(s.Text)) + "\x00}"})
 		}
 		l.addRule(d, rule)
 	default:

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"trustwatch/internal/format/jsonc"
 	"trustwatch/internal/format/shell"
+	"trustwatch/internal/format/tree"
 	"trustwatch/internal/lint/finding"
 	"trustwatch/internal/lint/policy"
 	"trustwatch/internal/lint/schema"
@@ -39,8 +39,8 @@ func (l *loader) hooksOf(d *document) (hooks []hook) {
 	if events == nil || !d.Shape.Reads([]string{"hooks"}, events) {
 		return nil
 	}
-	if events.Kind != jsonc.Object {
-		l.badHook(d, "", events.Line, "`hooks` is not a table of events", l.shapeFix(d, l.spec.Hooks.Blocking[0]))
+	if events.Kind != tree.Object {
+		l.badHook(d, "", events.ValueLine, "`hooks` is not a table of events", l.shapeFix(d, l.spec.Hooks.Blocking[0]))
 	}
 	for _, event := range events.Fields() {
 		_, known := l.spec.Hooks.Events[event.Key]
@@ -48,10 +48,10 @@ func (l *loader) hooksOf(d *document) (hooks []hook) {
 		case l.spec.Hooks.NotEvents.has(event.Key) || isRemark(event.Key):
 		case !known:
 			l.unknownEvent(d, event)
-		case event.Value.Kind != jsonc.Array:
+		case event.Value.Kind != tree.Array:
 			l.badHook(d, event.Key, event.Line, finding.Code(event.Key)+" does not hold a list", l.shapeFix(d, event.Key))
 		default:
-			for i, group := range event.Value.Items {
+			for i, group := range event.Value.Elements() {
 				hooks = append(hooks, l.hooksOfGroup(d, event.Key, i, group)...)
 			}
 		}
@@ -91,7 +91,7 @@ func (d *document) deadSeverity() finding.Severity {
 }
 
 // unknownEvent is an error only for a slip, because newer versions add events.
-func (l *loader) unknownEvent(d *document, event jsonc.Member) {
+func (l *loader) unknownEvent(d *document, event tree.Field) {
 	events := slices.Sorted(maps.Keys(l.spec.Hooks.Events))
 	meant, found := l.spec.Hooks.Renamed[event.Key]
 	if !found {
@@ -99,7 +99,7 @@ func (l *loader) unknownEvent(d *document, event jsonc.Member) {
 	}
 	severity, fix := finding.Warning, "Use an event that it has, such as "+finding.Codes(l.spec.Hooks.Blocking, "or")+"."
 	switch {
-	case found && event.Value.Kind != jsonc.Array:
+	case found && event.Value.Kind != tree.Array:
 		severity, fix = d.deadSeverity(), l.shapeFix(d, meant)
 	case found:
 		severity, fix = d.deadSeverity(), "Name the event "+finding.Code(meant)+"."
@@ -108,25 +108,25 @@ func (l *loader) unknownEvent(d *document, event jsonc.Member) {
 		fmt.Sprintf("%s has no hook event %s, so nothing here runs.", l.release(), finding.Code(event.Key)), fix)
 }
 
-func (l *loader) hooksOfGroup(d *document, event string, position int, group *jsonc.Node) (hooks []hook) {
-	handlers := []*jsonc.Node{group}
+func (l *loader) hooksOfGroup(d *document, event string, position int, group *tree.Node) (hooks []hook) {
+	handlers := []*tree.Node{group}
 	if !l.spec.Hooks.Flat {
-		if group.Kind == jsonc.Object && group.Get("hooks") == nil {
+		if group.Kind == tree.Object && group.Get("hooks") == nil {
 			const what = "The entry has no `hooks` list"
 			if l.spec.Hooks.StrictAboutGroups {
-				l.badHook(d, event, group.Line, what, l.shapeFix(d, event))
+				l.badHook(d, event, group.ValueLine, what, l.shapeFix(d, event))
 			} else {
-				l.skippedHook(d, group.Line, what, l.shapeFix(d, event))
+				l.skippedHook(d, group.ValueLine, what, l.shapeFix(d, event))
 			}
 			return nil
 		}
 		if !l.checkHookKeys(d, event, l.spec.Hooks.Group, group) {
 			return nil
 		}
-		handlers = group.Get("hooks").Items
+		handlers = group.Get("hooks").Elements()
 	}
 	matcher, _ := group.Get("matcher").AsString()
-	if matcher != "" && !l.checkMatcher(d.at(group.Get("matcher").Line), event, matcher) {
+	if matcher != "" && !l.checkMatcher(d.at(group.Get("matcher").ValueLine), event, matcher) {
 		return nil
 	}
 	for i, handler := range handlers {
@@ -138,7 +138,7 @@ func (l *loader) hooksOfGroup(d *document, event string, position int, group *js
 	return hooks
 }
 
-func (l *loader) checkHookKeys(d *document, event string, shape *schema.Shape, node *jsonc.Node) (loads bool) {
+func (l *loader) checkHookKeys(d *document, event string, shape *schema.Shape, node *tree.Node) (loads bool) {
 	loads = true
 	for _, problem := range shape.Check(node) {
 		if problem.Fault != schema.UnknownKey {
@@ -155,9 +155,9 @@ func (l *loader) checkHookKeys(d *document, event string, shape *schema.Shape, n
 	return loads
 }
 
-func (l *loader) commandHook(d *document, event string, handler *jsonc.Node) (hook, bool) {
+func (l *loader) commandHook(d *document, event string, handler *tree.Node) (hook, bool) {
 	if l.spec.Hooks.Flat && handler.Get("hooks") != nil && handler.Get("command") == nil {
-		l.skippedHook(d, handler.Line, "The entry has a `hooks` list instead of a `command`", l.shapeFix(d, event))
+		l.skippedHook(d, handler.ValueLine, "The entry has a `hooks` list instead of a `command`", l.shapeFix(d, event))
 		return hook{}, false
 	}
 	if !l.checkHookKeys(d, event, l.spec.Hooks.Handler, handler) {
@@ -167,23 +167,23 @@ func (l *loader) commandHook(d *document, event string, handler *jsonc.Node) (ho
 	l.checkTimeout(d, handler.Get("timeout"))
 	switch kind := text("type"); {
 	case l.spec.Hooks.Unsupported.has(kind):
-		l.skippedHook(d, handler.Line, "The type "+finding.Code(kind)+" is not supported yet", "Use a hook of type `command`.")
+		l.skippedHook(d, handler.ValueLine, "The type "+finding.Code(kind)+" is not supported yet", "Use a hook of type `command`.")
 		return hook{}, false
 	case kind != "" && kind != "command":
 		return hook{}, false
 	case handler.Get("command") == nil:
-		l.badHook(d, event, handler.Line, "The entry has no `command`", l.shapeFix(d, event))
+		l.badHook(d, event, handler.ValueLine, "The entry has no `command`", l.shapeFix(d, event))
 		return hook{}, false
 	}
 	found := hook{name: text("name"), Hook: policy.Hook{
-		Origin: d.origin(handler.Get("command").Line, text("command")),
+		Origin: d.origin(handler.Get("command").ValueLine, text("command")),
 		Event:  event, Command: text("command"), Dir: l.policy.Root,
 		CanBlock:    l.spec.Hooks.Blocking.has(event),
 		Async:       text("async") == "true" || text("asyncRewake") == "true",
 		FailsClosed: text("onFailure") == "block" || text("failClosed") == "true",
 	}}
 	if arguments := handler.Get("args"); arguments != nil && l.spec.Hooks.Handler.Reads([]string{"args"}, arguments) {
-		found.Command = l.joinArguments(append([]*jsonc.Node{handler.Get("command")}, arguments.Items...))
+		found.Command = l.joinArguments(append([]*tree.Node{handler.Get("command")}, arguments.Elements()...))
 	}
 	if l.spec.Hooks.Flat && d.Layer != policy.Project {
 		found.Dir = filepath.Dir(d.Path)
@@ -192,7 +192,7 @@ func (l *loader) commandHook(d *document, event string, handler *jsonc.Node) (ho
 }
 
 // joinArguments writes a command that is started without a shell as a shell would take it.
-func (l *loader) joinArguments(nodes []*jsonc.Node) string {
+func (l *loader) joinArguments(nodes []*tree.Node) string {
 	words := make([]string, len(nodes))
 	for i, node := range nodes {
 		words[i] = node.Text
@@ -203,8 +203,8 @@ func (l *loader) joinArguments(nodes []*jsonc.Node) string {
 	return shell.Join(words...)
 }
 
-func (l *loader) checkTimeout(d *document, node *jsonc.Node) {
-	if node.Type() != jsonc.Number {
+func (l *loader) checkTimeout(d *document, node *tree.Node) {
+	if node.Type() != tree.Number {
 		return
 	}
 	// No one waits a round thousand of seconds, and a script needs longer than this to start.
@@ -212,11 +212,11 @@ func (l *loader) checkTimeout(d *document, node *jsonc.Node) {
 	timeout, _ := strconv.Atoi(node.Text)
 	switch {
 	case l.spec.Hooks.Milliseconds && timeout > 0 && timeout <= shortest:
-		l.Add(finding.HookTimeout, finding.Warning, d.at(node.Line),
+		l.Add(finding.HookTimeout, finding.Warning, d.at(node.ValueLine),
 			fmt.Sprintf("%s counts timeouts in milliseconds, so the hook is stopped after %d ms.", l.spec.Name, timeout),
 			fmt.Sprintf("Write %d for %d seconds.", timeout*thousand, timeout))
 	case !l.spec.Hooks.Milliseconds && timeout > 0 && timeout%thousand == 0 && timeout <= thousand*thousand*thousand:
-		l.Add(finding.HookTimeout, finding.Warning, d.at(node.Line),
+		l.Add(finding.HookTimeout, finding.Warning, d.at(node.ValueLine),
 			fmt.Sprintf("%s counts timeouts in seconds, so %d is %s.", l.spec.Name, timeout, time.Duration(timeout)*time.Second),
 			fmt.Sprintf("Write %d if you meant milliseconds.", timeout/thousand))
 	}

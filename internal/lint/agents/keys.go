@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"trustwatch/internal/format/jsonc"
+	"trustwatch/internal/format/tree"
 	"trustwatch/internal/lint/finding"
 	"trustwatch/internal/lint/policy"
 	"trustwatch/internal/lint/schema"
@@ -44,29 +44,29 @@ func describe(problem schema.Problem) (what, fix string) {
 	}
 	value := finding.Code(string(problem.Value.JSON()))
 	switch problem.Value.Kind {
-	case jsonc.Array:
+	case tree.Array:
 		value = "a list"
-	case jsonc.Object:
+	case tree.Object:
 		value = "a table"
 	}
 	return key + " cannot be " + value, fix
 }
 
-func (l *loader) checkDuplicates(d *document, node *jsonc.Node) {
-	earlier := map[string]jsonc.Member{}
-	for _, member := range node.Members {
+func (l *loader) checkDuplicates(d *document, node *tree.Node) {
+	earlier := map[string]*tree.Node{}
+	for _, member := range node.Members() {
 		first, repeated := earlier[member.Key]
 		earlier[member.Key] = member
 		switch {
 		case !repeated || isRemark(member.Key):
 		case d.UnknownKeys == fatal:
 			l.reject(d, finding.DuplicateKey, member.Line, finding.Code(member.Key)+" appears twice", "Merge the two.")
-		case string(first.Value.Canonical()) != string(member.Value.Canonical()):
+		case string(first.CanonicalJSON()) != string(member.CanonicalJSON()):
 			l.Add(finding.DuplicateKey, finding.Warning, d.at(first.Line),
 				fmt.Sprintf("%s appears again on line %d, which replaces this one.", finding.Code(member.Key), member.Line), "Merge the two.")
 		}
 	}
-	for _, child := range children(node) {
+	for _, child := range node.Children {
 		l.checkDuplicates(d, child)
 	}
 }
@@ -83,7 +83,7 @@ func (l *loader) checkLayer(d *document, keys names, layers ...policy.Layer) {
 	for _, key := range keys {
 		if node := d.root.Get(strings.Split(key, ".")...); node != nil {
 			d.ignored = append(d.ignored, key)
-			l.Add(finding.MisplacedKey, finding.Warning, d.at(node.Line),
+			l.Add(finding.MisplacedKey, finding.Warning, d.at(node.ValueLine),
 				fmt.Sprintf("%s ignores %s in a %s file.", l.spec.Name, finding.Code(key), d.Layer), fix)
 		}
 	}
@@ -130,7 +130,7 @@ func (l *loader) reportUnknown(d *document, problem schema.Problem, sure bool) {
 func (l *loader) release() string { return strings.TrimSpace(l.spec.Name + " " + l.spec.Version) }
 
 // reportMisplacedInside looks in an unknown table for the settings that it was meant to hold.
-func (l *loader) reportMisplacedInside(d *document, path []string, table *jsonc.Node) (found bool) {
+func (l *loader) reportMisplacedInside(d *document, path []string, table *tree.Node) (found bool) {
 	if _, explained := d.Hints[path[len(path)-1]]; explained && d.Syntax != toml {
 		return false
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"trustwatch/internal/format/jsonc"
+	"trustwatch/internal/format/tree"
 	"trustwatch/internal/lint/finding"
 	"trustwatch/internal/lint/policy"
 	"trustwatch/internal/text/redact"
@@ -14,7 +14,7 @@ import (
 // setting is a value with the place that it came from. The zero one is unset.
 type setting struct {
 	policy.Origin
-	node *jsonc.Node
+	node *tree.Node
 }
 
 func (s setting) isSet() bool { return s.node != nil }
@@ -30,12 +30,12 @@ func (s setting) text() string {
 func (s setting) isTrue() bool  { return s.text() == "true" }
 func (s setting) isFalse() bool { return s.text() == "false" }
 
-func (d *document) setting(key string, node *jsonc.Node) setting {
+func (d *document) setting(key string, node *tree.Node) setting {
 	separator := ": "
 	if d.Syntax == toml {
 		separator = " = "
 	}
-	return setting{d.origin(node.Line, key+separator+string(node.JSON())), node}
+	return setting{d.origin(node.ValueLine, key+separator+string(node.JSON())), node}
 }
 
 // values returns what each layer sets a dotted key to, weakest first.
@@ -64,9 +64,9 @@ func (l *loader) items(key string) (items []setting) {
 			items = nil
 		}
 		for _, node := range list.node.Elements() {
-			if node.Kind == jsonc.String {
+			if node.Kind == tree.String {
 				origin := list.Origin
-				origin.Line, origin.Text = node.Line, fmt.Sprintf("%s: [%s]", key, node.JSON())
+				origin.Line, origin.Text = node.ValueLine, fmt.Sprintf("%s: [%s]", key, node.JSON())
 				items = append(items, setting{origin, node})
 			}
 		}
@@ -88,7 +88,7 @@ func (l *loader) listSettings() {
 		if len(found) == 0 || slices.Contains(l.overruled, key) {
 			continue
 		}
-		if winner := found[len(found)-1]; winner.node.Kind != jsonc.Array || !l.spec.ListsAddUp.has(key) {
+		if winner := found[len(found)-1]; winner.node.Kind != tree.Array || !l.spec.ListsAddUp.has(key) {
 			for _, loser := range found[:len(found)-1] {
 				l.reportOverride(key, loser, winner)
 			}
@@ -102,12 +102,12 @@ func (l *loader) listSettings() {
 
 // appendLeaves adds the keys of the values in a table. One whose own keys hold
 // dots, as paths and hosts do, counts as a single value.
-func appendLeaves(keys []string, key string, node *jsonc.Node) []string {
+func appendLeaves(keys []string, key string, node *tree.Node) []string {
 	fields := node.Fields()
 	if node == nil {
 		return keys
 	}
-	if len(fields) == 0 || slices.ContainsFunc(fields, func(field jsonc.Member) bool { return strings.Contains(field.Key, ".") }) {
+	if len(fields) == 0 || slices.ContainsFunc(fields, func(field tree.Field) bool { return strings.Contains(field.Key, ".") }) {
 		return append(keys, key)
 	}
 	for _, field := range fields {
@@ -118,8 +118,8 @@ func appendLeaves(keys []string, key string, node *jsonc.Node) []string {
 
 // reportOverride is a note, since layers exist to override, unless a guard is lost.
 func (l *loader) reportOverride(key string, loser, winner setting) {
-	value := string(winner.node.Canonical())
-	if value == string(loser.node.Canonical()) || winner.node.Kind == jsonc.Object {
+	value := string(winner.node.CanonicalJSON())
+	if value == string(loser.node.CanonicalJSON()) || winner.node.Kind == tree.Object {
 		return
 	}
 	l.Add(finding.Shadowed, finding.WarningIf(l.spec.Unguarded[key] == value), loser.Place,

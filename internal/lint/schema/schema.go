@@ -23,7 +23,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"trustwatch/internal/format/jsonc"
+	"trustwatch/internal/format/tree"
 )
 
 // Shape is what may stand at one place in a file.
@@ -38,24 +38,24 @@ type Shape struct {
 
 type valueType struct {
 	name  string
-	holds func(*jsonc.Node) bool
+	holds func(*tree.Node) bool
 }
 
-func ofKind(kind jsonc.Kind) func(*jsonc.Node) bool {
-	return func(n *jsonc.Node) bool { return n.Kind == kind }
+func ofKind(kind tree.Kind) func(*tree.Node) bool {
+	return func(n *tree.Node) bool { return n.Kind == kind }
 }
 
 var valueTypes = map[string]valueType{
-	"any":    {"anything", func(*jsonc.Node) bool { return true }},
-	"bool":   {"true or false", ofKind(jsonc.Bool)},
-	"string": {"a string", ofKind(jsonc.String)},
-	"number": {"a number", ofKind(jsonc.Number)},
-	"list":   {"a list", ofKind(jsonc.Array)},
-	"table":  {"a table of settings", ofKind(jsonc.Object)},
-	"null":   {"null", ofKind(jsonc.Null)},
-	"count": {"a whole number", func(n *jsonc.Node) bool {
+	"any":    {"anything", func(*tree.Node) bool { return true }},
+	"bool":   {"true or false", ofKind(tree.Bool)},
+	"string": {"a string", ofKind(tree.String)},
+	"number": {"a number", ofKind(tree.Number)},
+	"list":   {"a list", ofKind(tree.Array)},
+	"table":  {"a table of settings", ofKind(tree.Object)},
+	"null":   {"null", ofKind(tree.Null)},
+	"count": {"a whole number", func(n *tree.Node) bool {
 		_, err := strconv.ParseUint(n.Text, 0, 64)
-		return n.Kind == jsonc.Number && err == nil
+		return n.Kind == tree.Number && err == nil
 	}},
 }
 
@@ -132,10 +132,10 @@ func (s *Shape) Locate(key string) (path []string) {
 	return path
 }
 
-func (s *Shape) accepts(n *jsonc.Node) bool {
-	return n.Kind == jsonc.Object && s.keys != nil ||
-		n.Kind == jsonc.Array && s.item != nil ||
-		n.Kind == jsonc.String && slices.Contains(s.words, n.Text) ||
+func (s *Shape) accepts(n *tree.Node) bool {
+	return n.Kind == tree.Object && s.keys != nil ||
+		n.Kind == tree.Array && s.item != nil ||
+		n.Kind == tree.String && slices.Contains(s.words, n.Text) ||
 		slices.ContainsFunc(s.types, func(name string) bool { return valueTypes[name].holds(n) })
 }
 
@@ -180,23 +180,23 @@ type Problem struct {
 	Fault Fault
 	Path  []string // ends in the key; a list's items have the path of the list
 	Line  int
-	Value *jsonc.Node // nil for a missing key
-	Shape *Shape      // of the value if it is bad, and otherwise of the table
+	Value *tree.Node // nil for a missing key
+	Shape *Shape     // of the value if it is bad, and otherwise of the table
 }
 
 // Check returns every departure of a tree from the shape.
-func (s *Shape) Check(root *jsonc.Node) []Problem { return s.check(root, nil, root.Line) }
+func (s *Shape) Check(root *tree.Node) []Problem { return s.check(root, nil, root.ValueLine) }
 
-func (s *Shape) check(n *jsonc.Node, path []string, line int) (problems []Problem) {
+func (s *Shape) check(n *tree.Node, path []string, line int) (problems []Problem) {
 	if !s.accepts(n) {
 		return []Problem{{BadValue, path, line, n, s}}
 	}
 	if s.item != nil {
 		for _, item := range n.Elements() {
-			problems = append(problems, s.item.check(item, path, item.Line)...)
+			problems = append(problems, s.item.check(item, path, item.ValueLine)...)
 		}
 	}
-	if s.keys == nil || n.Kind != jsonc.Object {
+	if s.keys == nil || n.Kind != tree.Object {
 		return problems
 	}
 	for _, field := range n.Fields() {
@@ -216,7 +216,7 @@ func (s *Shape) check(n *jsonc.Node, path []string, line int) (problems []Proble
 }
 
 // Reads reports whether a value at a path is a setting with a legal value.
-func (s *Shape) Reads(path []string, value *jsonc.Node) bool {
+func (s *Shape) Reads(path []string, value *tree.Node) bool {
 	if len(path) == 0 {
 		return s.accepts(value)
 	}

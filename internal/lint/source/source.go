@@ -10,10 +10,7 @@ import (
 	"strings"
 	"syscall"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"trustwatch/internal/format/textfile"
 	"trustwatch/internal/lint/finding"
 	"trustwatch/internal/sys/safefs"
 )
@@ -56,6 +53,6 @@ func ReadOrReport(path string, findings *finding.List) (content []byte, ok bool)
 
 // Text returns content as it would read in an editor, whatever its encoding and line ends.
 func Text(content []byte) string {
-	decoded, _, _ := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), content)
-	return strings.ReplaceAll(string(decoded), "\r\n", "\n")
+	text, _ := textfile.Decode(content)
+	return strings.ReplaceAll(text, "\r\n", "\n")
 }

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"trustwatch/internal/format/jsonc"
+	"trustwatch/internal/format/tree"
 	"trustwatch/internal/text/lazy"
 )
 
@@ -79,7 +80,7 @@ func canonicalize(raw json.RawMessage) (json.RawMessage, error) {
 	case hasDuplicateKey(doc.Root):
 		return nil, errors.New("it has a duplicate key")
 	}
-	return doc.Root.Canonical(), nil
+	return doc.Root.CanonicalJSON(), nil
 }
 
 var escapes = lazy.Regexp(`(?i)\\ud[89ab]..\\ud[c-f]..|\\ud[89a-f]..|\\.`)
@@ -88,8 +89,6 @@ func hasLoneSurrogate(raw []byte) bool {
 	return slices.ContainsFunc(escapes().FindAll(raw, -1), func(escape []byte) bool { return len(escape) == len(`\ud800`) })
 }
 
-func hasDuplicateKey(node *jsonc.Node) bool {
-	return len(node.Fields()) != len(node.Members) ||
-		slices.ContainsFunc(node.Items, hasDuplicateKey) ||
-		slices.ContainsFunc(node.Members, func(member jsonc.Member) bool { return hasDuplicateKey(member.Value) })
+func hasDuplicateKey(node *tree.Node) bool {
+	return len(node.Distinct()) != len(node.Members()) || slices.ContainsFunc(node.Children, hasDuplicateKey)
 }

@@ -7,13 +7,14 @@ import (
 	"strings"
 
 	"trustwatch/internal/format/jsonc"
+	"trustwatch/internal/format/tree"
 	"trustwatch/internal/text/lazy"
 )
 
 // Field is one leaf of a definition.
 type Field struct {
 	Path  string // such as inputSchema.properties.query.description
-	Value *jsonc.Node
+	Value *tree.Node
 }
 
 // maxPath keeps one long key from being repeated for every leaf beneath it.
@@ -26,7 +27,7 @@ func Fields(canonical json.RawMessage, root string) []Field {
 	if err != nil || doc.Root == nil {
 		return nil
 	}
-	if len(doc.Root.Members) > 0 {
+	if len(doc.Root.Members()) > 0 {
 		root = ""
 	}
 	return appendFields(nil, root, doc.Root)
@@ -34,19 +35,19 @@ func Fields(canonical json.RawMessage, root string) []Field {
 
 var plainKey = lazy.Regexp(`^[\w$-]+$`)
 
-func appendFields(fields []Field, path string, node *jsonc.Node) []Field {
-	if len(node.Members)+len(node.Items) == 0 || len(path) > maxPath {
+func appendFields(fields []Field, path string, node *tree.Node) []Field {
+	if len(node.Children) == 0 || len(path) > maxPath {
 		return append(fields, Field{path, node})
 	}
-	for i, item := range node.Items {
+	for i, item := range node.Elements() {
 		fields = appendFields(fields, fmt.Sprintf("%s[%d]", path, i), item)
 	}
-	for _, member := range node.Members {
+	for _, member := range node.Members() {
 		key := member.Key
 		if !plainKey().MatchString(key) {
-			key = string(jsonc.Quote(key))
+			key = string(tree.Quote(key))
 		}
-		fields = appendFields(fields, strings.TrimPrefix(path+"."+key, "."), member.Value)
+		fields = appendFields(fields, strings.TrimPrefix(path+"."+key, "."), member)
 	}
 	return fields
 }
@@ -58,12 +59,12 @@ func Render(fields []Field) []byte {
 	for _, field := range fields {
 		text, _ := field.Value.AsString()
 		if !strings.Contains(text, "\n") {
-			out = fmt.Appendf(out, "%s: %s\n", field.Path, field.Value.Canonical())
+			out = fmt.Appendf(out, "%s: %s\n", field.Path, field.Value.CanonicalJSON())
 			continue
 		}
 		out = fmt.Appendf(out, "%s:\n", field.Path)
 		for line := range strings.Lines(text) {
-			out = fmt.Appendf(out, "    %s\n", jsonc.Quote(line))
+			out = fmt.Appendf(out, "    %s\n", tree.Quote(line))
 		}
 	}
 	return out
@@ -73,11 +74,11 @@ func Render(fields []Field) []byte {
 func Differing(before, after []Field) []string {
 	old := map[string]string{}
 	for _, field := range before {
-		old[field.Path] = string(field.Value.Canonical())
+		old[field.Path] = string(field.Value.CanonicalJSON())
 	}
 	var paths []string
 	for _, field := range after {
-		if old[field.Path] != string(field.Value.Canonical()) {
+		if old[field.Path] != string(field.Value.CanonicalJSON()) {
 			paths = append(paths, field.Path)
 		}
 		delete(old, field.Path)

@@ -10,7 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"trustwatch/internal/format/jsonc"
+	"trustwatch/internal/format/edit"
+	"trustwatch/internal/format/tree"
 )
 
 var (
@@ -30,17 +31,17 @@ const (
 	passedKey     = "env_vars"
 )
 
-func address(entry *node) *node {
+func address(entry *tree.Node) *tree.Node {
 	for _, key := range addressKeys {
-		if field := entry.get(key); field.word() != "" {
+		if field := entry.Get(key); word(field) != "" {
 			return field
 		}
 	}
 	return nil
 }
 
-func (d *document) headersKey() string {
-	if d.toml {
+func (d document) headersKey() string {
+	if d.Syntax == edit.TOML {
 		return "http_headers"
 	}
 	return "headers"
@@ -52,81 +53,81 @@ func headerVariable(header string) string {
 
 // wrapRemote turns a remote server into a local one that runs the proxy. Its
 // headers become variables, which the agent expands as it did the headers.
-func (d *document) wrapRemote(entry *node, options Options) error {
+func (d document) wrapRemote(entry *tree.Node, options Options) error {
 	if err := d.canWrapRemote(entry, len(options.Only) > 0); err != nil {
 		return err
 	}
-	target, words := address(entry), options.words(entry.key)
-	if target.key != addressKeys[0] {
-		words = append(words, "--"+FlagWas, target.key)
+	target, words := address(entry), options.words(entry.Key)
+	if target.Key != addressKeys[0] {
+		words = append(words, "--"+FlagWas, target.Key)
 	}
-	if transport := entry.get("type"); transport != nil {
-		words = append(words, "--"+FlagWas, "type="+transport.text)
-		d.replace(transport.span, quote("stdio"))
+	if transport := entry.Get("type"); transport != nil {
+		words = append(words, "--"+FlagWas, "type="+transport.Text)
+		d.Overwrite(transport, edit.Quote("stdio"))
 	}
-	if headers := entry.get(d.headersKey()); headers != nil {
-		d.rename(headers, "env")
-		for _, header := range headers.fields {
-			words = append(words, "--"+FlagHeaderEnv, header.key+"="+headerVariable(header.key))
-			d.rename(header, headerVariable(header.key))
+	if headers := entry.Get(d.headersKey()); headers != nil {
+		d.Rename(headers, "env")
+		for _, header := range headers.Distinct() {
+			words = append(words, "--"+FlagHeaderEnv, header.Key+"="+headerVariable(header.Key))
+			d.Rename(header, headerVariable(header.Key))
 		}
 	}
-	bearer, envHeaders := entry.get(bearerKey), entry.get(envHeadersKey)
+	bearer, envHeaders := entry.Get(bearerKey), entry.Get(envHeadersKey)
 	var passed []string
 	if bearer != nil {
-		words, passed = append(words, "--"+FlagBearerEnv, bearer.text), append(passed, d.source(bearer))
+		words, passed = append(words, "--"+FlagBearerEnv, bearer.Text), append(passed, d.Source(bearer))
 	}
-	for _, header := range envHeaders.children() {
-		words, passed = append(words, "--"+FlagHeaderEnv, header.key+"="+header.text), append(passed, d.source(header))
+	for _, header := range envHeaders.Distinct() {
+		words, passed = append(words, "--"+FlagHeaderEnv, header.Key+"="+header.Text), append(passed, d.Source(header))
 	}
 	if carrier := cmp.Or(bearer, envHeaders); carrier != nil {
-		d.rename(carrier, passedKey)
-		d.replace(carrier.span, array(passed))
+		d.Rename(carrier, passedKey)
+		d.Overwrite(carrier, array(passed))
 	}
 	if bearer != nil && envHeaders != nil {
-		d.remove(entry, envHeaders)
+		d.Drop(envHeaders)
 	}
-	d.rename(target, "command")
-	d.replace(target.span, quote(options.Program))
-	d.addAfter(target, "args", array(append(quoteAll(append(words, "--"+FlagURL)...), d.source(target))))
+	d.Rename(target, "command")
+	d.Overwrite(target, edit.Quote(options.Program))
+	d.AddAfter(target, "args", array(append(quoteAll(append(words, "--"+FlagURL)...), d.Source(target))))
 	return nil
 }
 
-func (d *document) canWrapRemote(entry *node, named bool) error {
-	target, transport := address(entry).text, entry.get("type")
-	if transport != nil && !slices.Contains(httpTypes, transport.word()) {
-		return fmt.Errorf("its type is %q, and the proxy speaks only stdio and streamable HTTP", transport.text)
+func (d document) canWrapRemote(entry *tree.Node, named bool) error {
+	target, transport := address(entry).Text, entry.Get("type")
+	if transport != nil && !slices.Contains(httpTypes, word(transport)) {
+		return fmt.Errorf("its type is %q, and the proxy speaks only stdio and streamable HTTP", transport.Text)
 	}
 	if transport == nil && strings.HasSuffix(strings.TrimSuffix(target, "/"), "/sse") {
 		return errors.New("it seems to use the SSE transport, and the proxy speaks only stdio and streamable HTTP")
 	}
 	for _, key := range slices.Concat(agentOnlyKeys, []string{"args", "env", passedKey}) {
-		if entry.get(key) != nil {
+		if entry.Get(key) != nil {
 			return fmt.Errorf("the proxy cannot take over its %s setting", key)
 		}
 	}
-	headers, bearer, envHeaders := entry.get(d.headersKey()), entry.get(bearerKey), entry.get(envHeadersKey)
-	if !plainHeaders(headers) || !plainHeaders(envHeaders) || bearer != nil && bearer.word() == "" {
+	headers, bearer, envHeaders := entry.Get(d.headersKey()), entry.Get(bearerKey), entry.Get(envHeadersKey)
+	if !plainHeaders(headers) || !plainHeaders(envHeaders) || bearer != nil && word(bearer) == "" {
 		return errors.New("its headers are not plain names with strings as values")
 	}
-	if envHeaders != nil && (envHeaders.end == 0 || !d.toml) {
+	if envHeaders != nil && (envHeaders.Form != tree.Inline || d.Syntax != edit.TOML) {
 		return errors.New("write its " + envHeadersKey + " between braces first")
 	}
-	if !named && len(headers.children())+len(envHeaders.children()) == 0 && bearer == nil && !isLocal(target) {
+	if !named && len(headers.Distinct())+len(envHeaders.Distinct()) == 0 && bearer == nil && !isLocal(target) {
 		return errors.New("it has no token, so it may sign in with OAuth, which the proxy cannot do; if it needs no sign-in, name it with --server")
 	}
 	return nil
 }
 
-func plainHeaders(headers *node) bool {
+func plainHeaders(headers *tree.Node) bool {
 	variables := map[string]bool{}
-	for _, header := range headers.children() {
-		if !plainHeader.MatchString(header.key) || !header.is(jsonc.String) {
+	for _, header := range headers.Distinct() {
+		if !plainHeader.MatchString(header.Key) || header.Kind != tree.String {
 			return false
 		}
-		variables[headerVariable(header.key)] = true
+		variables[headerVariable(header.Key)] = true
 	}
-	return headers == nil || headers.is(jsonc.Object) && len(variables) == len(headers.fields)
+	return headers == nil || headers.IsObject() && len(variables) == len(headers.Distinct())
 }
 
 func isLocal(target string) bool {
@@ -136,8 +137,8 @@ func isLocal(target string) bool {
 
 var errHandMade = errors.New("`mcp wrap` did not write it this way; change it with `trustwatch edit`")
 
-func (d *document) unwrapRemote(entry *node, p proxied) error {
-	command := entry.get("command")
+func (d document) unwrapRemote(entry *tree.Node, p proxied) error {
+	command := entry.Get("command")
 	if p.url == nil || p.list == command {
 		return errHandMade
 	}
@@ -149,53 +150,53 @@ func (d *document) unwrapRemote(entry *node, p proxied) error {
 			key = was
 		}
 	}
-	if field := entry.get("type"); field.is(jsonc.String) {
-		d.replace(field.span, quote(transport))
+	if field := entry.Get("type"); field.Type() == tree.String {
+		d.Overwrite(field, edit.Quote(transport))
 	}
-	d.rename(command, key)
-	d.replace(command.span, d.source(p.url))
-	d.remove(entry, p.list)
+	d.Rename(command, key)
+	d.Overwrite(command, d.Source(p.url))
+	d.Drop(p.list)
 	return d.restoreHeaders(entry, p)
 }
 
-func (d *document) restoreHeaders(entry *node, p proxied) error {
-	env, passed := entry.get("env"), entry.get(passedKey)
+func (d document) restoreHeaders(entry *tree.Node, p proxied) error {
+	env, passed := entry.Get("env"), entry.Get(passedKey)
 	var fromAgent []string
-	renamed := map[*node]bool{}
+	renamed := map[*tree.Node]bool{}
 	for _, flag := range p.flags[FlagHeaderEnv] {
 		header, variable, _ := strings.Cut(flag, "=")
-		switch field := env.get(variable); {
+		switch field := env.Get(variable); {
 		case !plainHeader.MatchString(header) || renamed[field]:
 			return errHandMade
 		case field != nil:
 			renamed[field] = true
-			d.rename(field, header)
+			d.Rename(field, header)
 		default:
-			fromAgent = append(fromAgent, quote(header)+" = "+quote(variable))
+			fromAgent = append(fromAgent, edit.Quote(header)+" = "+edit.Quote(variable))
 		}
 	}
 	bearer := p.flags[FlagBearerEnv]
-	if len(renamed) != len(env.children()) || passed != nil && !isWords(passed) || passed == nil && len(bearer)+len(fromAgent) > 0 {
+	if len(renamed) != len(env.Distinct()) || passed != nil && !isWords(passed) || passed == nil && len(bearer)+len(fromAgent) > 0 {
 		return errHandMade
 	}
 	if env != nil {
-		d.rename(env, d.headersKey())
+		d.Rename(env, d.headersKey())
 	}
 	table := "{ " + strings.Join(fromAgent, ", ") + " }"
 	switch {
 	case len(bearer) > 0:
-		source := quote(bearer[0])
-		if len(passed.items) > 0 && passed.items[0].text == bearer[0] {
-			source = d.source(passed.items[0])
+		source := edit.Quote(bearer[0])
+		if len(passed.Children) > 0 && passed.Children[0].Text == bearer[0] {
+			source = d.Source(passed.Children[0])
 		}
-		d.rename(passed, bearerKey)
-		d.replace(passed.span, source)
+		d.Rename(passed, bearerKey)
+		d.Overwrite(passed, source)
 		if len(fromAgent) > 0 {
-			d.addAfter(passed, envHeadersKey, table)
+			d.AddAfter(passed, envHeadersKey, table)
 		}
 	case passed != nil:
-		d.rename(passed, envHeadersKey)
-		d.replace(passed.span, table)
+		d.Rename(passed, envHeadersKey)
+		d.Overwrite(passed, table)
 	}
 	return nil
 }

@@ -9,7 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"trustwatch/internal/format/jsonc"
+	"trustwatch/internal/format/edit"
+	"trustwatch/internal/format/tree"
 )
 
 // The flags of `trustwatch mcp run` that wrapping writes.
@@ -47,16 +48,20 @@ func Unwrap(path string, data []byte, options Options) ([]byte, []Outcome, error
 	return rewrite(path, data, options, false)
 }
 
+// document is an agent's configuration, being rewritten.
+type document struct{ *edit.Batch }
+
 func rewrite(path string, data []byte, options Options, wrapping bool) ([]byte, []Outcome, error) {
-	read := readJSON
+	open := edit.OpenJSON
 	if strings.EqualFold(filepath.Ext(path), ".toml") {
-		read = readTOML
+		open = edit.OpenTOML
 	}
-	doc, err := read(data)
+	opened, err := open(data)
 	if err != nil {
 		return nil, nil, err
 	}
-	entries, err := choose(servers(doc.root), options.Only)
+	doc := document{opened.Begin()}
+	entries, err := choose(servers(doc.Root), options.Only)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -64,56 +69,54 @@ func rewrite(path string, data []byte, options Options, wrapping bool) ([]byte, 
 	for i, entry := range entries {
 		outcomes[i] = doc.turn(entry, options, wrapping)
 	}
-	edited := doc.edited()
-	if _, err := read(edited); err != nil {
-		return nil, nil, errors.New("its layout is too unusual to rewrite safely; edit it by hand with `trustwatch edit`")
+	if err := doc.Commit(); err != nil {
+		return nil, nil, fmt.Errorf("%w; edit it by hand with `trustwatch edit`", err)
 	}
-	return edited, outcomes, nil
+	return doc.Bytes(), outcomes, nil
 }
 
-func (d *document) turn(entry *node, options Options, wrapping bool) Outcome {
+func (d document) turn(entry *tree.Node, options Options, wrapping bool) Outcome {
 	proxied, isWrapped := parseProxied(entry, options.Program)
 	if isWrapped == wrapping {
-		return Outcome{Name: entry.key, Wrapped: isWrapped}
+		return Outcome{Name: entry.Key, Wrapped: isWrapped}
 	}
-	before := len(d.splices)
-	var err error
-	switch {
-	case entry.key == "":
-		err = errors.New("it has no name")
-	case wrapping && entry.get("command") != nil:
-		err = d.wrapCommand(entry, options)
-	case wrapping:
-		err = d.wrapRemote(entry, options)
-	case proxied.commandAt > 0:
-		d.unwrapCommand(entry, proxied)
-	default:
-		err = d.unwrapRemote(entry, proxied)
-	}
+	err := d.Try(func() error {
+		switch {
+		case entry.Key == "":
+			return errors.New("it has no name")
+		case wrapping && entry.Get("command") != nil:
+			return d.wrapCommand(entry, options)
+		case wrapping:
+			return d.wrapRemote(entry, options)
+		case proxied.commandAt > 0:
+			d.unwrapCommand(entry, proxied)
+			return nil
+		}
+		return d.unwrapRemote(entry, proxied)
+	})
 	if err != nil {
-		d.splices = d.splices[:before]
-		return Outcome{Name: entry.key, Wrapped: isWrapped, Reason: err.Error()}
+		return Outcome{Name: entry.Key, Wrapped: isWrapped, Reason: err.Error()}
 	}
-	return Outcome{Name: entry.key, Changed: true, Wrapped: wrapping}
+	return Outcome{Name: entry.Key, Changed: true, Wrapped: wrapping}
 }
 
 // servers finds the entries wherever an agent keeps them.
-func servers(root *node) []*node {
-	tables := []*node{
-		root.get("mcpServers"),         // Claude, Cursor, Gemini and most others
-		root.get("mcp_servers"),        // Codex
-		root.get("servers"),            // VS Code's mcp.json
-		root.get("mcp").get("servers"), // VS Code's settings.json
-		root.get("context_servers"),    // Zed
-		root.get("mcp"),                // opencode
+func servers(root *tree.Node) []*tree.Node {
+	tables := []*tree.Node{
+		root.Get("mcpServers"),         // Claude, Cursor, Gemini and most others
+		root.Get("mcp_servers"),        // Codex
+		root.Get("servers"),            // VS Code's mcp.json
+		root.Get("mcp").Get("servers"), // VS Code's settings.json
+		root.Get("context_servers"),    // Zed
+		root.Get("mcp"),                // opencode
 	}
-	for _, project := range root.get("projects").children() { // ~/.claude.json
-		tables = append(tables, project.get("mcpServers"))
+	for _, project := range root.Get("projects").Distinct() { // ~/.claude.json
+		tables = append(tables, project.Get("mcpServers"))
 	}
-	var entries []*node
+	var entries []*tree.Node
 	for _, table := range tables {
-		for _, entry := range table.children() {
-			if command := entry.get("command"); command != nil && !command.is(jsonc.Object) || address(entry) != nil {
+		for _, entry := range table.Distinct() {
+			if command := entry.Get("command"); command != nil && !command.IsObject() || address(entry) != nil {
 				entries = append(entries, entry)
 			}
 		}
@@ -121,20 +124,20 @@ func servers(root *node) []*node {
 	return entries
 }
 
-func choose(entries []*node, only []string) ([]*node, error) {
+func choose(entries []*tree.Node, only []string) ([]*tree.Node, error) {
 	if len(entries) == 0 {
 		return nil, errors.New("it defines no MCP server under mcpServers, mcp_servers or servers")
 	}
 	var names []string
 	for _, entry := range entries {
-		names = append(names, entry.key)
+		names = append(names, entry.Key)
 	}
 	for _, name := range only {
 		if !slices.Contains(names, name) {
 			return nil, fmt.Errorf("it has no server named %q, only %s", name, strings.Join(names, ", "))
 		}
 	}
-	return slices.DeleteFunc(entries, func(entry *node) bool { return len(only) > 0 && !slices.Contains(only, entry.key) }), nil
+	return slices.DeleteFunc(entries, func(entry *tree.Node) bool { return len(only) > 0 && !slices.Contains(only, entry.Key) }), nil
 }
 
 func (o Options) words(name string) []string {
@@ -145,77 +148,93 @@ func (o Options) words(name string) []string {
 	return words
 }
 
-func (d *document) wrapCommand(entry *node, options Options) error {
-	command, args, words := entry.get("command"), entry.get("args"), options.words(entry.key)
+func (d document) wrapCommand(entry *tree.Node, options Options) error {
+	command, args, words := entry.Get("command"), entry.Get("args"), options.words(entry.Key)
 	switch {
-	case isWords(command) && len(command.items) > 0 && args == nil:
-		d.prepend(command, quoteAll(slices.Concat([]string{options.Program}, words, []string{"--"})...))
+	case isWords(command) && len(command.Children) > 0 && args == nil:
+		d.Prepend(command, quoteAll(slices.Concat([]string{options.Program}, words, []string{"--"})...))
 		return nil
-	case command.word() == "" || args != nil && !isWords(args):
+	case word(command) == "" || args != nil && !isWords(args):
 		return errors.New("its command is not a string with a list of strings as args")
-	case strings.Contains(command.text, " ") && !strings.ContainsAny(command.text[:1], "/$.~"):
+	case strings.Contains(command.Text, " ") && !strings.ContainsAny(command.Text[:1], "/$.~"):
 		return errors.New("its command holds arguments; move them to args first")
-	case args != nil && len(args.items) == 0:
+	case args != nil && len(args.Children) == 0:
 		words = append(words, "--"+FlagWas, "args")
 	}
-	sources := append(quoteAll(append(words, "--")...), d.source(command))
-	d.replace(command.span, quote(options.Program))
+	sources := append(quoteAll(append(words, "--")...), d.Source(command))
+	d.Overwrite(command, edit.Quote(options.Program))
 	if args == nil {
-		d.addAfter(command, "args", array(sources))
+		d.AddAfter(command, "args", array(sources))
 	} else {
-		d.prepend(args, sources)
+		d.Prepend(args, sources)
 	}
 	return nil
 }
 
-func (d *document) unwrapCommand(entry *node, p proxied) {
-	command := entry.get("command")
+func (d document) unwrapCommand(entry *tree.Node, p proxied) {
+	command := entry.Get("command")
 	if p.list == command {
-		d.dropFirst(command, p.commandAt)
+		d.DropFirst(command, p.commandAt)
 		return
 	}
-	d.replace(command.span, d.source(p.list.items[p.commandAt]))
-	if p.commandAt == len(p.list.items)-1 && !slices.Contains(p.flags[FlagWas], "args") {
-		d.remove(entry, p.list)
+	d.Overwrite(command, d.Source(p.list.Children[p.commandAt]))
+	if p.commandAt == len(p.list.Children)-1 && !slices.Contains(p.flags[FlagWas], "args") {
+		d.Drop(p.list)
 	} else {
-		d.dropFirst(p.list, p.commandAt+1)
+		d.DropFirst(p.list, p.commandAt+1)
 	}
 }
 
-func isWords(list *node) bool {
-	return list.is(jsonc.Array) && !slices.ContainsFunc(list.items, func(item *node) bool { return !item.is(jsonc.String) })
+// word returns a string's content, and nothing for any other value.
+func word(n *tree.Node) string {
+	text, _ := n.AsString()
+	return text
+}
+
+func quoteAll(words ...string) []string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = edit.Quote(word)
+	}
+	return quoted
+}
+
+func array(sources []string) string { return "[" + strings.Join(sources, ", ") + "]" }
+
+func isWords(list *tree.Node) bool {
+	return list.IsList() && !slices.ContainsFunc(list.Children, func(item *tree.Node) bool { return item.Kind != tree.String })
 }
 
 // proxied is the command line of a wrapped server.
 type proxied struct {
-	list      *node
+	list      *tree.Node
 	flags     map[string][]string
-	url       *node
+	url       *tree.Node
 	commandAt int // in list; 0 if there is none
 }
 
-func parseProxied(entry *node, program string) (proxied, bool) {
-	p, at := proxied{list: entry.get("args"), flags: map[string][]string{}}, 0
-	command := entry.get("command")
-	if isWords(command) && len(command.items) > 0 {
-		p.list, command, at = command, command.items[0], 1
+func parseProxied(entry *tree.Node, program string) (proxied, bool) {
+	p, at := proxied{list: entry.Get("args"), flags: map[string][]string{}}, 0
+	command := entry.Get("command")
+	if isWords(command) && len(command.Children) > 0 {
+		p.list, command, at = command, command.Children[0], 1
 	}
-	if started := command.word(); started == "" || started != program && filepath.Base(started) != "trustwatch" {
+	if started := word(command); started == "" || started != program && filepath.Base(started) != "trustwatch" {
 		return p, false
 	}
-	if !isWords(p.list) || len(p.list.items) < at+3 || p.list.items[at].text != "mcp" || p.list.items[at+1].text != "run" {
+	if !isWords(p.list) || len(p.list.Children) < at+3 || p.list.Children[at].Text != "mcp" || p.list.Children[at+1].Text != "run" {
 		return p, false
 	}
-	items := p.list.items
-	for at += 2; at < len(items) && strings.HasPrefix(items[at].text, "--"); at++ {
-		flag, value, joined := strings.Cut(items[at].text[2:], "=")
+	items := p.list.Children
+	for at += 2; at < len(items) && strings.HasPrefix(items[at].Text, "--"); at++ {
+		flag, value, joined := strings.Cut(items[at].Text[2:], "=")
 		if flag == "" {
 			at++
 			break
 		}
 		if !joined && at+1 < len(items) {
 			at++
-			value = items[at].text
+			value = items[at].Text
 		}
 		p.flags[flag] = append(p.flags[flag], value)
 		if flag == FlagURL && !joined {

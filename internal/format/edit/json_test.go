@@ -1,14 +1,17 @@
-package jsonc
+package edit
 
 import (
 	"encoding/json"
 	"strings"
 	"testing"
+
+	"trustwatch/internal/format/textfile"
+	"trustwatch/internal/format/tree"
 )
 
 func mustParse(t testing.TB, text string) *Document {
 	t.Helper()
-	doc, err := Parse([]byte(text))
+	doc, err := OpenJSON([]byte(text))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -22,7 +25,7 @@ func set(path, value string) edit {
 }
 
 func insert(path string, index int, value string) edit {
-	return func(d *Document) error { return d.Insert(strings.Fields(path), index, json.RawMessage(value)) }
+	return func(d *Document) error { return d.InsertAt(strings.Fields(path), index, json.RawMessage(value)) }
 }
 
 func appendTo(path, value string) edit {
@@ -30,7 +33,7 @@ func appendTo(path, value string) edit {
 }
 
 func remove(path string) edit {
-	return func(d *Document) error { return d.Remove(strings.Fields(path)) }
+	return func(d *Document) error { return d.Delete(strings.Fields(path)) }
 }
 
 func TestEdits(t *testing.T) {
@@ -58,18 +61,18 @@ func TestEdits(t *testing.T) {
 		{"comment outlives its member", "{\n  \"a\": 1, // why\n  \"b\": 2\n}", remove("a"), "{\n  // why\n  \"b\": 2\n}", nil},
 		{"nothing to remove", `{"a": 1}`, remove("b c"), `{"a": 1}`, nil},
 	} {
-		for _, encoding := range []Encoding{UTF8, UTF16LE, UTF16BE} {
-			if c.before == "" && encoding.wide() {
+		for _, encoding := range []textfile.Encoding{{}, {Charset: textfile.UTF16LE}, {Charset: textfile.UTF16BE}} {
+			if c.before == "" && encoding.Wide() {
 				continue
 			}
 			t.Run(c.name, func(t *testing.T) {
-				doc := mustParse(t, string(encoding.encode(c.before)))
+				doc := mustParse(t, string(encoding.Encode(c.before)))
 				check := func(e edit, want string) {
 					t.Helper()
 					if err := e(doc); err != nil {
 						t.Fatal(err)
 					}
-					if string(doc.Bytes()) != string(encoding.encode(want)) {
+					if string(doc.Bytes()) != string(encoding.Encode(want)) {
 						t.Fatalf("got\n%q\nwant\n%q", doc.Text, want)
 					}
 				}
@@ -96,9 +99,35 @@ func TestRefusedEditsChangeNothing(t *testing.T) {
 		{`{}`, set("a", "{oops}"), "not JSON"},
 		{`{}`, remove(""), "cannot be removed"},
 	} {
-		doc := mustParse(t, c.text)
-		if err := c.edit(doc); err == nil || !strings.Contains(err.Error(), c.want) || doc.Text != c.text {
-			t.Errorf("%q: got %v and %q, want an error with %q", c.text, err, doc.Text, c.want)
+		after := c.text
+		doc, err := OpenJSON([]byte(c.text))
+		if err == nil {
+			err = c.edit(doc)
+			after = doc.Text
+		}
+		if err == nil || !strings.Contains(err.Error(), c.want) || after != c.text {
+			t.Errorf("%q: got %v and %q, want an error with %q", c.text, err, after, c.want)
 		}
 	}
+}
+
+func FuzzSetAndDelete(f *testing.F) {
+	for _, text := range []string{`{}`, `{"a": 1,}`, "{// hidden\r\"a\": 1}", "\uFEFF{\"a\":\u00a01}", `{"a": 1, "a": 2}`} {
+		f.Add([]byte(text))
+		f.Add(textfile.Encoding{Charset: textfile.UTF16LE, Marked: true}.Encode(text))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		doc, err := OpenJSON(data)
+		if err != nil || !doc.Root.IsObject() || doc.Root.Get("added") != nil {
+			return
+		}
+		before := string(doc.Root.JSON())
+		if err := set("added", "[1]")(doc); err != nil {
+			t.Fatalf("%q: %v", data, err)
+		}
+		doc = mustParse(t, string(doc.Bytes()))
+		if doc.Root.At(tree.Path{"added", "0"}) == nil || remove("added")(doc) != nil || string(doc.Root.JSON()) != before {
+			t.Fatalf("adding a key to %q and removing it gave %q", data, doc.Text)
+		}
+	})
 }

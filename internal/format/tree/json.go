@@ -1,4 +1,4 @@
-package jsonc
+package tree
 
 import (
 	"encoding/json"
@@ -8,78 +8,71 @@ import (
 	"strings"
 )
 
-// Canonical returns JSON that is the same for every spelling of a value: no
+// CanonicalJSON returns JSON that is the same for every spelling of a value: no
 // spaces, sorted keys, the last of duplicate keys, and one exact form of each
 // number and string. A nil node gives null.
-func (n *Node) Canonical() json.RawMessage {
-	return style{canonical: true}.append(nil, n, "")
+func (n *Node) CanonicalJSON() json.RawMessage {
+	return Layout{canonical: true}.Append(nil, n, "")
 }
 
 // JSON returns the value as compact plain JSON, with its keys in their order.
-func (n *Node) JSON() json.RawMessage { return style{}.append(nil, n, "") }
+func (n *Node) JSON() json.RawMessage { return Layout{}.Append(nil, n, "") }
 
 // Quote returns a JSON string, escaping no more than it must.
 func Quote(text string) json.RawMessage { return appendQuoted(nil, text) }
 
-// style is how values are laid out.
-type style struct {
+// Layout is how JSON is spaced. The zero value is compact.
+type Layout struct {
+	Space   string // after a colon, and after a comma within a line
+	Newline string // empty to stay on one line
+	Unit    string // one level of indentation
+
 	canonical bool
-	space     string // after a colon, and after a comma within a line
-	newline   string // empty to stay on one line
-	unit      string // one level of indentation
 }
 
-func (s style) oneLine() style {
-	s.newline = ""
-	return s
+// OneLine returns the layout without line breaks.
+func (l Layout) OneLine() Layout {
+	l.Newline = ""
+	return l
 }
 
-// append writes a value that starts on a line with the indentation given.
-func (s style) append(out []byte, n *Node, indent string) []byte {
-	switch n.Type() {
-	case Missing:
+// Append writes a value that starts on a line with the indentation given.
+func (l Layout) Append(out []byte, n *Node, indent string) []byte {
+	switch {
+	case n == nil:
 		return append(out, "null"...)
-	case String:
+	case n.Kind == String:
 		return appendQuoted(out, n.Text)
-	case Array:
-		return s.appendEntries(out, "[]", len(n.Items), indent, func(out []byte, i int) []byte {
-			return s.append(out, n.Items[i], indent+s.unit)
-		})
-	case Object:
-		fields := n.Fields()
-		if s.canonical {
-			slices.SortFunc(fields, func(a, b Member) int { return strings.Compare(a.Key, b.Key) })
-		}
-		return s.appendEntries(out, "{}", len(fields), indent, func(out []byte, i int) []byte {
-			return s.appendMember(out, fields[i].Key, fields[i].Value, indent+s.unit)
-		})
-	}
-	if n.Kind == Number && s.canonical {
+	case n.Kind == Number && l.canonical:
 		return append(out, canonicalNumber(n.Text)...)
+	case n.IsScalar():
+		return append(out, n.Text...)
 	}
-	return append(out, n.Text...)
-}
-
-func (s style) appendMember(out []byte, key string, value *Node, indent string) []byte {
-	out = append(appendQuoted(out, key), ":"+s.space...)
-	return s.append(out, value, indent)
-}
-
-func (s style) appendEntries(out []byte, brackets string, count int, indent string, entry func([]byte, int) []byte) []byte {
+	brackets, entries := "[]", n.Children
+	if n.IsObject() {
+		brackets, entries = "{}", n.Distinct()
+	}
+	if n.IsObject() && l.canonical {
+		entries = slices.Clone(entries)
+		slices.SortFunc(entries, func(a, b *Node) int { return strings.Compare(a.Key, b.Key) })
+	}
 	out = append(out, brackets[0])
-	for i := range count {
+	for i, entry := range entries {
 		if i > 0 {
 			out = append(out, ',')
 		}
-		if s.newline != "" {
-			out = append(out, s.newline+indent+s.unit...)
+		if l.Newline != "" {
+			out = append(out, l.Newline+indent+l.Unit...)
 		} else if i > 0 {
-			out = append(out, s.space...)
+			out = append(out, l.Space...)
 		}
-		out = entry(out, i)
+		if n.IsObject() {
+			out = append(appendQuoted(out, entry.Key), ":"+l.Space...)
+		}
+		out = l.Append(out, entry, indent+l.Unit)
 	}
-	if count > 0 && s.newline != "" {
-		out = append(out, s.newline+indent...)
+	if len(entries) > 0 && l.Newline != "" {
+		out = append(out, l.Newline+indent...)
 	}
 	return append(out, brackets[1])
 }
