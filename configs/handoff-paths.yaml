@@ -38,6 +38,8 @@
     - "**/.~tmp~/*" # rsync --delay-updates
     - "**/{sed??????,4913,5036,*~,.*.sw?,.*.swpx,#*#,.#*}" # sed -i, Vim, Emacs, Mercurial
     - "**/{*___jb_tmp___,*___jb_old___,*.vsctmp,*.bck,*.crswap,.goutputstream-*}" # other editors
+    - "**/{XX??????,Cu??????,*.o[!.][!.][!.][!.][!.][!.]}" # perl -i, ln -f, patch
+    - "**/.*.[!.][!.][!.][!.][!.][!.][!.][!.]" # Python, given the file's name as a prefix
     - "**/{*.lock,.merge_file_*}" # git
     - "**/*[0-9][0-9][0-9][0-9][0-9]" # write-file-atomic, Go's CreateTemp
     - "**/{tmp????????,tmp????????.*,.tmp*,*.tmp,*.tmp.*,*.tmp-*}" # Python, Rust, Claude Code and most others
