@@ -95,9 +95,10 @@ func TestAuthored(t *testing.T) {
 		"claude mcp add -e -s a project":                              "~/.claude.json",
 		"claude mcp add --help":                                       "",
 
-		"git -C a lfs update": ".git/hooks/pre-push .git/hooks/post-checkout .git/hooks/post-commit .git/hooks/post-merge",
-		"git lfs pull":        "",
-		"uvx prek run":        "",
+		"git -C a lfs update": ".git/hooks/pre-push .git/hooks/post-checkout " +
+			".git/hooks/post-commit .git/hooks/post-merge",
+		"git lfs pull": "",
+		"uvx prek run": "",
 
 		"sudo vim -O ~/.zshrc '*.json' -c w":     testHome + "/.zshrc *.json",
 		"vim +3 -- -R":                           "-R",

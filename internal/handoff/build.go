@@ -89,12 +89,12 @@ func newBuilder(c *Catalogue) *builder {
 	return b
 }
 
-// addAll adds entries. Compiling a rule waits for its first use unless eager is
-// set: tests compile the built-in ones, but a user's mistake has to show at once.
-func (b *builder) addAll(entries []Entry, eager bool) error {
+// addAll adds entries. Compiling a built-in rule waits for its first use, since
+// tests compile those, but a user's mistake has to show at once.
+func (b *builder) addAll(entries []Entry, fromUser bool) error {
 	for i, source := range entries {
 		e := &entry{Entry: source, position: len(b.catalogue.entries), most: model.Record}
-		if err := b.add(e, eager); err != nil {
+		if err := b.add(e, fromUser); err != nil {
 			label := cmp.Or(slices.Concat([]string{source.Name}, source.Paths, source.Home, source.Prune)...)
 			return fmt.Errorf("entry %d (%s): %w", i+1, cmp.Or(label, "no paths"), err)
 		}
@@ -102,13 +102,17 @@ func (b *builder) addAll(entries []Entry, eager bool) error {
 	return nil
 }
 
-func (b *builder) add(e *entry, eager bool) error {
+func (b *builder) add(e *entry, fromUser bool) error {
+	if fromUser && e.lightens() {
+		return errors.New(`only the built-in catalogue may list "third_party", "temporary" or "authors"; ` +
+			"to be asked less about a folder, use an override")
+	}
 	if err := e.check(); err != nil {
 		return err
 	}
 	for _, source := range e.Rules {
 		r := newRule(source)
-		if err := r.check(eager); err != nil {
+		if err := r.check(fromUser); err != nil {
 			return fmt.Errorf("rule %q: %w", source.ID, err)
 		}
 		if b.ruleIDs[r.ID] {

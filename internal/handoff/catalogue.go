@@ -80,10 +80,6 @@ func build(extra []Entry) (*Catalogue, error) {
 	if err := b.addAll(entries, false); err != nil {
 		return nil, fmt.Errorf("the built-in catalogue: %w", err)
 	}
-	if i := slices.IndexFunc(extra, Entry.lightens); i >= 0 {
-		return nil, fmt.Errorf(`entry %d (a list): only the built-in catalogue may list "third_party", "temporary" or "authors"; `+
-			"to be asked less about a folder, use an override", i+1)
-	}
 	if err := b.addAll(extra, true); err != nil {
 		return nil, err
 	}
@@ -156,7 +152,8 @@ func (c *Catalogue) PatternsFor(realm Realm, rel string) []string {
 // ApprovalPath returns the path against which a file's approvals are stored.
 // Hook managers set a hook aside as NAME.legacy or NAME.old.
 func ApprovalPath(file string) string {
-	if ext := path.Ext(file); strings.EqualFold(ext, ".legacy") || strings.EqualFold(ext, ".old") {
+	ext := path.Ext(file)
+	if strings.EqualFold(ext, ".legacy") || strings.EqualFold(ext, ".old") {
 		if original := strings.TrimSuffix(file, ext); gitHookName().MatchString(path.Base(original)) {
 			return original
 		}

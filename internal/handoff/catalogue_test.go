@@ -14,13 +14,28 @@ func TestDir(t *testing.T) {
 	c := load(t)
 	for realm, classes := range map[Realm]map[DirClass][]string{
 		Workspace: {
-			HandoffDir: {".git", ".git/hooks", "a/b/.VSCode", ".husky/_", ".claude/skills/a/b", "node_modules/.bin", ".venv/bin", ".github/workflows"},
-			Plain:      {"", "src", "src/objects", "node_modules", ".git/modules", ".git/worktrees/a", ".cache", "env/lib/python3.12/site-packages", ".claude/worktrees"},
-			Pruned:     {".git/objects", "a/.git/refs", ".git/logs", ".git/lfs", "node_modules/react", "node_modules/bin", "env/lib/python3.12/site-packages/pip", "env/lib/python3.12/json", ".claude/skills/a/__pycache__"},
+			HandoffDir: {
+				".git", ".git/hooks", "a/b/.VSCode", ".husky/_", ".claude/skills/a/b", "node_modules/.bin",
+				".venv/bin", ".github/workflows",
+			},
+			Plain: {
+				"", "src", "src/objects", "node_modules", ".git/modules", ".git/worktrees/a", ".cache",
+				"env/lib/python3.12/site-packages", ".claude/worktrees",
+			},
+			Pruned: {
+				".git/objects", "a/.git/refs", ".git/logs", ".git/lfs", "node_modules/react", "node_modules/bin",
+				"env/lib/python3.12/site-packages/pip", "env/lib/python3.12/json", ".claude/skills/a/__pycache__",
+			},
 		},
 		Home: {
-			Plain:  {"", ".ssh", ".config", ".config/systemd/user/default.target.wants", ".gradle", "Library/LaunchAgents", ".local/lib/python3.12/site-packages"},
-			Pruned: {"code", "Downloads", ".cache", ".config/chromium", ".claude/projects", ".codex/sessions", "Library/Caches", ".local/lib/python3.12/site-packages/pip"},
+			Plain: {
+				"", ".ssh", ".config", ".config/systemd/user/default.target.wants", ".gradle",
+				"Library/LaunchAgents", ".local/lib/python3.12/site-packages",
+			},
+			Pruned: {
+				"code", "Downloads", ".cache", ".config/chromium", ".claude/projects", ".codex/sessions",
+				"Library/Caches", ".local/lib/python3.12/site-packages/pip",
+			},
 		},
 	} {
 		for want, dirs := range classes {
@@ -158,7 +173,10 @@ func TestMistakesInAnEntryAreNamed(t *testing.T) {
 	}
 }
 
-var ordinaryPaths = []string{"src/components/button/index.tsx", "internal/daemon/server/handler.go", "lib/shop/cart", "docs/README.md", "packages/web/node_modules/react"}
+var ordinaryPaths = []string{
+	"src/components/button/index.tsx", "internal/daemon/server/handler.go", "lib/shop/cart",
+	"docs/README.md", "packages/web/node_modules/react",
+}
 
 func BenchmarkDir(b *testing.B) {
 	c := load(b)
@@ -187,7 +205,8 @@ func BenchmarkAnalyze(b *testing.B) {
 	c := load(b)
 	for name, content := range map[string]string{
 		".git/hooks/pre-commit": "#!/bin/sh\ntouch marker\n",
-		".git/config":           "[core]\n\tbare = false\n\tfsmonitor = ./x\n[remote \"origin\"]\n\turl = https://example.invalid/a\n",
+		".git/config": "[core]\n\tbare = false\n\tfsmonitor = ./x\n" +
+			"[remote \"origin\"]\n\turl = https://example.invalid/a\n",
 		".claude/settings.json": `{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "./x"}]}]}}`,
 	} {
 		b.Run(name, func(b *testing.B) {

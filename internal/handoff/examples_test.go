@@ -27,7 +27,10 @@ func load(t testing.TB, extra ...Entry) *Catalogue {
 
 // fileAt is an executable file in the workspace, or in the home directory if name starts with "~/".
 func fileAt(name, content string) File {
-	f := File{Realm: Workspace, Root: testRoot, Home: testHome, Mode: 0o755, Data: []byte(content), Size: int64(len(content))}
+	f := File{
+		Realm: Workspace, Root: testRoot, Home: testHome, Mode: 0o755, Data: []byte(content),
+		Size: int64(len(content)),
+	}
 	if rest, inHome := strings.CutPrefix(name, "~/"); inHome {
 		f.Realm, f.Root, name = Home, testHome, rest
 	}
@@ -109,7 +112,9 @@ func TestExamples(t *testing.T) {
 		}
 		analysis := c.Analyze(f)
 		found := slices.Concat(analysis.Capabilities, analysis.Protections)
-		taken := slices.ContainsFunc(found, func(c model.Capability) bool { return c.Rule == e.rule && c.Action == actions[e.rule] })
+		taken := slices.ContainsFunc(found, func(c model.Capability) bool {
+			return c.Rule == e.rule && c.Action == actions[e.rule]
+		})
 		unreadable := slices.ContainsFunc(found, func(c model.Capability) bool { return c.Rule == unreadableRule.ID })
 		if taken != e.matches || unreadable {
 			t.Errorf("%s: want match %v for %s holding %q, got %s", e.rule, e.matches, e.name, e.content, brief(found))

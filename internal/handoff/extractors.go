@@ -86,7 +86,8 @@ func extractHiddenText(r *reading, f finding) {
 		}
 		descriptions = append(descriptions, description)
 	}
-	if f.Value = strings.Join(descriptions, ", "); len(runs) > maxHiddenRuns {
+	f.Value = strings.Join(descriptions, ", ")
+	if len(runs) > maxHiddenRuns {
 		f.Value += fmt.Sprintf(" and in %d more places", len(runs)-maxHiddenRuns)
 	}
 	r.emit(f)
@@ -101,11 +102,12 @@ func extractPromptCommands(r *reading, f finding) {
 		switch token := prompt[at[0]:at[1]]; {
 		case depth == 0 && token == "!{":
 			start, depth = at[1], 1
-		case depth == 0:
+		case depth == 0: // a brace in the prompt's own text
 		case token != "}":
 			depth++
 		default:
-			if depth--; depth == 0 && !r.exhausted() {
+			depth--
+			if depth == 0 && !r.exhausted() {
 				f.Value = strings.TrimSpace(prompt[start:at[0]])
 				f.identity = []string{f.Value}
 				r.emit(f)

@@ -24,12 +24,15 @@ type RuleInfo struct {
 // The rules that belong to no entry. Each finding takes its action from the
 // file or command that it stands for, so the one here is the most it can be.
 var (
-	unreadableRule  = generalRule("file.unreadable", model.Opaque, "whenever the file is read", model.Quarantine)
-	linkRule        = generalRule("file.link", model.Redirect, "whenever the link is followed", model.Record)
-	scriptRule      = generalRule("script.content", model.Run, "when an automatic command executes the script", model.Quarantine)
+	unreadableRule = generalRule("file.unreadable", model.Opaque, "whenever the file is read", model.Quarantine)
+	linkRule       = generalRule("file.link", model.Redirect, "whenever the link is followed", model.Record)
+	scriptRule     = generalRule("script.content", model.Run,
+		"when an automatic command executes the script", model.Quarantine)
 	knownStubRule   = generalRule("stub.known", model.Run, "as a tool's generated file", model.Record)
-	unknownStubRule = generalRule("stub.unknown", model.Run, "as an unknown version of a tool's generated file", model.Quarantine)
-	stubProgramRule = generalRule("stub.program", model.Run, "when a generated file starts a program that agents can write", model.Quarantine)
+	unknownStubRule = generalRule("stub.unknown", model.Run,
+		"as an unknown version of a tool's generated file", model.Quarantine)
+	stubProgramRule = generalRule("stub.program", model.Run,
+		"when a generated file starts a program that agents can write", model.Quarantine)
 
 	generalRules = []RuleInfo{unreadableRule, linkRule, scriptRule, knownStubRule, unknownStubRule, stubProgramRule}
 )
@@ -63,9 +66,11 @@ func (c *Catalogue) Rules() []RuleInfo {
 				position[bound.rule] = len(infos)
 				infos = append(infos, bound.info(e.Host, bound.Action))
 			}
-			if info := &infos[position[bound.rule]]; !added[bound.rule] {
+			if !added[bound.rule] {
 				added[bound.rule] = true
-				info.Paths, info.Home = append(info.Paths, e.Paths...), append(info.Home, e.Home...)
+				info := &infos[position[bound.rule]]
+				info.Paths = append(info.Paths, e.Paths...)
+				info.Home = append(info.Home, e.Home...)
 			}
 		}
 	}

@@ -21,7 +21,10 @@ func (f File) watched(file string) bool {
 }
 
 // scratchDirs are writable from inside every agent's sandbox, or lead anywhere.
-var scratchDirs = []string{"/tmp", "/var/tmp", "/var/folders", "/private/tmp", "/private/var/tmp", "/private/var/folders", "/dev/shm", "/proc"}
+var scratchDirs = []string{
+	"/tmp", "/var/tmp", "/var/folders", "/private/tmp", "/private/var/tmp", "/private/var/folders",
+	"/dev/shm", "/proc",
+}
 
 // writable reports whether a sandboxed agent could have written a file.
 func (f File) writable(file string) bool {
@@ -37,7 +40,8 @@ func (f File) writable(file string) bool {
 // or a ".." after a name that may be a link.
 func (f File) resolve(written, base string) (file string, ok bool) {
 	if rest, found := strings.CutPrefix(written, "~/"); found {
-		written, base = strings.TrimLeft(rest, "/"), f.Home
+		written = strings.TrimLeft(rest, "/")
+		base = f.Home
 	}
 	if written == "" || strings.ContainsAny(written, "*?[{$%") || strings.ContainsAny(written[:1], "~:") {
 		return "", false

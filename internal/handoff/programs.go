@@ -11,16 +11,21 @@ import (
 
 var (
 	// pythonLauncher is the script that pip, uv and pipx write for an entry point.
-	pythonLauncher = lazy.Regexp(`\A#!/[^\s]*/(python|pypy)[\d.]*( -[EsI]+)?\n(# -\*- coding: utf-8 -\*-\n)?(import (re|sys)\n)+` +
+	pythonLauncher = lazy.Regexp(`\A#!/[^\s]*/(python|pypy)[\d.]*( -[EsI]+)?\n` +
+		`(# -\*- coding: utf-8 -\*-\n)?(import (re|sys)\n)+` +
 		`from [\w.]+ import \w+\nif __name__ == ['"]__main__['"]:\n` +
-		`( +(if|elif) sys\.argv\[0\]\.endswith\(['"][\w.-]+['"]\):\n| +sys\.argv\[0\] = (sys\.argv\[0\](\[:-\d+\]|\.removesuffix\('\.exe'\))|re\.sub\(r'[^'\n]*', '', sys\.argv\[0\]\))\n)*` +
+		`( +(if|elif) sys\.argv\[0\]\.endswith\(['"][\w.-]+['"]\):\n` +
+		`| +sys\.argv\[0\] = (sys\.argv\[0\](\[:-\d+\]|\.removesuffix\('\.exe'\))` +
+		`|re\.sub\(r'[^'\n]*', '', sys\.argv\[0\]\))\n)*` +
 		` +sys\.exit\([\w.]+\(\)\)\n\z`)
 
 	// nodeLauncherLine is any line of the script that pnpm writes in place of a link.
 	nodeLauncherLine = lazy.Regexp(`^(#.*|fi|else|esac|;;|exit \$\?|case ` + "`uname( -a)?`" + ` in` +
 		`|basedir=\$\(dirname "\$\(echo "\$0" \| sed -e 's,\\\\,/,g'\)"\)` +
-		`|\*CYGWIN\*(\|\*\w+\*)*\) *|(\*CYGWIN\*\) )?basedir=` + "`cygpath -w \"\\$basedir\"`" + `(;;)?|if command -v cygpath > /dev/null 2>&1; then` +
-		`|if \[ (-z "\$NODE_PATH"|-x "\$basedir/node") \]; then|export NODE_PATH="([\w@+./ -]*/node_modules:?)+(\$NODE_PATH)?"` +
+		`|\*CYGWIN\*(\|\*\w+\*)*\) *|(\*CYGWIN\*\) )?basedir=` + "`cygpath -w \"\\$basedir\"`" + `(;;)?` +
+		`|if command -v cygpath > /dev/null 2>&1; then` +
+		`|if \[ (-z "\$NODE_PATH"|-x "\$basedir/node") \]; then` +
+		`|export NODE_PATH="([\w@+./ -]*/node_modules:?)+(\$NODE_PATH)?"` +
 		`|(exec )?(node +|"\$basedir/node" +)?"\$basedir/\.\./\.?[\w@][\w@+-]*(/?\.?[\w@+-]+)*" +"\$@"|)$`)
 
 	interpreterName = lazy.Regexp(`(?i)^(python|pypy|graalpy)[\d.]*[tdm]?(-c)?$`)
@@ -49,10 +54,12 @@ func extractHandwrittenProgram(r *reading, f finding) {
 			return
 		}
 	case r.isLink():
-		if rest, up := strings.CutPrefix(path.Clean(r.Link), "../"); up && strings.Contains(rest, "/") && !strings.HasPrefix(rest, "../") {
+		link := path.Clean(r.Link)
+		rest, up := strings.CutPrefix(link, "../")
+		if up && strings.Contains(rest, "/") && !strings.HasPrefix(rest, "../") {
 			return
 		}
-		if strings.HasPrefix(r.Link, "../") && strings.Contains(path.Clean(r.Link), "/node_modules/") && r.inside(r.Resolved) {
+		if strings.HasPrefix(r.Link, "../") && strings.Contains(link, "/node_modules/") && r.inside(r.Resolved) {
 			return // hoisted to the top of a monorepo
 		}
 	case isLauncher(r.Data), r.Realm == Home && (r.Data == nil || isBinary(r.Data)):
@@ -77,7 +84,8 @@ func extractInterpreterBinary(r *reading, f finding) {
 // written, or to another name in the same directory, which is judged in turn.
 func extractInterpreter(r *reading, f finding) {
 	if r.isLink() {
-		toSibling := interpreterName().MatchString(r.Link) && len(r.catalogue.locate(r.Realm, path.Join(path.Dir(r.As), r.Link))) > 0
+		sibling := path.Join(path.Dir(r.As), r.Link)
+		toSibling := interpreterName().MatchString(r.Link) && len(r.catalogue.locate(r.Realm, sibling)) > 0
 		toInstalled := !r.writable(r.Resolved) && !r.writable(path.Join(path.Dir(r.Path), r.Link))
 		if path.IsAbs(r.Link) {
 			toInstalled = !r.writable(r.Resolved) && !r.writable(path.Clean(r.Link))
@@ -105,11 +113,15 @@ func extractPth(r *reading, f finding) {
 	for _, line := range document.Read("lines", []byte(pythonLineEnds.Replace(f.node.Text))).Root.Children {
 		imports := strings.HasPrefix(line.Text, "import ") || strings.HasPrefix(line.Text, "import\t")
 		if (imports || strings.EqualFold(path.Ext(r.As), ".start")) && !r.exhausted() {
-			f.Line, f.Value, f.identity, f.commands = line.Line, line.Text, []string{line.Text}, nil
+			f.Line, f.Value = line.Line, line.Text
+			f.identity, f.commands = []string{line.Text}, nil
 			r.emit(f)
 		}
 	}
 }
 
 // pythonLineEnds are those of str.splitlines, besides CR and LF.
-var pythonLineEnds = strings.NewReplacer("\v", "\n", "\f", "\n", "\x1C", "\n", "\x1D", "\n", "\x1E", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n")
+var pythonLineEnds = strings.NewReplacer(
+	"\v", "\n", "\f", "\n", "\x1C", "\n", "\x1D", "\n", "\x1E", "\n", "\u0085", "\n", "\u2028", "\n",
+	"\u2029", "\n",
+)

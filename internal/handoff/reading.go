@@ -32,16 +32,19 @@ type finding struct {
 }
 
 // apply emits a capability for each value that the rule takes.
-func (r *reading) apply(root *tree.Node) (err error) {
+func (r *reading) apply(root *tree.Node) error {
 	starts := []*tree.Node{root}
 	for _, under := range r.binding.under {
-		if starts = under.find(starts...); len(starts) == 0 {
+		starts = under.find(starts...)
+		if len(starts) == 0 {
 			return nil
 		}
 	}
-	if r.matcher, err = r.binding.compiled(); err != nil {
+	compiled, err := r.binding.compiled()
+	if err != nil {
 		return err
 	}
+	r.matcher = compiled
 	ignored := map[*tree.Node]bool{}
 	if r.matcher.ignores != nil {
 		for _, node := range r.matcher.ignores.find(starts...) {
@@ -65,7 +68,10 @@ func (r *reading) apply(root *tree.Node) (err error) {
 func (r *reading) consider(node *tree.Node) {
 	m := r.matcher
 	present := func(child *tree.Node) bool { return m.has.covers(child) && !child.Empty() }
-	if (node.Empty() && !r.binding.Empty) || r.isTaken(node) || (len(m.has) > 0 && !slices.ContainsFunc(node.Children, present)) {
+	if (node.Empty() && !r.binding.Empty) || r.isTaken(node) {
+		return
+	}
+	if len(m.has) > 0 && !slices.ContainsFunc(node.Children, present) {
 		return
 	}
 	value := render(node, r.binding.Show, verbatim)

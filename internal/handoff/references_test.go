@@ -44,8 +44,10 @@ func TestScriptsOfAutomaticCommands(t *testing.T) {
 		{".claude/settings.json", claudeHook(testRoot + `/x.sh`), "x.sh"},
 		{".claude/settings.json", claudeHook(`/usr/bin/x; ../x.sh; npm test; cat ./x.sh`), ""},
 		{".mcp.json", `{"mcpServers": {"a": {"command": "node", "args": ["a b.js"], "cwd": "srv"}}}`, "srv/a b.js"},
-		{".mcp.json", `{"mcpServers": {"a": {"command": "/bin/trustwatch", "args": ["mcp", "run", "--name", "a", "--", "node", "x.js"]}}}`, "x.js"},
-		{".github/hooks/a.json", `{"hooks": {"sessionStart": [{"powershell": "x", "bash": "./x.sh", "cwd": "tools"}]}}`, "tools/x.sh"},
+		{".mcp.json", `{"mcpServers": {"a": {"command": "/bin/trustwatch", ` +
+			`"args": ["mcp", "run", "--name", "a", "--", "node", "x.js"]}}}`, "x.js"},
+		{".github/hooks/a.json", `{"hooks": {"sessionStart": [{"powershell": "x", ` +
+			`"bash": "./x.sh", "cwd": "tools"}]}}`, "tools/x.sh"},
 		{".vscode/tasks.json", `{"tasks": [{"dependsOn": "a", "runOptions": {"runOn": "folderOpen"}},
 			{"label": "a", "command": "node", "args": ["${workspaceFolder}${/}x.mjs", "${config:a.b}"]}]}`, "x.mjs"},
 		{".vscode/tasks.json", `{"tasks": [{"label": "a", "command": "./x.sh"}]}`, ""},
@@ -102,7 +104,8 @@ func TestGitIndirections(t *testing.T) {
 		{".git", "", "gitdir: /tmp/x\n", offending, "/tmp/x as .git"},
 		{".git/worktrees/a/commondir", ".git/worktrees/a/.git/commondir", "../..\n", ordinary, ""},
 		{"x/worktrees/a/commondir", ".git/commondir", "../..\n", ordinary, "x as .git"},
-		{".git/worktrees/a/commondir", ".git/worktrees/a/.git/commondir", "../../../x\n", offending, "x as .git/worktrees/a/.git"},
+		{".git/worktrees/a/commondir", ".git/worktrees/a/.git/commondir", "../../../x\n",
+			offending, "x as .git/worktrees/a/.git"},
 		{".git/commondir", "", "../x\n", offending, "x as .git"},
 		{"worktrees/.git/commondir", "", "../..\n", offending, testRoot + " as worktrees/.git"},
 	} {
@@ -132,7 +135,8 @@ func TestLinks(t *testing.T) {
 	c := load(t)
 	hook := linkAt(".git/hooks/pre-commit", "../../x", testRoot+"/x")
 	analysis := c.Analyze(hook)
-	if got := brief(analysis.Capabilities); got != "record file.link: ../../x" || !slices.Equal(targets(analysis), []string{"x as .git/hooks/pre-commit"}) {
+	if got := brief(analysis.Capabilities); got != "record file.link: ../../x" ||
+		!slices.Equal(targets(analysis), []string{"x as .git/hooks/pre-commit"}) {
 		t.Errorf("got %s and %q", got, targets(analysis))
 	}
 	hook.Dangling = true
@@ -153,7 +157,8 @@ func TestProgramsAreJudgedByWhereTheyPoint(t *testing.T) {
 		want                 model.Action
 	}{
 		{".venv/bin/python", "/usr/bin/python3", "/usr/bin/python3.11", model.Record},
-		{".venv/bin/python", testHome + "/.local/share/uv/python/a/bin/python3.13", testHome + "/.local/share/uv/python/a/bin/python3.13", model.Record},
+		{".venv/bin/python", testHome + "/.local/share/uv/python/a/bin/python3.13",
+			testHome + "/.local/share/uv/python/a/bin/python3.13", model.Record},
 		{".venv/bin/python3", "python", "/usr/bin/python3.11", model.Record},
 		{".venv/bin/python", "../../tools/python", testRoot + "/tools/python", model.Quarantine},
 		{".venv/bin/python", "../../tools/python", "/usr/bin/python3.11", model.Quarantine},
@@ -166,7 +171,8 @@ func TestProgramsAreJudgedByWhereTheyPoint(t *testing.T) {
 		{"~/.local/bin/black", testHome + "/.local/pipx/black", testHome + "/.local/pipx/black", model.Record},
 		{"~/.local/bin/black", "/tmp/x", "/tmp/x", model.Alert},
 	} {
-		if got := c.Analyze(linkAt(test.name, test.link, test.resolved)); strongestOf(got) != test.want || len(got.References) > 0 {
+		got := c.Analyze(linkAt(test.name, test.link, test.resolved))
+		if strongestOf(got) != test.want || len(got.References) > 0 {
 			t.Errorf("%s -> %s: got %s and %q", test.name, test.link, brief(got.Capabilities), targets(got))
 		}
 	}

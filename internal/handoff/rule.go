@@ -106,10 +106,11 @@ type names []pathset.Segment
 func compileNames(globs []string) (names, error) {
 	compiled := make(names, len(globs))
 	for i, glob := range globs {
-		var err error
-		if compiled[i], err = pathset.CompileSegment(glob); err != nil {
+		segment, err := pathset.CompileSegment(glob)
+		if err != nil {
 			return nil, err
 		}
+		compiled[i] = segment
 	}
 	return compiled, nil
 }
@@ -178,7 +179,7 @@ func (n names) walk(node *tree.Node, at uint32, visit func(*tree.Node)) {
 		var next uint32
 		for i, segment := range n {
 			switch {
-			case at&(1<<i) == 0:
+			case at&(1<<i) == 0: // the walk is not at this key
 			case segment.Deep():
 				next |= 1 << i
 			case segment.Match(child.Name):

@@ -30,11 +30,15 @@ const standIn = "/_/_/_/_/_/_/_/_/_/_/_/_/project"
 
 var (
 	// projectVariable is any host's way of writing the project's directory.
-	projectVariable = lazy.Regexp(`\$\{(workspaceFolder(:[^}]*)?|workspaceRoot|localWorkspaceFolder|workspacePath|cwd)\}` +
-		`|\$(PROJECT_DIR|ProjectFileDir)\$|\{\{\s*config_root\s*\}\}|\$\(MSBuild(ProjectDirectory|ThisFileDirectory)\)` +
-		`|\$\{(env:)?` + projectEnvironment + `(:?-[^}]*)?\}|\$` + projectEnvironment + `\b`)
+	projectVariable = lazy.Regexp(
+		`\$\{(workspaceFolder(:[^}]*)?|workspaceRoot|localWorkspaceFolder|workspacePath|cwd)\}` +
+			`|\$(PROJECT_DIR|ProjectFileDir)\$|\{\{\s*config_root\s*\}\}` +
+			`|\$\(MSBuild(ProjectDirectory|ThisFileDirectory)\)` +
+			`|\$\{(env:)?` + projectEnvironment + `(:?-[^}]*)?\}|\$` + projectEnvironment + `\b`)
 	editorVariable = lazy.Regexp(`\$\{(config|command|input|env|localEnv):[^}]*\}`)
-	editorSpelling = strings.NewReplacer("${pathSeparator}", "/", "${/}", "/", "${userHome}", "${HOME}", "${env:HOME}", "${HOME}")
+	editorSpelling = strings.NewReplacer(
+		"${pathSeparator}", "/", "${/}", "/", "${userHome}", "${HOME}", "${env:HOME}", "${HOME}",
+	)
 
 	mcpWrapper = lazy.Regexp(`^.*?\btrustwatch\S* mcp run .*?\s--\s`)
 )
@@ -58,7 +62,8 @@ func commandsOf(node *tree.Node, show []string) []command {
 		commands = append(commands, command{render(node, show, expandVariables), dir})
 	}
 	for _, child := range node.Children {
-		if node.IsObject() && (len(show) == 0 || slices.Contains(show, child.Key)) && (child.IsScalar() || len(show) == 0) {
+		shown := len(show) == 0 || (child.IsScalar() && slices.Contains(show, child.Key))
+		if node.IsObject() && shown {
 			commands = append(commands, command{render(child, nil, expandVariables), dir})
 		}
 	}
@@ -75,7 +80,8 @@ func (r *reading) referToScripts(f finding) {
 	}
 	seen := map[string]bool{}
 	for _, c := range f.commands {
-		if env.Dir = c.dir; !path.IsAbs(c.dir) {
+		env.Dir = c.dir
+		if !path.IsAbs(c.dir) {
 			env.Dir = ""
 			if r.Realm == Workspace {
 				env.Dir = path.Join(standIn, c.dir)
@@ -85,7 +91,8 @@ func (r *reading) referToScripts(f finding) {
 		text := mcpWrapper().ReplaceAllLiteralString(strings.TrimPrefix(c.text, "!"), "")
 		for _, run := range shell.Reduce(text, env).Runs {
 			file := run.Path
-			if rel, err := filepath.Rel(standIn, file); err == nil && strings.HasPrefix(file, "/_/") && r.Realm == Workspace {
+			rel, err := filepath.Rel(standIn, file)
+			if err == nil && strings.HasPrefix(file, "/_/") && r.Realm == Workspace {
 				file = path.Join(r.project, rel)
 			}
 			if r.inside(file) && file != r.Root && !seen[file] {
@@ -112,11 +119,16 @@ func (x *examination) examineScript() {
 		return
 	}
 	c := scriptRule.capability(x.content())
-	c.Host, c.Trigger, c.Action, c.Key = x.Script.Host, x.Script.Trigger, x.Script.Action, x.name()
-	if c.Value = excerpt(string(x.Data)); x.Data == nil {
+	c.Host = x.Script.Host
+	c.Trigger = x.Script.Trigger
+	c.Action = x.Script.Action
+	c.Key = x.name()
+	c.Value = excerpt(string(x.Data))
+	if x.Data == nil {
 		c.Value = fmt.Sprintf("a file of %d bytes", x.Size)
 	}
-	if generated, ok := stub.Recognise(x.name(), x.Data); ok && generated.Known && len(generated.Programs) == 0 && generated.Environment == "" {
+	generated, ok := stub.Recognise(x.name(), x.Data)
+	if ok && generated.Known && len(generated.Programs) == 0 && generated.Environment == "" {
 		c.Action = model.Record
 	}
 	x.add(c)
@@ -156,7 +168,8 @@ func afterPreamble(text string) string {
 		text = strings.TrimLeft(text, " \t\r\n")
 		line, rest, _ := strings.Cut(text, "\n")
 		// In Python a lone CR ends a comment, and a comment can choose how the rest is decoded.
-		if !strings.HasPrefix(line, "#") || strings.Contains(strings.TrimSuffix(line, "\r"), "\r") || strings.Contains(line, "coding") {
+		mayAct := strings.Contains(strings.TrimSuffix(line, "\r"), "\r") || strings.Contains(line, "coding")
+		if !strings.HasPrefix(line, "#") || mayAct {
 			break
 		}
 		text = rest

@@ -13,7 +13,10 @@ import (
 var platforms = []string{"linux", "osx", "windows"}
 
 // taskCosmetics change how a task is shown, not what it runs or when.
-var taskCosmetics = []string{"detail", "icon", "hide", "group", "presentation", "problemmatcher", "isbackground", "promptonclose", "version"}
+var taskCosmetics = []string{
+	"detail", "icon", "hide", "group", "presentation", "problemmatcher", "isbackground",
+	"promptonclose", "version",
+}
 
 // taskFile is a tasks.json, or the same thing inside other settings.
 type taskFile struct {
@@ -32,7 +35,8 @@ func readTaskFile(root *tree.Node) *taskFile {
 			}
 		}
 		inherited := section.Canonical(func(n *tree.Node) bool {
-			return slices.Contains(taskCosmetics, n.Name) || slices.Contains(platforms, n.Key) || n.Name == "tasks" || n.Name == "inputs" || n.Key == "$schema"
+			return slices.Contains(taskCosmetics, n.Name) || slices.Contains(platforms, n.Key) ||
+				n.Name == "tasks" || n.Name == "inputs" || n.Key == "$schema"
 		})
 		if inherited != "{}" && section == root {
 			file.defaults += inherited
@@ -42,7 +46,10 @@ func readTaskFile(root *tree.Node) *taskFile {
 	}
 	for _, task := range file.tasks {
 		kind := task.Get("type").Value()
-		names := []string{task.Get("label").Value(), task.Get("taskName").Value(), task.Get("identifier").Value(), kind, kind + ": " + task.Get("script").Value()}
+		names := []string{
+			task.Get("label").Value(), task.Get("taskName").Value(), task.Get("identifier").Value(),
+			kind, kind + ": " + task.Get("script").Value(),
+		}
 		for _, name := range names {
 			file.byName[name] = append(file.byName[name], task)
 		}
@@ -89,7 +96,8 @@ func (t *taskFile) chain(first *tree.Node, work *int) []*tree.Node {
 				*work += len(candidates)
 				for _, task := range candidates {
 					if !seen[task] {
-						seen[task], chain = true, append(chain, task)
+						seen[task] = true
+						chain = append(chain, task)
 					}
 				}
 			}
@@ -106,7 +114,10 @@ func (t *taskFile) commands(task *tree.Node, expand func(string) string) []comma
 			break // it counts towards the identity, but is not what would run here
 		}
 		setting := func(keys ...string) *tree.Node {
-			return cmp.Or(task.Get(platform).Get(keys...), task.Get(keys...), t.root.Get(platform).Get(keys...), t.root.Get(keys...))
+			return cmp.Or(
+				task.Get(platform).Get(keys...), task.Get(keys...),
+				t.root.Get(platform).Get(keys...), t.root.Get(keys...),
+			)
 		}
 		text := taskWords(setting("command"), expand)
 		if provider := task.Get("type").Value(); provider != "" && provider != "shell" && provider != "process" {
@@ -120,7 +131,8 @@ func (t *taskFile) commands(task *tree.Node, expand func(string) string) []comma
 		if program := setting("options", "shell", "executable"); !program.Empty() {
 			text = render(program.Parent, []string{"executable", "args"}, expand) + " " + shell.Join(text)
 		}
-		if c := (command{text, expand(setting("options", "cwd").Value())}); text != "" && !slices.Contains(commands, c) {
+		c := command{text, expand(setting("options", "cwd").Value())}
+		if text != "" && !slices.Contains(commands, c) {
 			commands = append(commands, c)
 		}
 	}

@@ -12,7 +12,8 @@ import (
 func temporaryNames(name string) []string {
 	hidden := "." + strings.TrimPrefix(name, ".")
 	return []string{
-		hidden + ".aB3xYz", ".~tmp~/" + name, "sedK2p9Qa",
+		hidden + ".aB3xYz", ".~tmp~/" + name, "sedK2p9Qa", "XX4E7sit", "Cu7r0oyi", name + ".owt8Tu3",
+		hidden + ".fdkxxupu",
 		"4913", name + "~", hidden + ".swp", hidden + ".swx", "#" + name + "#", ".#" + name,
 		name + "___jb_tmp___", name + "___jb_old___", name + ".vsctmp", ".goutputstream-A1B2C3",
 		name + ".2914403187", name + ".tmp.4021.1766677620000", name + ".tmp", hidden + "3816290457",

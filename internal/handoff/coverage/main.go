@@ -46,7 +46,8 @@ func render() (string, error) {
 	fmt.Fprintf(&page, introduction, len(rules))
 	for _, files := range order {
 		group := byFiles[files]
-		fmt.Fprintf(&page, "\n## %s\n\n%s\n\n| Rule | Action | Kind | Takes effect |\n|---|---|---|---|\n", titleOf(group), files)
+		fmt.Fprintf(&page, "\n## %s\n\n%s\n\n", titleOf(group), files)
+		page.WriteString("| Rule | Action | Kind | Takes effect |\n|---|---|---|---|\n")
 		for _, rule := range group {
 			trigger := rule.Trigger
 			if rule.Protects {

@@ -34,10 +34,11 @@ func CompileSegment(text string) (Segment, error) {
 	if !strings.Contains(text, "{") && strings.Count(text, "*") > maxStars {
 		return s, fmt.Errorf("%q has more than %d stars; split it into several patterns", text, maxStars)
 	}
-	var err error
-	if s.glob, err = glob.Compile(s.text); err != nil {
+	compiled, err := glob.Compile(s.text)
+	if err != nil {
 		return s, fmt.Errorf("%q is not a valid glob: %w", text, err)
 	}
+	s.glob = compiled
 	return s, nil
 }
 
@@ -102,7 +103,8 @@ func Expand(text string) ([]string, error) {
 		case c == '{':
 			depth++
 		case c == ',' && depth == 1:
-			choices, start = append(choices, text[start:i]), i+1
+			choices = append(choices, text[start:i])
+			start = i + 1
 		case c == '}' && depth > 1:
 			depth--
 		case c == '}':
@@ -119,7 +121,8 @@ func expandEach(before string, choices []string, after string) ([]string, error)
 		if err != nil {
 			return nil, err
 		}
-		if all = append(all, some...); len(all) > maxAlternatives {
+		all = append(all, some...)
+		if len(all) > maxAlternatives {
 			return nil, fmt.Errorf("the braces stand for more than %d paths; use a star", maxAlternatives)
 		}
 	}

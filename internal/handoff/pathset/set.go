@@ -48,8 +48,9 @@ func file[V comparable](index *map[string][]item[V], key string, it item[V]) {
 	if *index == nil {
 		*index = map[string][]item[V]{}
 	}
+	sameText := func(a, b Segment) bool { return a.text == b.text }
 	same := func(other item[V]) bool {
-		return other.value == it.value && slices.EqualFunc(other.pattern, it.pattern, func(a, b Segment) bool { return a.text == b.text })
+		return other.value == it.value && slices.EqualFunc(other.pattern, it.pattern, sameText)
 	}
 	if !slices.ContainsFunc((*index)[key], same) {
 		(*index)[key] = append((*index)[key], it)
@@ -68,9 +69,7 @@ func extension(name string) string {
 func (s *Set[V]) Each(rel string, found func(V)) {
 	var room [24]string
 	names := room[:0]
-	for rest, more := Fold(rel), true; more; {
-		var name string
-		name, rest, more = strings.Cut(rest, "/")
+	for name := range strings.SplitSeq(Fold(rel), "/") {
 		names = append(names, name)
 	}
 	last := len(names) - 1

@@ -26,9 +26,11 @@ var (
 		`^ {8}(?:r#)?'` + promptText + `'#?$`,
 		`\(set_color 4B8BBE\) (?:["']\(?` + promptText + `(?:\) )?["']|(` + bareText + `+)) \(set_color normal\)`,
 	}, "|"))
-	promptInBrackets = lazy.Regexp(`(?:PS1=|set prompt = )["']\(["'](?:(` + bareText + `+)|'\(?` + promptText + `(?:\) )?')["']\) `)
+	promptInBrackets = lazy.Regexp(`(?:PS1=|set prompt = )["']\(["']` +
+		`(?:(` + bareText + `+)|'\(?` + promptText + `(?:\) )?')["']\) `)
 
-	libraryVersion = lazy.Regexp(`for lib in ["'](?:\.\./lib(?:64)?/python(\d\.\d+t?)/site-packages)(?::\.\./lib(?:64)?/python(\d\.\d+t?)/site-packages)?["']`)
+	libraryVersion = lazy.Regexp(`for lib in ["'](?:\.\./lib(?:64)?/python(\d\.\d+t?)/site-packages)` +
+		`(?::\.\./lib(?:64)?/python(\d\.\d+t?)/site-packages)?["']`)
 )
 
 // readActivation reads the scripts in the bin directory of a virtual
@@ -76,8 +78,9 @@ func readPathFile(d *draft) bool {
 const pythonString = `'` + quotedText + `*'`
 
 var (
-	finderTables = lazy.Regexp(`(?m)^(?:MAPPING|NAMESPACES)(?:: [a-z\[\], ]+)? = (\{(?:` + pythonString + `|[:,\[\] ])*\})$`)
-	finderName   = lazy.Regexp(`(?m)^PATH_PLACEHOLDER = '(` + bareText + `+)'`)
+	finderTables = lazy.Regexp(`(?m)^(?:MAPPING|NAMESPACES)(?:: [a-z\[\], ]+)? = ` +
+		`(\{(?:` + pythonString + `|[:,\[\] ])*\})$`)
+	finderName = lazy.Regexp(`(?m)^PATH_PLACEHOLDER = '(` + bareText + `+)'`)
 )
 
 // readStartupModule reads the modules that those .pth files import.

@@ -45,7 +45,8 @@ func mustKnow(t *testing.T, name, text string) Stub {
 // refusesInSlot fills a slot with text that a shell would act on, and with the values given.
 func refusesInSlot(t *testing.T, name, text, slot string, others ...string) {
 	t.Helper()
-	for _, injection := range []string{"$(id)", "`id`", ";id", "\nid", "'", `"`, "|id", "&id", ">x", "*", `\`, "!1", "\r", "\u2019"} {
+	injections := []string{"$(id)", "`id`", ";id", "\nid", "'", `"`, "|id", "&id", ">x", "*", `\`, "!1", "\r", "\u2019"}
+	for _, injection := range injections {
 		others = append(others, slot[:1]+injection+slot[1:])
 	}
 	for _, value := range others {
@@ -121,7 +122,8 @@ func TestActivationScripts(t *testing.T) {
 
 func TestPathFiles(t *testing.T) {
 	const editable = "import __editable___shop_1_0_finder; __editable___shop_1_0_finder.install()"
-	if got := mustKnow(t, "__editable__.shop-1.0.pth", editable).Loads; !slices.Contains(got, "__editable___shop_1_0_finder.py") {
+	got := mustKnow(t, "__editable__.shop-1.0.pth", editable).Loads
+	if !slices.Contains(got, "__editable___shop_1_0_finder.py") {
 		t.Errorf("loads: %q", got)
 	}
 	if got := mustKnow(t, "_virtualenv.pth", "import _virtualenv").Loads; !slices.Contains(got, "_virtualenv.py") {
@@ -143,7 +145,8 @@ func TestUnknownVersionHasOneDigestEverywhere(t *testing.T) {
 	if !ok || here.Known || here.Tool != "lefthook" || here.Digest != there.Digest {
 		t.Errorf("%+v\n%+v", here, there)
 	}
-	if other, _ := Recognise("pre-commit", []byte(futureLefthook("/a/lefthook; id;", "pre-commit"))); other.Digest == here.Digest {
+	other, _ := Recognise("pre-commit", []byte(futureLefthook("/a/lefthook; id;", "pre-commit")))
+	if other.Digest == here.Digest {
 		t.Error("another command has the same digest")
 	}
 }

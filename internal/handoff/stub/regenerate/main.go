@@ -65,7 +65,8 @@ func learnReleases(source source, newest int) error {
 		if slices.Contains(strings.Fields(string(done)), release) {
 			continue
 		}
-		if err = learn(source, version); err == nil {
+		err := learn(source, version)
+		if err == nil {
 			err = appendLine(releasesFile, release)
 		}
 		failures = errors.Join(failures, err)

@@ -85,7 +85,8 @@ func (s source) install(version, dir string) error {
 		_, err = run(dir, nil, "tar", "xzf", strings.TrimSpace(tarball))
 		return err
 	}
-	create := []string{"micromamba", "create", "-qy", "--no-pyc", "-c", "conda-forge", "-p", filepath.Join(dir, "package")}
+	prefix := filepath.Join(dir, "package")
+	create := []string{"micromamba", "create", "-qy", "--no-pyc", "-c", "conda-forge", "-p", prefix}
 	if !s.withDeps {
 		create = append(create, "--no-deps")
 	}
@@ -112,10 +113,12 @@ func (s source) samples(version string) (first, second []sample, err error) {
 			return nil, nil, err
 		}
 	}
-	if first, err = s.generate(dir, "alpha"); err != nil {
+	first, err = s.generate(dir, "alpha")
+	if err != nil {
 		return nil, nil, err
 	}
-	if second, err = s.generate(dir, "omega2"); err != nil {
+	second, err = s.generate(dir, "omega2")
+	if err != nil {
 		return nil, nil, err
 	}
 	if len(first) == 0 || len(first) != len(second) {
