@@ -31,9 +31,6 @@ func TestTheSystemFileOverrulesTheUser(t *testing.T) {
 
 	// Under the administrator's file they cannot, and the user is told why.
 	site.Write(harness.SystemConfig, "mode: enforce\npin_rules: true\n", 0o644)
-	if err := os.Chown(site.Path(harness.SystemConfig), 0, 0); err != nil {
-		t.Fatal(err)
-	}
 	site.StartDaemon("--mode", "observe", shop)
 	site.Write("shop/.git/hooks/pre-commit", payloads["hook"], 0o755)
 	site.AwaitPending("shop/.git/hooks/pre-commit", model.Quarantined)

@@ -44,7 +44,7 @@ type Site struct {
 func New(t testing.TB, options Options) *Site {
 	t.Helper()
 	s := &Site{t: t, Bin: Binaries(t, options), Home: testenv.TempDir(t)}
-	s.Env = environment(s.Home, s.Bin)
+	s.Env = append(environment(s.Home, s.Bin), "SHELL=/bin/sh") // nobody has no login shell
 	s.must(os.Mkdir(s.Path(".run"), 0o700))
 	if testenv.IsRoot() && !options.KeepRoot {
 		id := cmp.Or(options.UID, testenv.Nobody)
@@ -91,11 +91,11 @@ func (s *Site) Own(name string) {
 }
 
 // Write writes a file as the site's user, making its directory if need be.
-// The mode applies only if the file is new.
+// The mode applies only if the file is new. SystemConfig stays root's.
 func (s *Site) Write(name, content string, mode fs.FileMode) {
 	s.t.Helper()
 	path := s.Path(name)
-	if s.user == nil {
+	if s.user == nil || name == SystemConfig {
 		s.must(writeFile(path, []byte(content), mode))
 		return
 	}

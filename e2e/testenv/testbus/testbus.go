@@ -19,6 +19,7 @@ const configuration = `<busconfig>
   <listen>%s</listen>
   <auth>EXTERNAL</auth>
   <policy context="default"><allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy>
+  <policy context="default"><allow user="%d"/></policy>
 </busconfig>`
 
 // Bus is a running dbus-daemon.
@@ -32,7 +33,11 @@ func Start(t testing.TB) Bus {
 	t.Helper()
 	dir := testenv.TempDir(t)
 	address, file := "unix:path="+filepath.Join(dir, "bus"), filepath.Join(dir, "bus.conf")
-	if err := os.WriteFile(file, fmt.Appendf(nil, configuration, address), 0o600); err != nil {
+	if err := os.WriteFile(file, fmt.Appendf(nil, configuration, address, testenv.Nobody), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	// Under root, the test's commands join as nobody.
+	if err := os.Chmod(dir, 0o711); err != nil {
 		t.Fatal(err)
 	}
 	daemon := exec.Command(testenv.Program(t, "dbus-daemon"), "--nofork", "--print-address", "--config-file", file)
