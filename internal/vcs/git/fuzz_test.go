@@ -5,6 +5,8 @@ import (
 	"crypto/sha1"
 	"os"
 	"path/filepath"
+	"strconv"
+	"strings"
 	"testing"
 )
 
@@ -68,6 +70,47 @@ func FuzzPackIndex(f *testing.F) {
 		}
 		if _, found, _ := index.find(id); found && !bytes.Contains(data, id) {
 			t.Fatalf("it found %x, which the file does not hold", id)
+		}
+	})
+}
+
+func FuzzObjects(f *testing.F) {
+	w := newTree(f)
+	for i := range 12 {
+		w.write("file"+strconv.Itoa(i), "content")
+		w.commit()
+	}
+	tree := strings.TrimSpace(w.git("rev-parse", "HEAD^{tree}"))
+	f.Add(w.read(".git/objects/" + tree[:2] + "/" + tree[2:]))
+	w.git("repack", "-ad")
+	f.Add(w.read(".git/objects/pack/*.pack"))
+	repo, path := w.open(), w.path("fuzzed")
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if err := os.WriteFile(path, data, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		objects := repo.newReader()
+		found := objects.loose(path, treeObject)
+		for {
+			if _, id := findInTree(found.data, "seed", sha1.Size); id != nil && !bytes.Contains(found.data, []byte("seed")) {
+				t.Fatal("it found a name that is not there")
+			}
+			found = objects.packed(path, max(found.end, packHeaderSize), 0)
+			if len(found.data) > maxObjectSize {
+				t.Fatalf("it made an object of %d bytes", len(found.data))
+			}
+			if found.kind == 0 {
+				return
+			}
+		}
+	})
+}
+
+func FuzzDelta(f *testing.F) {
+	f.Add([]byte("base"), []byte("\x04\x05\x91\x01\x03\x02up"))
+	f.Fuzz(func(t *testing.T, base, delta []byte) {
+		if result, _ := applyDelta(base, delta); len(result) > min(maxObjectSize, len(delta)*max(len(base), 1)) {
+			t.Fatalf("it made %d bytes", len(result))
 		}
 	})
 }
