@@ -27,6 +27,13 @@ func IsRoot() bool { return os.Geteuid() == 0 }
 // Name the project's files by relative paths, since Nobody may be unable to
 // enter the folders above it.
 func Main(m *testing.M, env ...string) {
+	runMain(m, func(cmd *exec.Cmd) { cmd.Env = append(cmd.Env, env...) })
+}
+
+// MainWithMounts is Main for a package whose tests mount file systems.
+func MainWithMounts(m *testing.M) { runMain(m, keepMounting) }
+
+func runMain(m *testing.M, prepare func(*exec.Cmd)) {
 	flag.Parse()
 	// The fuzzer writes to the Go tool's cache and to testdata.
 	if !IsRoot() || flagValue("test.fuzz") != "" {
@@ -34,7 +41,7 @@ func Main(m *testing.M, env ...string) {
 	}
 	err := runAsNobody(func(cmd *exec.Cmd) error {
 		cmd.Args = slices.Concat(cmd.Args[:1], os.Args[1:], cmd.Args[1:])
-		cmd.Env = append(cmd.Env, env...)
+		prepare(cmd)
 		cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
 		return cmd.Run()
 	}, flagValue("test.coverprofile"))

@@ -8,7 +8,7 @@ import (
 	"testing"
 )
 
-func TestMain(m *testing.M) { Main(m) }
+func TestMain(m *testing.M) { MainWithMounts(m) }
 
 func TestFileModesBindTheTests(t *testing.T) {
 	path := filepath.Join(TempDir(t), "closed")
