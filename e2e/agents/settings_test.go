@@ -66,7 +66,7 @@ func TestEachAgentsSettingsAreGuarded(t *testing.T) {
 	for _, a := range agent.Supported() {
 		t.Run(a.String(), func(t *testing.T) {
 			t.Parallel()
-			site := harness.New(t, harness.Options{Unprivileged: true})
+			site := harness.New(t, harness.Options{})
 			places := map[string]string{}
 			for _, name := range a.Settings {
 				places[name] = site.Path(name)
@@ -82,7 +82,7 @@ func TestEachAgentsSettingsAreGuardedWhereAVariableMovesThem(t *testing.T) {
 		for _, move := range a.Moves {
 			t.Run(a.String()+"/"+move.Variable, func(t *testing.T) {
 				t.Parallel()
-				site := harness.New(t, harness.Options{Unprivileged: true})
+				site := harness.New(t, harness.Options{})
 				elsewhere := site.Path("elsewhere/moved")
 				site.Env = append(site.Env, move.Variable+"="+elsewhere)
 				wantGuarded(t, site, a, movedSettings(a, move, elsewhere))
@@ -103,7 +103,7 @@ func movedSettings(a *agent.Agent, move userdirs.Move, to string) map[string]str
 
 func TestInstallGoesThroughTheDaemonAtTheMovedPlace(t *testing.T) {
 	t.Parallel()
-	site := harness.New(t, harness.Options{Unprivileged: true})
+	site := harness.New(t, harness.Options{})
 	for _, a := range agent.Supported() {
 		for _, move := range a.Moves {
 			if move.Usual == a.Folder {
