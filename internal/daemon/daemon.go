@@ -14,6 +14,7 @@ import (
 	"trustwatch/internal/config"
 	"trustwatch/internal/daemon/server"
 	"trustwatch/internal/guard"
+	"trustwatch/internal/state"
 	"trustwatch/internal/sys/userdirs"
 	"trustwatch/internal/sys/version"
 	"trustwatch/internal/watch"
@@ -64,7 +65,7 @@ func run(sources config.Sources) error {
 	}
 	defer d.guard.Close()
 	d.server = server.New(claim, d.guard)
-	d.guard.Subscribe(func(guard.Update) { d.server.Changed() })
+	d.guard.Subscribe(func(state.Change) { d.server.Changed() })
 	d.guard.Subscribe((&reporter{log: d.log}).report)
 	d.reportConfigProblems(loaded, settings)
 

@@ -8,8 +8,8 @@ import (
 	"trustwatch/internal/api"
 	"trustwatch/internal/config"
 	"trustwatch/internal/desktop/terminal"
-	"trustwatch/internal/guard"
 	"trustwatch/internal/model"
+	"trustwatch/internal/state"
 	"trustwatch/internal/text/display"
 )
 
@@ -44,7 +44,7 @@ func (n *notifications) start() {
 	notifier := alert.NewNotifier(alert.NewDesktop(n.openReview), n.daemon.guard.Pending, func(problem *model.Problem) {
 		n.daemon.reportProblem(alert.ProblemNotifications, problem)
 	})
-	unsubscribe := n.daemon.guard.Subscribe(func(update guard.Update) { notifier.Observe(update.Entries...) })
+	unsubscribe := n.daemon.guard.Subscribe(func(update state.Change) { notifier.Observe(update.Entries...) })
 	stop := inBackground(notifier.Run)
 	n.notifier, n.stop = notifier, func() {
 		unsubscribe()

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"trustwatch/internal/alert/export"
-	"trustwatch/internal/guard"
 	"trustwatch/internal/model"
+	"trustwatch/internal/state"
 )
 
 // sinks runs one Exporter for each sink of the config.
@@ -46,7 +46,7 @@ func (s *sinks) start(settings export.Settings) error {
 	if err != nil {
 		return err
 	}
-	unsubscribe := d.guard.Subscribe(func(guard.Update) { exporter.Wake() })
+	unsubscribe := d.guard.Subscribe(func(state.Change) { exporter.Wake() })
 	stop := inBackground(exporter.Run)
 	s.running[settings] = func() {
 		unsubscribe()

@@ -11,7 +11,7 @@ import (
 )
 
 func (d *daemon) startMCP() (hooks, error) {
-	pins := registry.New(d.guard, pin.In(d.dirs.State))
+	pins := registry.New(d.guard.State, pin.In(d.dirs.State))
 	server.Handle(d.server, api.MCPForgetRoute, func(ctx context.Context, named api.MCPServer) (api.None, error) {
 		return api.None{}, pins.Forget(ctx, pin.ServerID(named.ID))
 	})

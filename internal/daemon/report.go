@@ -11,8 +11,8 @@ import (
 	"github.com/rs/zerolog"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/guard"
 	"trustwatch/internal/model"
+	"trustwatch/internal/state"
 	"trustwatch/internal/text/display"
 )
 
@@ -32,7 +32,7 @@ type reporter struct {
 	lastBaseline  time.Time
 }
 
-func (r *reporter) report(update guard.Update) {
+func (r *reporter) report(update state.Change) {
 	for _, entry := range update.Entries {
 		if entry.Event == model.EventBaseline && len(entry.Capabilities) > 0 {
 			r.reportBaseline(entry)

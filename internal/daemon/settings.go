@@ -9,6 +9,7 @@ import (
 	"trustwatch/internal/config"
 	"trustwatch/internal/guard"
 	"trustwatch/internal/model"
+	"trustwatch/internal/state"
 	"trustwatch/internal/text/display"
 )
 
@@ -25,8 +26,11 @@ func load(sources config.Sources) (config.Config, guard.Settings, error) {
 		return loaded, guard.Settings{}, err
 	}
 	settings := guard.Settings{
-		Home: loaded.Home, Mode: loaded.Mode, NoPause: loaded.Origin.ModePinned, FromGit: loaded.FromGit, Policy: loaded.Policy(),
-		Quota: int64(loaded.Store.Quota), MaxAge: time.Duration(loaded.Retention.Age), MaxLedgerSize: int64(loaded.Retention.Size),
+		Home: loaded.Home, Mode: loaded.Mode, NoPause: loaded.Origin.ModePinned, FromGit: loaded.FromGit,
+		Policy: loaded.Policy(), Quota: int64(loaded.Store.Quota),
+		Retention: state.Retention{
+			MaxAge: time.Duration(loaded.Retention.Age), MaxLedgerSize: int64(loaded.Retention.Size),
+		},
 	}
 	for _, dir := range loaded.Watch {
 		settings.Watch = append(settings.Watch, dir.Resolved())

@@ -2,6 +2,7 @@ package guard
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"trustwatch/internal/handoff/survey"
 	"trustwatch/internal/handoff/verdict"
 	"trustwatch/internal/model"
+	"trustwatch/internal/state"
 	"trustwatch/internal/sys/safefs"
 )
 
@@ -26,22 +28,25 @@ const (
 // Workspace returns the name that the ledger gives to the workspace around a
 // path, or nothing if the path lies in no watched directory.
 func (g *Guard) Workspace(path string) string {
-	if w := g.workspaceOf(path); w != nil && !w.isHome() {
-		return w.nameFor(path)
+	if r := g.rootOf(path); r != nil && !r.isHome() {
+		return r.workspaceOf(path)
 	}
 	return ""
 }
 
 // Concerns reports whether a change to path would enter the ledger. It does not wait.
 func (g *Guard) Concerns(path string) bool {
-	w := g.workspaceOf(path)
-	return w != nil && len(w.layout.Readings(path)) > 0
+	r := g.rootOf(path)
+	return r != nil && len(r.layout.Readings(path)) > 0
 }
 
 // Gates reports whether a read of path has to wait for Admit. It does not wait.
 func (g *Guard) Gates(path string) bool {
-	w := g.workspaceOf(path)
-	return w != nil && !w.isHome() && w.mustLeave(path) == "" && (w.isGitBarrier(path) || w.mayQuarantine(path, 0))
+	r := g.rootOf(path)
+	if r == nil || r.isHome() || r.untouchable(path) != "" {
+		return false
+	}
+	return r.isGitBarrier(path) || r.mayQuarantine(path, 0)
 }
 
 // Admit reports whether a file that was opened at path may be read, and
@@ -49,63 +54,67 @@ func (g *Guard) Gates(path string) bool {
 // longer changes what it would read: content reads that inode.
 func (g *Guard) Admit(ctx context.Context, path string, content func() safefs.Snapshot) (bool, error) {
 	for {
-		w, answer := g.workspaceOf(path), admitted
-		if w == nil {
+		arranged := g.arranged.Next()
+		r, answer := g.rootOf(path), admitted
+		if r == nil {
 			return true, nil
 		}
-		err := w.do(ctx, func() { answer = w.admit(path, content) })
-		if err == nil && answer != postponed {
-			return answer == admitted, nil
+		err := r.doUntil(ctx, func() bool {
+			answer = r.admit(path, content)
+			return answer != postponed
+		})
+		if !errors.Is(err, state.ErrStopped) {
+			return err == nil && answer == admitted, err
 		}
-		// A workspace that has stopped is being replaced or removed.
-		select {
+		select { // the root is being replaced or removed
+		case <-arranged:
 		case <-ctx.Done():
 			return false, ctx.Err()
-		case <-time.After(time.Millisecond):
 		}
 	}
 }
 
-func (w *workspace) mayQuarantine(path string, mode fs.FileMode) bool {
-	readings := w.readingsFor(path, mode)
+func (r *root) mayQuarantine(path string, mode fs.FileMode) bool {
+	readings := r.readingsFor(path, mode)
 	raises := func(o verdict.Override) bool { return o.Action == model.Quarantine }
-	return survey.Strongest(readings) == model.Quarantine || (len(readings) > 0 && slices.ContainsFunc(w.policy, raises))
+	overridden := len(readings) > 0 && slices.ContainsFunc(r.judge.policy, raises)
+	return overridden || survey.Strongest(readings) == model.Quarantine
 }
 
 // isGitBarrier reports whether git opens path before it runs anything.
-func (w *workspace) isGitBarrier(path string) bool {
+func (r *root) isGitBarrier(path string) bool {
 	name := filepath.Base(path)
-	return (name == "HEAD" || name == "config") && w.layout.InGitDir(filepath.Dir(path))
+	return (name == "HEAD" || name == "config") && r.layout.InGitDir(filepath.Dir(path))
 }
 
-func (w *workspace) admit(path string, content func() safefs.Snapshot) admission {
+func (r *root) admit(path string, content func() safefs.Snapshot) admission {
 	answer := admitted
-	if w.isGitBarrier(path) {
-		answer = w.sweepGitDir(filepath.Dir(path))
+	if r.isGitBarrier(path) {
+		answer = r.sweepGitDir(filepath.Dir(path))
 		// Denied its HEAD, git would take the repository around this one for it.
 		if answer == denied && filepath.Base(path) == "HEAD" {
 			answer = admitted
 		}
 	}
-	if answer != admitted || !w.mayQuarantine(path, 0) {
+	if answer != admitted || !r.mayQuarantine(path, 0) {
 		return answer
 	}
-	return w.vet(path, content())
+	return r.vet(path, content())
 }
 
 // vet judges a version that is, or just was, at path, and has the path
 // reconciled at once if it offends. Any other change is left to its event.
-func (w *workspace) vet(path string, version safefs.Snapshot) admission {
-	f := w.files[path]
-	settled := f != nil && f.settledAs != nil && version.Version == f.Placed.Value()
-	if settled || !w.offends(path, version) {
+func (r *root) vet(path string, version safefs.Snapshot) admission {
+	f := r.files.byPath[path]
+	settled := f != nil && f.settledAs != nil && version.Version == f.placed()
+	if settled || !r.offends(path, version) {
 		return admitted
 	}
-	w.hurry(path)
+	r.reconcile(path, hurried)
 	switch {
-	case w.undecided(path):
+	case r.undecided(path):
 		return postponed
-	case w.offends(path, version): // it no longer does if it has become the baseline
+	case r.offends(path, version): // it no longer does if it has become the baseline
 		return denied
 	}
 	return admitted
@@ -114,13 +123,13 @@ func (w *workspace) vet(path string, version safefs.Snapshot) admission {
 // sweep clears the way for git, which is about to start. An open of a linked
 // hook is reported at the link's target, where there may be no gate.
 type sweep struct {
-	*workspace
+	*root
 	seen   map[string]bool
 	answer admission
 }
 
-func (w *workspace) sweepGitDir(gitDir string) admission {
-	s := sweep{workspace: w, seen: map[string]bool{}}
+func (r *root) sweepGitDir(gitDir string) admission {
+	s := sweep{root: r, seen: map[string]bool{}}
 	s.visit(gitDir+"/config", false)
 	s.visit(gitDir+"/config.worktree", false)
 	s.visit(gitDir+"/hooks", true)
@@ -144,27 +153,27 @@ func (s *sweep) visit(path string, list bool) {
 	if !s.isUntouched(path, stat) && s.mayQuarantine(path, stat.Mode) {
 		s.clear(path)
 	}
-	if f := s.files[path]; f != nil {
-		for _, ref := range f.References {
-			s.follow(string(ref.Path), ref.Dir)
-		}
+	for _, ref := range s.files.record(path).References {
+		s.follow(ref.Path, ref.Dir)
 	}
 }
 
 func (s *sweep) list(dir string) {
 	entries, err := safefs.ReadDir(dir)
-	if err != nil && s.regainAccess(dir) {
+	if err != nil {
+		s.regainAccess(dir)
 		entries, _ = safefs.ReadDir(dir)
 	}
 	for _, entry := range entries {
-		if path := dir + "/" + entry.Name(); !entry.IsDir() && !strings.HasSuffix(path, ".sample") && s.mayQuarantine(path, entry.Type()) {
+		path := dir + "/" + entry.Name()
+		if !entry.IsDir() && !strings.HasSuffix(path, ".sample") && s.mayQuarantine(path, entry.Type()) {
 			s.visit(path, false)
 		}
 	}
 }
 
 func (s *sweep) follow(target string, isDir bool) {
-	for dir := filepath.Dir(target); len(dir) > len(s.root); dir = filepath.Dir(dir) {
+	for dir := filepath.Dir(target); len(dir) > len(s.path); dir = filepath.Dir(dir) {
 		s.visit(dir, false) // it may have become a link
 	}
 	s.visit(target, isDir)
@@ -177,8 +186,8 @@ func (s *sweep) follow(target string, isDir bool) {
 // miss a write within one clock tick or through a mapping, but the open of the
 // file itself is always judged by content.
 func (s *sweep) isUntouched(path string, stat safefs.Stat) bool {
-	f := s.files[path]
-	return f != nil && f.settledAs != nil && f.stat == stat && stat.Age() > time.Second
+	f := s.files.byPath[path]
+	return f != nil && f.settledAs != nil && f.stat == stat && stat.AgeAt(s.now()) > time.Second
 }
 
 // clear takes out what offends at a path. What takes its place may offend too.

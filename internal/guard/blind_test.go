@@ -12,6 +12,7 @@ import (
 	"trustwatch/e2e/testenv"
 	"trustwatch/internal/handoff"
 	"trustwatch/internal/model"
+	"trustwatch/internal/state"
 	"trustwatch/internal/watch"
 )
 
@@ -135,8 +136,7 @@ func TestMissingDirectoryFailsStatusAndGetsItsBaselineWhenItAppears(t *testing.T
 	}
 	must(t, os.Rename(s.root+".away", s.root))
 	testenv.Eventually(t, "it has its baseline", func() bool {
-		known, _ := s.roots.get(rootKey(s.root))
-		return known.Baselined
+		return s.Root(state.RootKey(s.root)).Baselined
 	})
 	s.write(tasksPath, folderOpenTask("new"))
 	s.only(tasksPath, model.Quarantined)

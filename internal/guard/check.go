@@ -2,11 +2,14 @@ package guard
 
 import (
 	"context"
+	"errors"
+	"maps"
+	"path/filepath"
 	"slices"
-	"strings"
-	"time"
 
+	"trustwatch/internal/hashdb"
 	"trustwatch/internal/model"
+	"trustwatch/internal/state"
 	"trustwatch/internal/sys/safefs"
 	"trustwatch/internal/text/display"
 	"trustwatch/internal/vcs/git"
@@ -17,22 +20,23 @@ import (
 // it cannot see.
 func (g *Guard) Check(ctx context.Context, dir string) ([]model.Item, error) {
 	// A worktree that was added a moment ago is not watched yet.
-	if resolved, _ := safefs.Resolve(dir); dir != "" && len(g.scopeOf(resolved).workspaces) == 0 {
+	if dir != "" && len(g.areaAround(dir).roots) == 0 {
 		if _, err := g.Settle(ctx, ""); err != nil {
 			return nil, err
 		}
 	}
-	scope := g.scopeOf(dir)
-	if dir != "" && len(scope.workspaces) == 0 {
-		return nil, model.Refuse("%s is not watched; see what it runs with `trustwatch scan`, then `trustwatch add` it", display.Path(dir))
+	area := g.areaAround(dir)
+	if dir != "" && len(area.roots) == 0 {
+		return nil, model.Refuse("%s is not watched; see what it runs with `trustwatch scan`, then `trustwatch add` it",
+			display.Path(dir))
 	}
-	items, err := g.bringUpToDate(ctx, scope, func(w *workspace) error { return w.lookAtAll(ctx, scope) })
+	items, err := g.bringUpToDate(ctx, area, func(r *root) error { return r.queueAll(ctx, area) })
 	if err != nil || len(items) > 0 {
 		return items, err
 	}
-	for _, w := range scope.workspaces {
-		for _, spot := range w.blindSpots() {
-			if scope.overlaps(spot.Path) {
+	for _, r := range area.roots {
+		for _, spot := range r.blindSpots() {
+			if area.overlaps(spot.Path) {
 				return nil, model.Refuse("cannot check %s: %s; %s", display.Path(spot.Path), spot.Message, spot.Fix)
 			}
 		}
@@ -43,180 +47,168 @@ func (g *Guard) Check(ctx context.Context, dir string) ([]model.Item, error) {
 // Settle is Check for only what events have reported, which is much cheaper.
 // It includes the home directory's files, and accepts an unwatched dir.
 func (g *Guard) Settle(ctx context.Context, dir string) ([]model.Item, error) {
-	scope := g.scopeOf(dir)
-	for _, w := range g.running() {
-		if w.isHome() && !slices.Contains(scope.workspaces, w) {
-			scope.workspaces = append(scope.workspaces, w)
+	area := g.areaAround(dir)
+	for _, r := range g.running() {
+		if r.isHome() && !slices.Contains(area.roots, r) {
+			area.roots = append(area.roots, r)
 		}
 	}
-	return g.bringUpToDate(ctx, scope, func(w *workspace) error { return w.tree.Sync(ctx) })
+	return g.bringUpToDate(ctx, area, func(r *root) error { return r.tree.Sync(ctx) })
 }
 
-// scope is the directories whose handoff files matter to a program started in one.
-type scope struct {
-	dirs       []string
-	workspaces []*workspace
+// area is the directories whose handoff files matter to a program started in one.
+type area struct {
+	dirs  []string
+	roots []*root
 }
 
-func (s scope) overlaps(path string) bool {
-	return slices.ContainsFunc(s.dirs, func(dir string) bool { return model.Within(path, dir) || model.Within(dir, path) })
+func (a area) overlaps(path string) bool {
+	return slices.ContainsFunc(a.dirs, func(dir string) bool {
+		return model.Within(path, dir) || model.Within(dir, path)
+	})
 }
 
-// scopeOf widens a directory to its repository, and a worktree to its git directory.
-func (g *Guard) scopeOf(dir string) scope {
+// holds reports whether an item matters in the area, as a file outside does to the root that refers to it.
+func (a area) holds(item hashdb.Item) bool {
+	if a.dirs[0] == "/" {
+		return true
+	}
+	referredTo := filepath.IsAbs(item.Owner) && a.overlaps(item.Owner)
+	return item.IsFile() && (model.WithinAny(item.Exact(), a.dirs) || referredTo)
+}
+
+// areaAround widens a directory to its repository, and a worktree to its git directory.
+func (g *Guard) areaAround(dir string) area {
 	if dir == "" {
-		return scope{dirs: []string{"/"}, workspaces: slices.Clone(g.running())}
+		return area{dirs: []string{"/"}, roots: slices.Clone(g.running())}
 	}
 	dir, _ = safefs.Resolve(dir)
-	s := scope{dirs: []string{dir}}
-	if w := g.workspaceOf(dir); w != nil && !w.isHome() {
-		top := w.nameFor(dir)
+	a := area{dirs: []string{dir}}
+	if top := g.Workspace(dir); top != "" {
 		if repo, err := git.Open(top); err == nil {
-			s.dirs = []string{top}
+			a.dirs = []string{top}
 			if !model.Within(repo.CommonDir, top) && g.watched(repo.CommonDir) {
-				s.dirs = append(s.dirs, repo.CommonDir)
+				a.dirs = append(a.dirs, repo.CommonDir)
 			}
 		}
 	}
-	for _, w := range g.running() {
-		if model.WithinAny(w.root, s.dirs) || (!w.isHome() && s.overlaps(w.root)) {
-			s.workspaces = append(s.workspaces, w)
+	for _, r := range g.running() {
+		if model.WithinAny(r.path, a.dirs) || (!r.isHome() && a.overlaps(r.path)) {
+			a.roots = append(a.roots, r)
 		}
 	}
-	return s
+	return a
 }
 
-func (g *Guard) bringUpToDate(ctx context.Context, s scope, queue func(*workspace) error) ([]model.Item, error) {
-	for _, w := range s.workspaces {
-		if err := w.awaitReady(ctx); err != nil {
+func (g *Guard) bringUpToDate(ctx context.Context, a area, queue func(*root) error) ([]model.Item, error) {
+	for _, r := range a.roots {
+		if err := r.awaitReady(ctx); err != nil {
 			return nil, err
 		}
-		if err := queue(w); err != nil {
+		if err := queue(r); err != nil {
 			return nil, err
 		}
-		if err := w.catchUp(ctx, s.dirs); err != nil {
+		if err := r.catchUp(ctx, a.dirs); err != nil {
 			return nil, err
 		}
-		if err := w.finishSwaps(ctx); err != nil {
+		if err := r.finishSwaps(ctx); err != nil {
 			return nil, err
 		}
 	}
 	if g.arrangementDue.Load() > 0 {
 		g.arrange()
-		for _, w := range g.running() {
-			if err := w.awaitReady(ctx); err != nil {
+		for _, r := range g.running() {
+			if err := r.awaitReady(ctx); err != nil {
 				return nil, err
 			}
 		}
 	}
-	g.journal.catchUp()
+	g.CatchUp()
 	items := []model.Item{}
-	for _, item := range g.records.board.all() {
-		referrer := string(item.Scope) // of a file outside its workspace
-		isFile := item.Kind == ""
-		if (isFile && (model.WithinAny(item.Exact(), s.dirs) || (strings.HasPrefix(referrer, "/") && s.overlaps(referrer)))) || s.dirs[0] == "/" {
-			items = append(items, listed(item))
+	for _, item := range g.Items() {
+		if a.holds(item) {
+			items = append(items, state.Listed(item))
 		}
 	}
 	return items, nil
 }
 
-func (w *workspace) awaitReady(ctx context.Context) error {
-	select {
-	case <-w.ready:
-		return nil
-	case <-w.ctx.Done():
-		return errStopped
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-// lookAtAll queues every file in scope, whether or not anything says that it changed.
-func (w *workspace) lookAtAll(ctx context.Context, s scope) error {
-	for _, dir := range s.dirs {
-		if model.Within(w.root, dir) {
-			w.tree.Walk(w.root)
-		} else if w.layout.Inside(dir) {
-			w.tree.Walk(dir)
+// queueAll queues every file in an area, whether or not anything says that it changed.
+func (r *root) queueAll(ctx context.Context, a area) error {
+	for _, dir := range a.dirs {
+		if model.Within(r.path, dir) {
+			r.tree.Walk(r.path)
+		} else if r.layout.Inside(dir) {
+			r.tree.Walk(dir)
 		}
 	}
-	return w.do(ctx, func() {
-		for path := range w.files {
-			if model.WithinAny(path, s.dirs) || !w.layout.Inside(path) || len(w.layout.Referrers(path)) > 0 {
-				w.dirty.Add(path, false)
+	return r.do(ctx, func() {
+		for path := range r.files.byPath {
+			if model.WithinAny(path, a.dirs) || !r.layout.Inside(path) || len(r.layout.Referrers(path)) > 0 {
+				r.dirty.Add(path, false)
 			}
 		}
-		w.reviewCoverage()
+		r.reviewReach()
 	})
 }
 
-// catchUp returns once all that is queued has been looked at, and the short
-// waits beneath dirs are over. Their other appointments are brought forward.
-func (w *workspace) catchUp(ctx context.Context, dirs []string) error {
-	// A path that is rewritten in a loop is never done.
-	const patience = 2 * openWriterWait
-	deadline := time.Now().Add(patience)
-	poll := time.NewTicker(2 * time.Millisecond)
-	defer poll.Stop()
-	for {
-		undecided := false
-		if err := w.do(ctx, func() { undecided = w.workOff(dirs) }); err != nil || !undecided || time.Now().After(deadline) {
-			return err
-		}
-		<-poll.C
+// catchUp returns once all that is queued has been looked at, and the verdicts
+// beneath dirs no longer wait. Their other appointments are brought forward.
+func (r *root) catchUp(ctx context.Context, dirs []string) error {
+	if err := r.do(ctx, r.drain); err != nil {
+		return err
 	}
+	patient, cancel := context.WithTimeout(ctx, callerPatience)
+	defer cancel()
+	err := r.doUntil(patient, func() bool {
+		r.workOff(dirs)
+		return !r.anyUndecided(dirs)
+	})
+	if errors.Is(err, context.DeadlineExceeded) {
+		return ctx.Err()
+	}
+	return err
 }
 
-func (w *workspace) workOff(dirs []string) (undecided bool) {
-	w.drain()
-	var due []string
-	for path, appointment := range w.timetable.due {
-		if !appointment.undecided && model.WithinAny(path, dirs) {
-			due = append(due, path)
+func (r *root) workOff(dirs []string) {
+	r.drain()
+	for _, j := range slices.Collect(maps.Keys(r.timetable.due)) {
+		if !r.timetable.undecided(j) && model.WithinAny(j.path, dirs) {
+			r.perform(j, hurried)
 		}
 	}
-	for _, path := range due {
-		w.hurry(path)
-	}
-	w.drain()
-	for path := range w.timetable.due {
-		if w.undecided(path) && (dirs == nil || model.WithinAny(path, dirs)) {
+	r.drain()
+}
+
+// anyUndecided reports whether a verdict beneath dirs waits, or with no dirs, any at all.
+func (r *root) anyUndecided(dirs []string) bool {
+	for j := range r.timetable.due {
+		if r.timetable.undecided(j) && (dirs == nil || model.WithinAny(j.path, dirs)) {
 			return true
 		}
 	}
 	return false
 }
 
-// drain looks at the paths that are queued now and at what follows from them,
-// but does not chase a writer for ever.
-func (w *workspace) drain() {
-	const stepsPerPath, extraSteps = 16, 64
-	more := w.step()
-	for steps := stepsPerPath*w.dirty.Len() + extraSteps; more && steps > 0; steps-- {
-		more = w.step()
-	}
-}
-
 // finishSwaps commits what has been displaced, and unlinks the inert files that it can.
-func (w *workspace) finishSwaps(ctx context.Context) error {
+func (r *root) finishSwaps(ctx context.Context) error {
 	const rounds = 3 // judged, saved, unlinked
 	for range rounds {
 		saving := false
-		err := w.do(ctx, func() {
-			for path := range w.inert {
-				w.hurry(path)
+		err := r.do(ctx, func() {
+			for path := range r.inert {
+				r.reconcile(path, hurried)
 			}
-			for _, inert := range w.inert {
+			for _, inert := range r.inert {
 				saving = saving || inert.saving
 			}
 		})
 		if err != nil || !saving {
 			return err
 		}
-		if w.guard.journal.commit(ctx, work{}) != nil {
-			break // the inert files stay until the disk recovers
+		if failure := r.guard.Flush(ctx); failure != nil {
+			break // the status says why, and the inert files stay until the disk recovers
 		}
 	}
-	return nil //nolint:nilerr // the status reports a commit that failed
+	return nil
 }

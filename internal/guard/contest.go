@@ -11,7 +11,6 @@ import (
 // paced, and end when its versions have taken up the budget.
 const (
 	contestedSwaps = 10
-	contestedPace  = 20 * time.Millisecond
 	contestBudget  = 8 << 20
 )
 
@@ -23,25 +22,27 @@ type contest struct {
 	spent       int64
 }
 
-func (c *contest) isOn() bool { return c.declared && time.Since(c.last) < burstGap }
+func (c *contest) isOn(now time.Time) bool { return c.declared && now.Sub(c.last) < contestToEnd.limit }
 
 // count notes a swap, and reports whether it makes the path contested.
-func (c *contest) count() (declared bool) {
-	now := time.Now()
-	if now.Sub(c.last) >= burstGap || (!c.declared && now.Sub(c.began) >= burstGap) {
+func (c *contest) count(now time.Time) (declared bool) {
+	calm := contestToEnd.limit
+	if now.Sub(c.last) >= calm || (!c.declared && now.Sub(c.began) >= calm) {
 		*c = contest{began: now}
 	}
-	c.last, c.swaps = now, c.swaps+1
+	c.last = now
+	c.swaps++
 	declared = c.swaps == contestedSwaps
 	c.declared = c.declared || declared
 	return declared
 }
 
-func (c *contest) holdOff() time.Duration {
-	if !c.isOn() || c.spent >= contestBudget {
-		return 0
+// pacedSince returns the last swap, if the next has to keep its distance.
+func (c *contest) pacedSince(now time.Time) time.Time {
+	if !c.isOn(now) || c.spent >= contestBudget {
+		return time.Time{}
 	}
-	return contestedPace - time.Since(c.last)
+	return c.last
 }
 
 func (c *contest) charge(version safefs.Version) {
@@ -52,34 +53,29 @@ func (c *contest) charge(version safefs.Version) {
 }
 
 // overBudget holds until the writer has been quiet for a while.
-func (c *contest) overBudget(stat safefs.Stat) bool {
-	if c.spent >= contestBudget && stat.Age().Abs() >= burstGap {
-		*c = contest{}
-	}
-	return c.spent >= contestBudget
+func (c *contest) overBudget(stat safefs.Stat, now time.Time) bool {
+	return c.spent >= contestBudget && stat.AgeAt(now).Abs() < contestToEnd.limit
 }
 
-func (w *workspace) declareContest(f *file) {
-	entry := w.entry(model.EventContested, f.path, safefs.Version{})
-	entry.Action, entry.Note = model.Alert, "it is being rewritten in a loop; its further versions are quarantined without notice"
-	w.guard.journal.submit(noted(entry))
-	w.guard.health.set(model.Problem{
-		Code: problemContested, Path: f.path, Message: "it is being rewritten in a loop", Fix: "stop the program that writes it",
+func (r *root) declareContest(f *file) {
+	entry := r.entry(model.EventContested, f.path, safefs.Version{})
+	entry.Action = model.Alert
+	entry.Note = "it is being rewritten in a loop; its further versions are quarantined without notice"
+	r.guard.Record(entry)
+	r.guard.SetProblem(model.Problem{
+		Code: problemContested, Path: f.path,
+		Message: "it is being rewritten in a loop", Fix: "stop the program that writes it",
 	})
-	w.awaitContestEnd(f)
+	r.retry(job{endContest, f.path}, contestToEnd)
 }
 
-func (w *workspace) awaitContestEnd(f *file) {
-	time.AfterFunc(burstGap, func() {
-		err := w.do(w.ctx, func() {
-			if f.contest.isOn() || f.contest.overBudget(f.stat) {
-				w.awaitContestEnd(f)
-			} else {
-				w.guard.health.clear(problemContested, f.path)
-			}
-		})
-		if err != nil {
-			w.guard.health.clear(problemContested, f.path)
+func (r *root) endContest(path string) {
+	if f := r.files.byPath[path]; f != nil {
+		if f.contest.isOn(r.now()) || f.contest.overBudget(f.stat, r.now()) {
+			r.retry(job{endContest, path}, contestToEnd)
+			return
 		}
-	})
+		f.contest.spent = 0
+	}
+	r.guard.ClearProblem(problemContested, path)
 }

@@ -1,135 +1,185 @@
 package guard
 
 import (
+	"iter"
 	"path/filepath"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/time/rate"
 
-	"trustwatch/internal/handoff"
 	"trustwatch/internal/handoff/survey"
 	"trustwatch/internal/hashdb"
 	"trustwatch/internal/model"
+	"trustwatch/internal/state"
 	"trustwatch/internal/sys/safefs"
 )
 
 const (
 	maxCached  = 64 << 10 // of a file's content, held so that a swap reads no disk
 	maxHistory = 20
+
+	// A file's share of the ledger: so many entries at once, and then recordingPace.
+	recordsAtOnce = 50
 )
 
-// file is what a workspace knows about one guarded path.
+// file is what a root knows about one guarded path.
 type file struct {
-	hashdb.File
+	*state.File
 	path    string
-	content []byte         // of Placed, if cached
-	earlier safefs.Content // what Placed replaced, if only just
-	isDraft bool           // Placed may be waiting for its exec bit
+	cached  safefs.Content // what is placed, if its bytes are held
+	earlier safefs.Content // what that replaced, if only just
+	isDraft bool           // what is placed may be waiting for its exec bit
 	stat    safefs.Stat    // at the last look
 
-	// settledAs is how Placed was read when it was last judged. It is nil if
-	// that verdict could change while the file does not.
+	// settledAs is how the placed version was read when it was last judged. It
+	// is nil if that verdict could change while the file does not.
 	settledAs []survey.Reading
-	unchecked bool // Placed was judged before this start, perhaps by other rules
+	unchecked bool // it was judged before this start, perhaps by other rules
 
-	waitingSince, goneSince time.Time
-	readAfter               time.Time     // paces the hashing of a large file
-	pace                    *rate.Limiter // of its ledger entries
-	contest                 contest
-	stripped                *assessment // the git config that keys were last stripped from
+	readAfter time.Time     // paces the hashing of a large file
+	records   *rate.Limiter // paces its ledger entries
+	contest   contest
+	stripped  *assessment // the git config that keys were last stripped from
 }
 
-func (w *workspace) fileAt(path string) *file {
-	f := w.files[path]
-	if f == nil {
-		f = &file{File: hashdb.File{FileKey: w.keyFor(path)}, path: path}
-		w.files[path] = f
-		w.fileCount.Store(int64(len(w.files)))
-		for dir := filepath.Dir(path); !w.holdsFiles[dir]; dir = filepath.Dir(dir) {
-			w.holdsFiles[dir] = true
+func (f *file) placed() safefs.Version { return f.Record().Placed }
+
+func (f *file) recordsSpent(now time.Time) bool {
+	return f.records != nil && f.records.TokensAt(now) < 1
+}
+
+// spendRecord counts an entry against the file's share. Most files only ever have one.
+func (f *file) spendRecord(now time.Time) {
+	if f.records == nil {
+		if !f.IsStored() && f.contest.last.IsZero() {
+			return
 		}
+		f.records = rate.NewLimiter(rate.Every(recordingPace.limit), recordsAtOnce)
 	}
-	return f
+	f.records.AllowN(now, 1)
 }
-
-// drop forgets a file that is not there, unless something is still going on at its path.
-func (w *workspace) drop(f *file) {
-	if _, pending := w.itemAt(f.path); pending || time.Since(f.contest.last) < burstGap || w.undecided(f.path) {
-		return
-	}
-	delete(w.files, f.path)
-	w.fileCount.Store(int64(len(w.files)))
-	if f.isRecorded() {
-		w.guard.journal.submit(work{Batch: hashdb.Batch{Files: []hashdb.Put[hashdb.File]{{Record: f.File, Remove: true}}}})
-	}
-}
-
-func (w *workspace) itemAt(path string) (hashdb.Item, bool) {
-	return w.guard.records.board.at(itemKey{FileKey: w.keyFor(path)})
-}
-
-func (f *file) isRecorded() bool { return !f.Time.IsZero() }
-
-func (f *file) save(into *work) {
-	f.Time = time.Now()
-	into.Files = append(into.Files, hashdb.Put[hashdb.File]{Record: f.File})
-}
-
-func (f *file) justWritten() bool { return f.stat.Age() < settleTime }
 
 // setPlaced notes what is now in place, and what of it waits for review.
-func (f *file) setPlaced(content safefs.Content, unreviewed []model.CapabilityID) {
-	version := hashdb.VersionOf(content.Version)
+func (f *file) setPlaced(record *hashdb.File, content safefs.Content, unreviewed []model.CapabilityID, now time.Time) {
+	version := content.Version
 	// A script without its exec bit may be seen several times as it is written.
-	stillDraft := f.isDraft && version.Mode == f.Placed.Mode && time.Since(f.Time) < settleTime
-	if version != f.Placed && !stillDraft {
-		f.isDraft = f.justWritten() && content.IsFile() && version.Mode&0o111 == 0
-		f.earlier = safefs.Content{Version: f.Placed.Value(), Data: f.content}
+	stillDraft := f.isDraft && version.Mode == record.Placed.Mode && now.Sub(record.Time) < justWritten
+	if version != record.Placed && !stillDraft {
+		f.isDraft = f.stat.AgeAt(now) < justWritten && content.IsFile() && version.Mode&0o111 == 0
+		f.earlier = safefs.Content{Version: record.Placed}
+		if f.cached.Version == record.Placed {
+			f.earlier = f.cached
+		}
 	}
-	f.Placed, f.content, f.Unreviewed, f.AwaitsGit = version, content.Data, unreviewed, false
+	f.cached = content
+	record.Placed = version
+	record.Unreviewed = unreviewed
+	record.Provisional = false
 	if len(unreviewed) > 0 {
 		return
 	}
-	f.Accepted = version
+	record.Accepted = version
 	if !content.Blank() {
-		// The journal may still be reading the old slice.
-		history := slices.DeleteFunc(slices.Clone(f.History), func(old hashdb.Version) bool { return old == version })
-		f.History = append(history[max(0, len(history)+1-maxHistory):], version)
+		history := slices.DeleteFunc(slices.Clone(record.History), func(old safefs.Version) bool { return old == version })
+		record.History = append(history[max(0, len(history)+1-maxHistory):], version)
 	}
-}
-
-// contentOf returns one of a file's versions from memory, or else from the store.
-func (w *workspace) contentOf(f *file, version safefs.Version) (safefs.Content, error) {
-	switch {
-	case version == f.Placed.Value() && f.content != nil:
-		return safefs.Content{Version: version, Data: f.content}, nil
-	case version == f.earlier.Version && f.earlier.Data != nil:
-		return f.earlier, nil
-	}
-	return w.guard.records.content(f.path, version)
 }
 
 // trimCache lets go of content that the store now has, unless a swap may need it fast.
 func (f *file) trimCache(hot bool) {
-	if !hot || len(f.content) > maxCached {
-		f.content = nil
+	if !hot || len(f.cached.Data) > maxCached {
+		f.cached.Data = nil
 	}
 	if !hot || len(f.earlier.Data) > maxCached {
 		f.earlier.Data = nil
 	}
 }
 
-func referencesOf(record hashdb.File) []handoff.Reference {
-	var refs []handoff.Reference
-	for _, stored := range record.References {
-		refs = append(refs, handoff.Reference{
-			Path: string(stored.Path), As: string(stored.As), Dir: stored.Dir, Script: (*handoff.Script)(stored.Script),
-		})
-	}
-	return refs
+// fileTable holds a root's files.
+type fileTable struct {
+	byPath  map[string]*file
+	parents map[string]bool // the directories above them
+	count   atomic.Int64    // for other goroutines
 }
 
-func storedReference(ref handoff.Reference) hashdb.Reference {
-	return hashdb.Reference{Path: hashdb.Text(ref.Path), As: hashdb.Text(ref.As), Dir: ref.Dir, Script: (*hashdb.Script)(ref.Script)}
+func newFileTable() *fileTable {
+	return &fileTable{byPath: map[string]*file{}, parents: map[string]bool{}}
+}
+
+func (t *fileTable) add(f *file) {
+	t.byPath[f.path] = f
+	t.count.Store(int64(len(t.byPath)))
+	for dir := filepath.Dir(f.path); !t.parents[dir]; dir = filepath.Dir(dir) {
+		t.parents[dir] = true
+	}
+}
+
+func (t *fileTable) remove(f *file) {
+	delete(t.byPath, f.path)
+	t.count.Store(int64(len(t.byPath)))
+}
+
+// beneath yields the files that lie in any of dirs.
+func (t *fileTable) beneath(dirs []string) iter.Seq[*file] {
+	holding := slices.DeleteFunc(slices.Clone(dirs), func(dir string) bool { return !t.parents[dir] })
+	return func(yield func(*file) bool) {
+		if len(holding) == 0 {
+			return
+		}
+		for path, f := range t.byPath {
+			if model.WithinAny(path, holding) && !yield(f) {
+				return
+			}
+		}
+	}
+}
+
+// record returns what is known of a path, which may be nothing.
+func (t *fileTable) record(path string) hashdb.File {
+	if f := t.byPath[path]; f != nil {
+		return f.Record()
+	}
+	return hashdb.File{}
+}
+
+func (r *root) keyFor(path string) hashdb.FileKey {
+	key := hashdb.FileKey{Owner: r.key.Owner, Path: path}
+	if !r.isHome() && !r.layout.Inside(path) {
+		key.Owner = r.path
+	}
+	return key
+}
+
+// fileAt returns the file at a path, which it begins to keep track of if need be.
+func (r *root) fileAt(path string) *file {
+	f := r.files.byPath[path]
+	if f == nil {
+		f = &file{File: r.guard.File(r.keyFor(path)), path: path}
+		r.files.add(f)
+	}
+	return f
+}
+
+// drop forgets a file that is not there, unless something is still going on at its path.
+func (r *root) drop(f *file) {
+	_, pending := r.itemAt(f.path)
+	if pending || r.now().Sub(f.contest.last) < contestToEnd.limit || r.undecided(f.path) {
+		return
+	}
+	r.files.remove(f)
+	r.guard.Update(func(tx *state.Tx) { tx.RemoveFile(f.File) })
+}
+
+func (r *root) itemAt(path string) (hashdb.Item, bool) { return r.guard.ItemAt(r.keyFor(path)) }
+
+// contentOf returns one of a file's versions from memory, or else from the store.
+func (r *root) contentOf(f *file, version safefs.Version) (safefs.Content, error) {
+	for _, held := range []safefs.Content{f.cached, f.earlier} {
+		if held.Version == version && held.Data != nil {
+			return held, nil
+		}
+	}
+	return r.guard.Content(f.path, version)
 }

@@ -1,25 +1,24 @@
-// Package guard joins the watcher, the catalogue, verdicts, the swap and the
-// database into the daemon's one job: see a handoff file change, judge it, and
-// take it out of its host's way if need be.
+// Package guard does the daemon's one job: it sees a handoff file change, judges
+// it, and takes it out of its host's way if need be.
 //
-// Each watched directory has one goroutine, which owns its files' state and
-// makes every swap. The journal has another, which alone writes the database
-// and the content store, so that no commit can delay a swap.
+// Each root, which is a watched directory, has one goroutine that makes every
+// swap there. Start reading at reconcile.go: for each path that may have
+// changed it gathers the facts, lets plan choose a step, and applies that step.
+// What the guard must remember is in package state.
 package guard
 
 import (
 	"context"
-	"fmt"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/guard/quarantine"
 	"trustwatch/internal/handoff"
 	"trustwatch/internal/handoff/verdict"
-	"trustwatch/internal/hashdb"
 	"trustwatch/internal/model"
+	"trustwatch/internal/state"
+	"trustwatch/internal/sys/mailbox"
 	"trustwatch/internal/sys/safefs"
 	"trustwatch/internal/sys/userdirs"
 	"trustwatch/internal/watch"
@@ -31,13 +30,11 @@ type Settings struct {
 	Home      bool     // also watch the handoff files of the home directory
 	Mode      api.Mode
 	NoPause   bool
-	FromGit   model.Action // Quarantine makes no exception for what git checks out
+	FromGit   model.Action // Quarantine makes no exception for what version control writes
 	Catalogue *handoff.Catalogue
 	Policy    verdict.Policy
-
-	Quota         int64
-	MaxAge        time.Duration // of ledger entries and settled items; zero keeps them
-	MaxLedgerSize int64         // zero means no limit
+	Quota     int64
+	state.Retention
 }
 
 // Options configure a Guard.
@@ -51,69 +48,68 @@ type Options struct {
 	// RehashInterval is the least time between two hashings of every file.
 	// Zero means the default.
 	RehashInterval time.Duration
+
+	// Now is the clock that every wait goes by. Nil means the real one.
+	Now func() time.Time
 }
 
 // Guard protects the watched directories. Its methods are safe for concurrent use.
 type Guard struct {
+	*state.State
+
 	options  Options
+	now      func() time.Time
 	home     string // with links resolved
 	started  time.Time
 	settings atomic.Pointer[Settings]
+	hub      *watch.Hub
 
-	records   *Reader
-	journal   *journal
-	approvals *approvals
-	health    *health
-	roots     *roots
-	hub       *watch.Hub
-
-	handoffDirs listeners[handoffDirChange]
-	deciders    sync.Map // hashdb.ItemKind to Decider
+	handoffDirs mailbox.Listeners[handoffDirChange]
 	deciding    sync.Mutex
 	pause       pause
 
 	arranging      sync.Mutex
-	workspaces     atomic.Pointer[[]*workspace]
+	arranged       mailbox.Broadcast
 	arrangementDue atomic.Int32
-	chores         chan struct{}
+	roots          atomic.Pointer[[]*root]
+	chores         mailbox.Signal
 
 	ctx        context.Context // ends at Close
 	cancel     context.CancelFunc
 	background sync.WaitGroup
 }
 
-// Open loads the state folder, and reads no workspace until Start. The caller
-// must have made sure that no other daemon uses the folder.
+// Open loads the state folder, and reads no root until Start. The caller must
+// have made sure that no other daemon uses the folder.
 func Open(options Options) (*Guard, error) {
-	store, err := quarantine.OpenStore(options.Dirs.Store(), options.Quota)
-	if err != nil {
-		return nil, fmt.Errorf("cannot open the content store: %w", err)
+	if options.Now == nil {
+		options.Now = time.Now
 	}
-	g := &Guard{options: options, started: time.Now(), health: newHealth(), chores: make(chan struct{}, 1)}
-	g.home, _ = safefs.Resolve(options.Dirs.Home)
-	g.settings.Store(&options.Settings)
-	g.workspaces.Store(&[]*workspace{})
-	g.records = &Reader{store: store, board: newBoard()}
-	g.journal = newJournal(options.Dirs.Database(), g.records, g.health)
-	state, err := g.journal.open()
+	known, err := state.Open(state.Options{Dirs: options.Dirs, Quota: options.Quota, Now: options.Now})
 	if err != nil {
 		return nil, err
 	}
-	g.approvals = newApprovals(state.Approvals)
-	g.roots = newRoots(state, store)
-	g.records.board.load(state.Pending)
+	g := &Guard{State: known, options: options, now: options.Now, started: options.Now(), chores: mailbox.NewSignal()}
+	g.home, _ = safefs.Resolve(options.Dirs.Home)
+	g.settings.Store(&options.Settings)
+	g.roots.Store(&[]*root{})
 	g.ctx, g.cancel = context.WithCancel(context.Background())
 	options.Watcher.CookieDir = options.Dirs.State + "/cookies"
 	g.hub = watch.NewHub(options.Watcher)
-	g.journal.start()
 	return g, nil
 }
 
+// OpenReader reads the state of a daemon that is not running.
+func OpenReader(dirs userdirs.Dirs) (*Reader, error) { return state.OpenReader(dirs) }
+
+// Reader is what OpenReader returns.
+type Reader = state.Reader
+
 // Start begins to watch. Status says when the first scan is complete.
 func (g *Guard) Start() {
-	g.recordDowntime()
+	g.RecordStart()
 	g.arrange()
-	g.background.Go(g.keepHouse)
+	g.background.Go(g.doChores)
 }
 
 // Close stops watching, and commits what is outstanding.
@@ -122,47 +118,43 @@ func (g *Guard) Close() {
 	g.background.Wait()
 	g.pause.end()
 	g.arranging.Lock()
-	for _, w := range g.running() {
-		w.stop()
+	for _, r := range g.running() {
+		r.stop()
 	}
 	g.arranging.Unlock()
 	g.hub.Close()
-	g.journal.submit(work{Batch: hashdb.Batch{Values: []hashdb.Value{timeValue(stoppedKey, time.Now())}}})
-	g.journal.close()
+	g.State.Close()
 }
 
 // Reconfigure applies new settings. What is in place stays accepted under new rules.
 func (g *Guard) Reconfigure(settings Settings) {
 	g.settings.Store(&settings)
-	g.records.store.SetQuota(settings.Quota)
+	g.Store().SetQuota(settings.Quota)
 	if settings.NoPause {
 		g.pause.end()
 	}
 	g.arrange()
-	g.requestChores()
+	g.chores.Raise()
 }
 
-// Record adds an entry to the ledger. It does not wait for the commit.
-func (g *Guard) Record(entry model.Entry) {
-	g.journal.submit(work{Batch: hashdb.Batch{Entries: []model.Entry{entry}}})
-}
-
-// Subscribe has updates passed to use, in order, until cancel is called. A slow
-// subscriber delays the others, but no swap or commit.
-func (g *Guard) Subscribe(use func(Update)) (cancel func()) { return g.journal.subscribers.add(use) }
-
-// Values returns all that a feature keeps under its name space, by key.
-func (g *Guard) Values(space string) (map[string][]byte, error) {
-	db, err := g.records.database()
-	if err != nil {
-		return nil, err
+// doChores starts and stops the roots of worktrees, and applies retention.
+func (g *Guard) doChores() {
+	const retentionInterval = 10 * time.Minute
+	ticker := time.NewTicker(retentionInterval)
+	defer ticker.Stop()
+	for {
+		if g.arrangementDue.Load() > 0 {
+			g.arrange()
+		} else {
+			g.Expire(g.settings.Load().Retention)
+		}
+		select {
+		case <-g.ctx.Done():
+			return
+		case <-g.chores:
+		case <-ticker.C:
+		}
 	}
-	return db.Values(space)
-}
-
-// SetValues stores values, or removes those without data, and waits for the commit.
-func (g *Guard) SetValues(ctx context.Context, values ...hashdb.Value) error {
-	return g.journal.commit(ctx, work{Batch: hashdb.Batch{Values: values}})
 }
 
 type handoffDirChange struct {
@@ -173,34 +165,11 @@ type handoffDirChange struct {
 // OnHandoffDir tells use of each directory that holds handoff files, now and as
 // they come and go. It may repeat itself. use must not block or call the guard.
 func (g *Guard) OnHandoffDir(use func(dir string, present bool)) (cancel func()) {
-	cancel = g.handoffDirs.add(func(change handoffDirChange) { use(change.dir, change.present) })
-	for _, w := range g.running() {
-		for _, dir := range w.tree.HandoffDirs() {
+	cancel = g.handoffDirs.Add(func(change handoffDirChange) { use(change.dir, change.present) })
+	for _, r := range g.running() {
+		for _, dir := range r.tree.HandoffDirs() {
 			use(dir, true)
 		}
 	}
 	return cancel
-}
-
-func (g *Guard) running() []*workspace { return *g.workspaces.Load() }
-
-// workspaceOf returns the workspace that holds a path, or nil. The home
-// directory's is the last resort.
-func (g *Guard) workspaceOf(path string) *workspace {
-	var fallback *workspace
-	for _, w := range g.running() {
-		switch inside := w.layout.Inside(path); {
-		case inside && !w.isHome():
-			return w
-		case w.isHome() && (inside || len(w.layout.Readings(path)) > 0):
-			fallback = w
-		}
-	}
-	return fallback
-}
-
-// watched reports whether a path lies where an agent is expected to write.
-func (g *Guard) watched(path string) bool {
-	w := g.workspaceOf(path)
-	return w != nil && !w.isHome()
 }

@@ -3,19 +3,14 @@ package guard
 import (
 	"fmt"
 	"slices"
-	"time"
 
 	"trustwatch/internal/guard/quarantine"
 	"trustwatch/internal/hashdb"
 	"trustwatch/internal/model"
+	"trustwatch/internal/state"
 	"trustwatch/internal/sys/failpoint"
 	"trustwatch/internal/sys/proc"
 	"trustwatch/internal/sys/safefs"
-)
-
-const (
-	displacedWriterWait = 250 * time.Millisecond // so that one write makes one item
-	inertPoll           = 250 * time.Millisecond // closing a file gives no event
 )
 
 // inertFile is a displaced file. It is unlinked only once its content is
@@ -25,191 +20,198 @@ type inertFile struct {
 	original             string
 	replacement          safefs.Content // what took its place
 
-	condemned  *assessment          // the verdict that caused the swap
-	unreviewed []model.CapabilityID // at that time
-	expected   safefs.Version       // an accepted version, which only needs keeping
-	leftover   bool                 // found, not made, by this daemon
-	silent     bool                 // the user asked for the swap
-	note       string
+	condemned *assessment    // the verdict that caused the swap
+	known     hashdb.File    // the path's record at that time
+	expected  safefs.Version // an accepted version, which only needs keeping
+	leftover  bool           // found, not made, by this daemon
+	asked     bool           // the user asked for the swap
+	note      string
 
-	waitingSince time.Time
-	suspect      func() (model.Writer, bool)
-	item         model.ItemID
-	handled      *safefs.Version // the content that has been judged
-	saving       bool
-	saved        bool
+	suspect state.Suspect
+	item    model.ItemID
+	judged  *safefs.Version // the content that has been judged
+	saving  bool
+	saved   bool
 }
 
-func (w *workspace) track(displaced quarantine.Displaced, original string, replacement safefs.Content) *inertFile {
+func (r *root) track(displaced quarantine.Displaced, original string, replacement safefs.Content) *inertFile {
 	inert := &inertFile{Displaced: displaced, original: original, replacement: replacement}
-	w.inert[displaced.Inert] = inert
+	r.inert[displaced.Inert] = inert
 	return inert
 }
 
 // retire looks after a file that made way for an accepted version.
-func (w *workspace) retire(displaced quarantine.Displaced, original string, expected safefs.Version, replacement safefs.Content) {
+func (r *root) retire(displaced quarantine.Displaced, original string, expected safefs.Version, by safefs.Content) {
 	if displaced.Inert != "" {
-		w.track(displaced, original, replacement).expected = expected
-		w.dirty.Add(displaced.Inert, false)
+		r.track(displaced, original, by).expected = expected
+		r.dirty.Add(displaced.Inert, false)
 	}
 }
 
-// collect takes an inert file one step towards its end.
-func (w *workspace) collect(path, original string) {
-	inert := w.inert[path]
-	if inert == nil && (w.mustLeave(path) != "" || w.guard.workspaceOf(path) != w) {
+// collect takes an inert file one step towards its end: judged, saved, unlinked.
+func (r *root) collect(path, original string, waited starts) {
+	inert := r.inert[path]
+	if inert == nil && (r.untouchable(path) != "" || r.guard.rootOf(path) != r) {
 		return
 	}
 	now, open, err := quarantine.Reopen(path)
 	if err != nil || !now.Exists() { // it went with its directory, or someone tidied up
-		if delete(w.inert, path); inert != nil && inert.handled == nil {
-			w.dispose(inert, inert.Displaced)
+		delete(r.inert, path)
+		if inert != nil && inert.judged == nil {
+			r.judgeDisplaced(inert, inert.Displaced)
 		}
 		return
 	}
 	if inert == nil {
-		if inert = w.adoptLeftover(now, original); inert == nil {
-			return
-		}
+		inert = r.adoptLeftover(now, original)
+	}
+	if inert == nil || inert.saving {
+		return
 	}
 	if open && inert.suspect == nil && inert.condemned != nil {
-		inert.suspect = catchWriter(path)
+		inert.suspect = state.CatchWriter(path)
 	}
+	later, mayWait := displacedWriter.next(waited, r.now())
 	switch {
-	case inert.saving:
-	case inert.handled == nil:
-		if !open || inert.silent || !w.waitFor(path, &inert.waitingSince, displacedWriterWait) {
-			w.dispose(inert, now)
-		}
-	case open:
-		w.lookLater(path, inertPoll)
-	case *inert.handled != now.Version:
-		w.dispose(inert, now)
+	case inert.judged == nil && open && !inert.asked && mayWait:
+		r.timetable.add(job{lookAt, path}, later)
+	case inert.judged != nil && open:
+		r.retry(job{lookAt, path}, inertToClose)
+	case inert.judged == nil || *inert.judged != now.Version:
+		r.judgeDisplaced(inert, now)
 	case !now.Storable():
 	case !inert.saved:
-		w.save(inert, now, work{})
+		r.guard.Update(func(tx *state.Tx) { r.save(tx, inert, now) })
 	default:
-		w.discard(inert)
+		r.discard(inert)
 	}
 }
 
 // adoptLeftover takes on an inert file from a crash. Anyone could have planted
 // it, so it is judged like any other and never moved into place.
-func (w *workspace) adoptLeftover(found quarantine.Displaced, original string) *inertFile {
-	item, pending := w.itemAt(original)
-	if (pending && item.Inert == hashdb.Text(found.Inert)) || (found.Storable() && !w.guard.records.store.HasRoom(found.Version)) {
+func (r *root) adoptLeftover(found quarantine.Displaced, original string) *inertFile {
+	item, pending := r.itemAt(original)
+	if (pending && item.Inert == found.Inert) || (found.Storable() && !r.guard.Store().HasRoom(found.Version)) {
 		return nil
 	}
 	inPlace, _ := safefs.Read(original)
-	inert := w.track(found, original, inPlace.Content)
-	inert.leftover, inert.note = true, "found set aside after a restart"
-	known := []safefs.Version{inPlace.Version, item.Version.Value()}
-	if f := w.files[original]; f != nil {
-		known = append(known, f.Placed.Value(), f.Accepted.Value())
-	}
+	inert := r.track(found, original, inPlace.Content)
+	inert.leftover = true
+	inert.note = "found set aside after a restart"
+	record := r.files.record(original)
+	known := []safefs.Version{inPlace.Version, item.Version, record.Placed, record.Accepted}
 	if found.Blank() || slices.Contains(known, found.Version) {
 		inert.expected = found.Version
 	}
 	return inert
 }
 
-// dispose judges what was really displaced, and commits it.
-func (w *workspace) dispose(inert *inertFile, now quarantine.Displaced) {
-	var step work
-	first := inert.handled == nil
-	inert.handled = &now.Version
-	if now.Version != inert.expected {
-		a := inert.condemned
-		harmless := false
-		if a == nil || a.Snapshot.Version != now.Version {
-			a = w.assess(inert.original, now.Snapshot, w.readingsFor(inert.original, now.Mode), inert.unreviewed)
-			harmless = len(a.Offending) == 0 || (!inert.leftover && w.gitExcuse(a) != "")
+// judgeDisplaced judges what was really displaced, which a writer may have
+// changed since the verdict, and commits it.
+func (r *root) judgeDisplaced(inert *inertFile, now quarantine.Displaced) {
+	first := inert.judged == nil
+	inert.judged = &now.Version
+	unexpected := now.Version != inert.expected
+	a, harmless := inert.condemned, false
+	if unexpected && (a == nil || a.Snapshot.Version != now.Version) {
+		a = r.judge.assess(inert.original, now.Snapshot, r.readingsFor(inert.original, now.Mode), inert.known)
+		harmless = len(a.Offending) == 0
+		if !harmless && !inert.leftover {
+			why, _ := r.checkedOut(a)
+			harmless = why != ""
 		}
-		switch {
-		case harmless && !inert.leftover && w.giveBack(inert):
+	}
+	if harmless && !inert.leftover {
+		if given := r.giveBack(inert); given {
 			return
-		case harmless:
-			w.keepOvertaken(inert, a, &step)
-		case !inert.leftover || now.Storable() || !a.Rejected:
-			w.hold(inert, a, &step)
 		}
 	}
-	if first && !inert.leftover && w.inert[inert.Inert] != nil && !w.fileAt(inert.original).contest.isOn() {
-		step.chore = w.checkBinds(inert)
-	}
-	w.save(inert, now, step)
+	r.guard.Update(func(tx *state.Tx) {
+		switch {
+		case !unexpected:
+		case harmless:
+			r.keepOvertaken(tx, inert, a)
+		case !inert.leftover || now.Storable() || !a.Rejected:
+			r.hold(tx, inert, a)
+		}
+		if first && !inert.leftover && r.inert[inert.Inert] != nil && !r.fileAt(inert.original).contest.isOn(r.now()) {
+			r.checkBinds(tx, inert)
+		}
+		r.save(tx, inert, now)
+	})
 }
 
-// save submits the content with the step, and comes back once it is safe.
-func (w *workspace) save(inert *inertFile, now quarantine.Displaced, step work) {
+// save has the content stored, and comes back once it is safe.
+func (r *root) save(tx *state.Tx, inert *inertFile, now quarantine.Displaced) {
 	if now.Storable() {
-		step.keepOriginal(now.Content, now.Inert)
+		tx.KeepOriginal(now.Content, now.Inert)
 	}
-	inert.saving, inert.saved, step.suspect = true, false, inert.suspect
-	step.done = func(err error) {
-		w.post(func() {
-			if inert.saving, inert.saved = false, err == nil; inert.saved {
-				w.dirty.Add(inert.Inert, false)
+	inert.saving = true
+	inert.saved = false
+	tx.Blame(inert.suspect)
+	tx.AfterCommit(func(err error) {
+		r.post(func() {
+			inert.saving = false
+			inert.saved = err == nil
+			if inert.saved {
+				r.dirty.Add(inert.Inert, false)
 			} else {
-				w.lookLater(inert.Inert, commitRetry)
+				r.retry(job{lookAt, inert.Inert}, commitRetry)
 			}
 		})
-	}
-	w.guard.journal.submit(step)
+	})
 }
 
-func (w *workspace) discard(inert *inertFile) {
+func (r *root) discard(inert *inertFile) {
 	if err := quarantine.Discard(inert.Inert); err != nil && !safefs.Gone(err) {
-		w.lookLater(inert.Inert, commitRetry)
+		r.retry(job{lookAt, inert.Inert}, commitRetry)
 		return
 	}
 	failpoint.Reach("discarded")
-	delete(w.inert, inert.Inert)
+	delete(r.inert, inert.Inert)
 }
 
 // giveBack returns a displaced file to its path, unless that has moved on.
-func (w *workspace) giveBack(inert *inertFile) bool {
-	if inPlace, err := safefs.Read(inert.original); err != nil || inPlace.Version != inert.replacement.Version {
+func (r *root) giveBack(inert *inertFile) (given bool) {
+	inPlace, err := safefs.Read(inert.original)
+	if err != nil || inPlace.Version != inert.replacement.Version {
 		return false
 	}
 	other, err := quarantine.MoveBack(inert.Inert, inert.original)
 	if err != nil && other.Inert == "" {
 		return false
 	}
-	delete(w.inert, inert.Inert)
+	delete(r.inert, inert.Inert)
 	back, _ := safefs.Read(inert.original)
-	w.retire(other, inert.original, inert.replacement.Version, back.Content)
-	w.dirty.Add(inert.original, true)
-	if item, pending := w.itemAt(inert.original); pending && item.ID == inert.item {
-		var step work
-		w.guard.records.board.settle(item, model.Cleared, &step)
-		w.guard.journal.submit(step)
+	r.retire(other, inert.original, inert.replacement.Version, back.Content)
+	r.dirty.Add(inert.original, true)
+	if item, pending := r.itemAt(inert.original); pending && item.ID == inert.item {
+		r.guard.Update(func(tx *state.Tx) { tx.Settle(item, model.Cleared) })
 	}
 	return true
 }
 
 // keepOvertaken gives an ID to a harmless version that a swap caught, and that
 // cannot go back because a newer one is there.
-func (w *workspace) keepOvertaken(inert *inertFile, a *assessment, into *work) {
+func (r *root) keepOvertaken(tx *state.Tx, inert *inertFile, a *assessment) {
 	if a.Snapshot.Blank() {
 		return
 	}
-	item := w.newItem(a, inert.replacement.Version, into)
-	item.ID, item.Time = newItemID(), time.Now()
-	item.Note = joinNotes(inert.note, "a swap displaced it, and it is kept")
-	item = w.guard.records.board.settle(item, model.Superseded, into)
-	into.Entries = append(into.Entries, entryFor(item, model.EventWrite, model.Record))
+	item := r.describe(tx, a, inert.replacement.Version)
+	item.Note = state.JoinNotes(inert.note, "a swap displaced it, and it is kept")
+	tx.Record(state.EntryFor(tx.Settle(item, model.Superseded), model.EventWrite, model.Record))
 }
 
-// checkBinds returns a chore that warns if the swap has moved a sandbox's
-// read-only mount off the path. It must run before the inert file is unlinked.
-func (w *workspace) checkBinds(inert *inertFile) func() {
-	displaced, warning := inert.Inert, gap(inert.original, "")
-	warning.Entries[0].Workspace = w.nameFor(inert.original)
-	return func() {
+// checkBinds warns if the swap has moved a sandbox's read-only mount off the
+// path. It has to look before the inert file is unlinked.
+func (r *root) checkBinds(tx *state.Tx, inert *inertFile) {
+	displaced, warning := inert.Inert, state.Gap(inert.original, "")
+	warning.Workspace = r.workspaceOf(inert.original)
+	tx.AfterCommit(func(error) {
 		if pids := proc.ReadOnlyBinders(displaced); len(pids) > 0 {
-			warning.Entries[0].Note = fmt.Sprintf("a sandbox (pid %d) had this file bound read-only, and can write it since the swap; restart that agent", pids[0])
-			w.guard.journal.submit(warning)
+			warning.Note = fmt.Sprintf("a sandbox (pid %d) had this file bound read-only, "+
+				"and can write it since the swap; restart that agent", pids[0])
+			r.guard.Record(warning)
 		}
-	}
+	})
 }

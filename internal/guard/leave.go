@@ -3,138 +3,101 @@ package guard
 import (
 	"fmt"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"time"
 
-	"golang.org/x/time/rate"
-
-	"trustwatch/internal/api"
-	"trustwatch/internal/handoff"
 	"trustwatch/internal/handoff/survey"
 	"trustwatch/internal/handoff/verdict"
 	"trustwatch/internal/hashdb"
 	"trustwatch/internal/model"
+	"trustwatch/internal/state"
 	"trustwatch/internal/sys/safefs"
 	"trustwatch/internal/text/display"
 	"trustwatch/internal/text/redact"
 )
 
-// excuse is why a file that deserves quarantine stays in place. It is the item's note.
-type excuse string
+// The steps that leave the disk as it is, and record what it holds.
 
-const (
-	observing     excuse = "left in place in observe mode"
-	paused        excuse = "left in place during a pause"
-	outside       excuse = "left in place, since it lies outside the watched directory"
-	cameWithGit   excuse = "it came with git"
-	awaitsGit     excuse = "it seems to have come with git"
-	lostApprovals excuse = "left in place; whether it was approved was lost with the database"
-	stillWaiting  excuse = "left in place earlier, and not reviewed since"
-)
-
-// mustLeave returns why a path may not be touched at all, if so.
-func (w *workspace) mustLeave(path string) excuse {
-	switch {
-	case w.guard.settings.Load().Mode == api.Observe:
-		return observing
-	case !w.guard.pause.until().IsZero():
-		return paused
-	case !w.layout.Inside(path):
-		return outside
+func (r *root) entry(event model.Event, path string, version safefs.Version) model.Entry {
+	return model.Entry{
+		Event: event, Workspace: r.workspaceOf(path), Location: model.At(path),
+		SHA256: version.Digest, Action: model.Record,
 	}
-	return ""
-}
-
-func (w *workspace) entry(event model.Event, path string, version safefs.Version) model.Entry {
-	return model.Entry{Event: event, Workspace: w.nameFor(path), Location: model.At(path), SHA256: version.Digest, Action: model.Record}
 }
 
 // adopt accepts a file as part of the baseline.
-func (w *workspace) adopt(f *file, a *assessment) {
-	var step work
-	standing := w.standings()
-	isNew := a.Snapshot.Version != f.Placed.Value()
-	for _, c := range a.Unaccepted {
-		if isNew || standing(c) != verdict.Rejected {
-			w.setStanding(c, verdict.Approved, &step)
+func (r *root) adopt(seen *sighting) {
+	a, isNew := seen.assessment, seen.facts.changed
+	standing := r.judge.standings(a.place)
+	entry := r.entry(model.EventBaseline, a.Path, a.Snapshot.Version)
+	entry.Capabilities = a.Unaccepted
+	if isNew {
+		entry.Capabilities = slices.Clone(a.Capabilities)
+		model.SortByUrgency(entry.Capabilities)
+	}
+	r.guard.Update(func(tx *state.Tx) {
+		isNews := isNew
+		for _, c := range a.Unaccepted {
+			if isNew || standing(c) != model.StandingRejected {
+				changed := r.setStanding(tx, c, model.StandingApproved)
+				isNews = isNews || changed
+			}
 		}
-	}
-	if isNew || len(step.Approvals) > 0 {
-		entry := w.entry(model.EventBaseline, f.path, a.Snapshot.Version)
-		if entry.Capabilities = a.Unaccepted; isNew {
-			entry.Capabilities = slices.Clone(a.Capabilities)
-			model.SortByUrgency(entry.Capabilities)
+		if isNews {
+			tx.Record(entry)
 		}
-		step.Entries = []model.Entry{entry}
-	}
-	a.Verdict = verdict.Verdict{}
-	w.place(f, a, &step)
-	w.guard.journal.submit(step)
-}
-
-// keepsPace bounds the entries of a file that changes without end. Every
-// version is still judged, and the last one is always recorded.
-func (w *workspace) keepsPace(f *file) bool {
-	const burst, perSecond = 50, 2
-	if !f.isRecorded() && f.contest.last.IsZero() {
-		return true
-	}
-	if f.pace == nil {
-		f.pace = rate.NewLimiter(perSecond, burst)
-	}
-	if f.pace.Allow() || w.hurried {
-		return true
-	}
-	w.lookLater(f.path, time.Second/perSecond)
-	return false
+		a.Verdict = verdict.Verdict{}
+		r.place(tx, seen.file, a, false)
+	})
 }
 
 // leave records a version that stays where it is.
-func (w *workspace) leave(f *file, a *assessment, why excuse) {
-	changed := a.Snapshot.Version != f.Placed.Value()
-	if changed && !w.keepsPace(f) {
-		return
-	}
-	var step work
-	entry := w.entry(model.EventWrite, f.path, a.Snapshot.Version)
+func (r *root) leave(seen *sighting, why excuse) {
+	f, a, changed := seen.file, seen.assessment, seen.facts.changed
+	record := f.Record()
+	repeated := !changed && record.Provisional && subset(a.Waiting, record.Unreviewed)
+	entry := r.entry(model.EventWrite, f.path, a.Snapshot.Version)
 	entry.Capabilities = a.Unaccepted
-	repeated := !changed && f.AwaitsGit && subset(a.Waiting, f.Unreviewed)
 	if a.Action != model.Record && !repeated {
 		entry.Action = model.Alert
 	}
-	if changed {
-		before := w.examinePlaced(f, a.Readings)
-		entry.Capabilities = added(a, before.Capabilities)
-		w.reportRemoved(&entry, before.Protections, a.Protections, w.isInGit(a), &step)
-	}
-	item, pending := w.itemAt(f.path)
-	stale := !pending || item.State == model.Exposed || (item.State == model.Unreviewed && !subset(model.IDs(item.Capabilities), model.IDs(a.all)))
-	posted := len(a.Waiting) > 0 && (changed || stale || (len(a.Offending) > 0 && !repeated))
-	if posted {
-		if len(a.Offending) == 0 {
-			why = stillWaiting
+	r.guard.Update(func(tx *state.Tx) {
+		if changed {
+			f.spendRecord(r.now())
+			before := r.examinePlaced(f, a.Readings)
+			entry.Capabilities = added(a, before.Capabilities)
+			removed := verdict.Removed(before.Protections, a.Protections)
+			r.reportRemoved(tx, &entry, removed, len(removed) > 0 && r.repos.holds(a))
 		}
-		item = w.postItem(a, model.Unreviewed, f.Accepted.Value(), string(why), &step)
-		entry.ID, entry.State, entry.Note = item.ID, item.State, joinNotes(item.Note, entry.Note)
+		posts := len(a.Waiting) > 0 && (changed || r.lacksItem(a) || (seen.facts.offends && !repeated))
+		if posts {
+			note := why
+			if !seen.facts.offends {
+				note = stillWaiting
+			}
+			item := tx.Post(r.itemFor(tx, a, model.Unreviewed, record.Accepted, string(note)))
+			entry.ID = item.ID
+			entry.State = item.State
+			entry.Note = state.JoinNotes(item.Note, entry.Note)
+		}
+		if changed || posts || entry.Action != model.Record {
+			tx.Record(entry)
+		}
+		r.place(tx, f, a, why == awaitsGit)
+	})
+	if why == awaitsGit {
+		backoff := 20*time.Millisecond + f.stat.AgeAt(r.now()).Abs()/4
+		r.timetable.add(job{lookAt, f.path}, checkoutToEnd.lasting(r.now(), backoff))
 	}
-	if changed || posted || entry.Action != model.Record {
-		step.Entries = []model.Entry{entry}
-	}
-	awaited := f.AwaitsGit
-	w.place(f, a, &step)
-	if f.AwaitsGit = why == awaitsGit; f.AwaitsGit != awaited {
-		f.save(&step)
-	}
-	if f.AwaitsGit {
-		w.lookLater(f.path, min(20*time.Millisecond+f.stat.Age().Abs()/4, 5*time.Second))
-	}
-	w.guard.journal.submit(step)
 }
 
-func subset(some, all []model.CapabilityID) bool {
-	set := model.SetOf(all)
-	return !slices.ContainsFunc(some, func(id model.CapabilityID) bool { return !set[id] })
+// lacksItem reports whether no item tells the truth about a version that stays unreviewed.
+func (r *root) lacksItem(a *assessment) bool {
+	item, pending := r.itemAt(a.Path)
+	if item.State == model.Unreviewed {
+		return !subset(model.IDs(item.Capabilities), model.IDs(a.all))
+	}
+	return !pending || item.State == model.Exposed
 }
 
 // added returns the capabilities that lack cover, then the others that are new.
@@ -149,118 +112,119 @@ func added(a *assessment, before []model.Capability) []model.Capability {
 	return caps
 }
 
-func (w *workspace) examinePlaced(f *file, readings []survey.Reading) survey.Finding {
-	if f.Placed.Size > safefs.MaxLoaded {
+func (r *root) examinePlaced(f *file, readings []survey.Reading) survey.Finding {
+	if f.placed().Size > safefs.MaxLoaded {
 		return survey.Finding{}
 	}
-	content, err := w.contentOf(f, f.Placed.Value())
+	content, err := r.contentOf(f, f.placed())
 	if err != nil {
 		return survey.Finding{}
 	}
-	a := assessment{Finding: survey.Finding{Path: f.path, Snapshot: safefs.Snapshot{Content: content}, Readings: readings}}
-	w.examine(&a)
-	return a.Finding
+	return r.judge.examine(f.path, safefs.Snapshot{Content: content}, readings).Finding
 }
 
 // reportRemoved raises an entry to an alert if protections are gone. Switching
 // between two branches would repeat that for ever, so once says not to.
-func (w *workspace) reportRemoved(entry *model.Entry, before, now []model.Capability, once bool, into *work) {
-	removed := slices.DeleteFunc(verdict.Removed(before, now), func(c model.Capability) bool {
-		key := w.approvalKeyFor(c.Path, removedPrefix+c.ID)
-		reported := w.guard.approvals.get(key) == verdict.Reported
-		w.guard.approvals.set(key, verdict.Reported, into)
-		return once && reported
-	})
-	if len(removed) == 0 {
+func (r *root) reportRemoved(tx *state.Tx, entry *model.Entry, removed []model.Capability, once bool) {
+	var news []model.Capability
+	for _, c := range removed {
+		isFirst := tx.SetStanding(r.judge.approvalKey(c.Path, removedPrefix+c.ID), model.StandingReported)
+		if isFirst || !once {
+			news = append(news, c)
+		}
+	}
+	if len(news) == 0 {
 		return
 	}
-	first := removed[0]
+	const width = 120
+	first := display.Clip(redact.Text(news[0].Key+": "+news[0].Value), width)
 	entry.Action = model.Alert
-	entry.Note = fmt.Sprintf("removes the protection `%s`", display.Clip(redact.Text(first.Key+": "+first.Value), 120))
-	if len(removed) > 1 {
-		entry.Note += fmt.Sprintf(" and %d more", len(removed)-1)
+	entry.Note = fmt.Sprintf("removes the protection `%s`", first)
+	if len(news) > 1 {
+		entry.Note += fmt.Sprintf(" and %d more", len(news)-1)
 	}
 }
 
 // place makes an assessed version the one that is in place.
-func (w *workspace) place(f *file, a *assessment, into *work) {
-	before := f.File
-	f.setPlaced(a.Snapshot.Content, a.Waiting)
+func (r *root) place(tx *state.Tx, f *file, a *assessment, provisional bool) {
+	version := a.Snapshot.Version
+	changed := version != f.placed()
 	for _, c := range a.Unaccepted {
 		if c.Action == model.Alert {
-			w.setStanding(c, verdict.Reported, into)
+			r.setStanding(tx, c, model.StandingReported)
 		}
 	}
-	item, pending := w.itemAt(f.path)
-	if pending && len(a.Waiting) == 0 && (item.State != model.Quarantined || item.Version == f.Placed) {
-		w.guard.records.board.settle(item, model.Cleared, into)
+	item, pending := r.itemAt(f.path)
+	if pending && len(a.Waiting) == 0 && (item.State != model.Quarantined || item.Version == version) {
+		tx.Settle(item, model.Cleared)
 	}
-	if observes := w.followReferences(f, a); !observes && len(a.Waiting) == 0 && !a.Snapshot.IsLink() {
-		f.settledAs = a.Readings
-	}
+	tx.ChangeFile(f.File, func(record *hashdb.File) {
+		f.setPlaced(record, a.Snapshot.Content, a.Waiting, r.now())
+		record.Provisional = provisional
+		observes := r.followReferences(record, a)
+		if !observes && len(a.Waiting) == 0 && !version.IsLink() {
+			f.settledAs = a.Readings
+		}
+	})
 	hot := survey.Strongest(a.Readings) == model.Quarantine
-	if before.Placed != f.Placed {
-		into.keepCopy(a.Snapshot, f.path)
-		placed := f.Placed
-		into.done = func(error) {
-			w.post(func() {
-				if f.Placed == placed {
-					f.trimCache(hot)
-				}
-			})
-		}
-	} else {
+	if !changed {
 		f.trimCache(hot)
+		return
 	}
-	if before.AwaitsGit = false; !reflect.DeepEqual(before, f.File) {
-		f.save(into)
-	}
-}
-
-// followReferences has the targets of an accepted file guarded in their own
-// right. Any other target is only observed, and its change counts as the file's:
-// so does that of a link's target outside, where the link is all we can take away.
-func (w *workspace) followReferences(f *file, a *assessment) (observes bool) {
-	var inForce, observed []handoff.Reference
-	var stored []hashdb.Reference
-	for _, ref := range a.References {
-		record := storedReference(ref)
-		wasInForce := slices.ContainsFunc(f.References, func(old hashdb.Reference) bool { return reflect.DeepEqual(old, record) })
-		if (len(a.Waiting) > 0 && !wasInForce) || (a.Snapshot.IsLink() && !ref.Dir && !w.isHome() && !w.layout.Inside(ref.Path)) {
-			observed = append(observed, ref)
-		} else {
-			inForce, stored = append(inForce, ref), append(stored, record)
-		}
-	}
-	if len(observed) > 0 {
-		observed = append(observed, a.onwardReferences()...)
-	}
-	f.References = stored
-	w.refer(f.path, inForce, observed)
-	return len(observed) > 0
-}
-
-func (a *assessment) onwardReferences() []handoff.Reference {
-	var refs []handoff.Reference
-	for _, target := range a.targets {
-		refs = append(refs, target.References...)
-	}
-	return refs
-}
-
-// refer replaces an owner's references, and looks at what came or went with them.
-func (w *workspace) refer(owner string, inForce, observed []handoff.Reference) {
-	for _, ref := range w.layout.SetReferences(owner, inForce, observed) {
-		w.tree.Include(filepath.Dir(ref.Path), false)
-		w.dirty.Add(ref.Path, true)
-		if !ref.Dir {
-			continue
-		}
-		w.tree.Include(ref.Path, true)
-		for path := range w.files {
-			if model.Within(path, ref.Path) {
-				w.dirty.Add(path, false)
+	tx.KeepCopy(a.Snapshot, f.path)
+	tx.AfterCommit(func(error) {
+		r.post(func() {
+			if f.placed() == version {
+				f.trimCache(hot)
 			}
+		})
+	})
+}
+
+// vacate records that a file is gone or empty.
+func (r *root) vacate(seen *sighting) {
+	f := seen.file
+	r.guard.Update(func(tx *state.Tx) {
+		if !f.placed().Blank() { // the comings and goings of empty placeholders are no news
+			entry := r.entry(model.EventWrite, f.path, seen.snapshot.Version)
+			if !seen.snapshot.Exists() {
+				entry.Event = model.EventDelete
+			}
+			// When the whole project goes, nobody wants to hear of its deny rules.
+			if safefs.Exists(filepath.Dir(filepath.Dir(f.path))) {
+				r.reportRemoved(tx, &entry, verdict.Removed(r.examinePlaced(f, seen.readings).Protections, nil), true)
+			}
+			tx.Record(entry)
 		}
+		r.clearItemInPlace(tx, f)
+		r.placeBlank(tx, f, seen.snapshot.Content)
+	})
+}
+
+// release lets go of a file that no host reads any more.
+func (r *root) release(seen *sighting) {
+	f := seen.file
+	r.guard.Update(func(tx *state.Tx) {
+		if f.placed().IsLink() && !seen.snapshot.IsLink() { // a link that stood for a directory
+			tx.Record(r.entry(model.EventDelete, f.path, safefs.Version{}))
+		}
+		r.clearItemInPlace(tx, f)
+		r.placeBlank(tx, f, safefs.Content{})
+	})
+}
+
+func (r *root) clearItemInPlace(tx *state.Tx, f *file) {
+	if item, pending := r.itemAt(f.path); pending && item.State != model.Quarantined {
+		tx.Settle(item, model.Cleared)
 	}
+}
+
+// placeBlank notes that a path holds nothing that a host would act on.
+func (r *root) placeBlank(tx *state.Tx, f *file, blank safefs.Content) {
+	tx.ChangeFile(f.File, func(record *hashdb.File) {
+		f.setPlaced(record, blank, nil, r.now())
+		record.References = nil
+	})
+	f.settledAs = nil
+	r.refer(survey.Owner{Path: f.path}, nil, nil)
 }

@@ -14,6 +14,7 @@ import (
 	"trustwatch/e2e/testenv"
 	"trustwatch/internal/hashdb"
 	"trustwatch/internal/model"
+	"trustwatch/internal/state"
 	"trustwatch/internal/sys/safefs"
 )
 
@@ -63,12 +64,12 @@ func TestTheFirstLinesOfAWriteAreNotWhatIsPutBack(t *testing.T) {
 	must(t, err)
 	_, err = file.WriteString("[mcp_servers.docs]\n")
 	must(t, err)
-	w := s.workspaceOf(s.path(path))
-	must(t, w.do(t.Context(), func() { w.reconcile(s.path(path)) }))
+	w := s.rootOf(s.path(path))
+	must(t, w.do(t.Context(), func() { w.reconcile(s.path(path), routine) }))
 	_, err = file.WriteString("command = './x'\n")
 	must(t, errors.Join(err, file.Close()))
 	s.only(path, model.Quarantined)
-	if got := s.read(path); got != before && time.Since(began) < openWriterWait {
+	if got := s.read(path); got != before && time.Since(began) < writerToClose.limit {
 		t.Errorf("%q was put back", got)
 	}
 }
@@ -130,7 +131,7 @@ func TestRewriteLoopIsReportedOnceAndTakesBoundedDisk(t *testing.T) {
 
 	testenv.Eventually(t, "the last version is taken out", func() bool { return s.read(hookPath) == "" && s.Status().Exposed == 0 })
 	contested := s.entries(func(e model.Entry) bool { return e.Event == model.EventContested })
-	if used, _ := s.records.store.Usage(); len(contested) != 1 || used > 4*contestBudget {
+	if used, _ := s.Store().Usage(); len(contested) != 1 || used > 4*contestBudget {
 		t.Errorf("%d contested entries, %d bytes", len(contested), used)
 	}
 }
@@ -223,7 +224,7 @@ func TestDatabaseThatAReaderHasLockedIsOpenedWhole(t *testing.T) {
 	defer squatter.Close()
 	must(t, unix.Flock(int(squatter.Fd()), unix.LOCK_EX))
 	s.start().wantNothingPending()
-	if s.hasProblem(problemDatabase) || len(s.notices()) != 1 {
+	if s.hasProblem(state.ProblemDatabase) || len(s.notices()) != 1 {
 		t.Errorf("status %+v, notices %+v", s.Status(), s.notices())
 	}
 }
@@ -234,11 +235,11 @@ func TestProtectionGoesOnWithoutADatabase(t *testing.T) {
 	must(t, os.MkdirAll(s.options.Dirs.Database(), 0o700))
 	s.start().write(hookPath, script("new"))
 	s.only(hookPath, model.Quarantined)
-	if s.wantText(hookPath, ""); !s.hasProblem(problemDatabase) || len(s.inertFiles()) != 1 {
+	if s.wantText(hookPath, ""); !s.hasProblem(state.ProblemDatabase) || len(s.inertFiles()) != 1 {
 		t.Fatalf("status %+v, inert %q", s.Status(), s.inertFiles())
 	}
 	must(t, os.Remove(s.options.Dirs.Database()))
-	testenv.Eventually(t, "the backlog is committed", func() bool { return !s.hasProblem(problemDatabase) && len(s.inertFiles()) == 0 })
+	testenv.Eventually(t, "the backlog is committed", func() bool { return !s.hasProblem(state.ProblemDatabase) && len(s.inertFiles()) == 0 })
 	if notices := s.notices(); len(notices) != 1 {
 		t.Errorf("notices: %+v", notices)
 	}
@@ -256,7 +257,7 @@ func TestRetentionKeepsPendingContentAndTheChain(t *testing.T) {
 	s.options.MaxAge = time.Nanosecond
 	s.Reconfigure(s.options.Settings)
 	testenv.Eventually(t, "the rejected content is removed", func() bool {
-		_, err := s.records.store.Get(rejected.SHA256)
+		_, err := s.Store().Get(rejected.SHA256)
 		return err != nil
 	})
 	if _, err := s.Show(rejected.ID); !model.IsRefusal(err) || len(s.notices()) > 0 {
@@ -274,7 +275,7 @@ func TestStateIsReadableWhileTheDaemonIsStopped(t *testing.T) {
 	must(t, s.SetValues(t.Context(), hashdb.Value{Space: "test", Key: "k", Data: []byte("v")}))
 	s.stop()
 
-	reader, err := OpenReader(s.options.Dirs)
+	reader, err := state.OpenReader(s.options.Dirs)
 	must(t, err)
 	detail, err := reader.Show(item.ID)
 	if must(t, err); string(detail.After.Data) != script("new") || len(reader.Pending()) != 1 {

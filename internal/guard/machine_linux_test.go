@@ -12,6 +12,7 @@ import (
 	"trustwatch/e2e/testenv"
 	"trustwatch/internal/api"
 	"trustwatch/internal/model"
+	"trustwatch/internal/state"
 )
 
 // mountTmpfs gives the test a small file system of its own at dir.
@@ -64,7 +65,7 @@ func TestFullStateDiskOnAnotherFileSystemLosesNothing(t *testing.T) {
 	ballast := fill(t, s.options.Dirs.State)
 	s.write(hookPath, script("new"))
 	item := s.only(hookPath, model.Quarantined)
-	if s.wantText(hookPath, ""); len(s.inertFiles()) != 1 || !s.hasProblem(problemStore) {
+	if s.wantText(hookPath, ""); len(s.inertFiles()) != 1 || !s.hasProblem(state.ProblemStore) {
 		t.Fatalf("inert %q, status %+v", s.inertFiles(), s.Status())
 	}
 	must(t, os.Remove(ballast))

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"trustwatch/internal/model"
+	"trustwatch/internal/state"
 )
 
 // pause is a time during which no file is touched. It is not stored: a restart
@@ -16,21 +17,23 @@ type pause struct {
 	timer    *time.Timer
 }
 
-// until returns when the pause ends, or zero if there is none.
-func (p *pause) until() time.Time {
+// pausedUntil returns when the pause ends, or zero if there is none.
+func (g *Guard) pausedUntil() time.Time {
+	p := &g.pause
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.deadline.IsZero() || time.Now().After(p.deadline) {
+	if p.deadline.IsZero() || g.now().After(p.deadline) {
 		return time.Time{}
 	}
 	return p.deadline
 }
 
-func (p *pause) begin(duration time.Duration, expired func()) {
+func (p *pause) begin(now time.Time, duration time.Duration, expired func()) {
 	p.end()
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.deadline, p.timer = time.Now().Round(0).Add(duration), time.AfterFunc(duration, expired)
+	p.deadline = now.Round(0).Add(duration)
+	p.timer = time.AfterFunc(duration, expired)
 }
 
 // end reports whether there was a pause.
@@ -47,14 +50,17 @@ func (g *Guard) Pause(ctx context.Context, duration time.Duration) error {
 	if g.settings.Load().NoPause {
 		return model.Refuse("cannot pause: this machine's administrator has pinned the mode to enforce")
 	}
-	g.pause.begin(duration, func() { g.journal.submit(admin("", "the pause ended")) })
-	return g.journal.commit(ctx, admin("", "paused for "+duration.String()))
+	g.pause.begin(g.now(), duration, func() { g.Record(state.Admin("", "the pause ended")) })
+	return g.Commit(ctx, func(tx *state.Tx) { tx.Record(state.Admin("", "paused for "+duration.String())) })
 }
 
 // Resume ends a pause. What was written during it is still treated as such.
 func (g *Guard) Resume(ctx context.Context) error {
-	if _, err := g.Settle(ctx, ""); err != nil || !g.pause.end() {
+	if _, err := g.Settle(ctx, ""); err != nil {
 		return err
 	}
-	return g.journal.commit(ctx, admin("", "resumed"))
+	if wasOn := g.pause.end(); !wasOn {
+		return nil
+	}
+	return g.Commit(ctx, func(tx *state.Tx) { tx.Record(state.Admin("", "resumed")) })
 }

@@ -6,15 +6,17 @@ import (
 	"errors"
 	"io/fs"
 
+	"trustwatch/internal/hashdb"
 	"trustwatch/internal/model"
+	"trustwatch/internal/state"
 	"trustwatch/internal/sys/safefs"
 )
 
-// Judge says what writing data at path would deserve. A mode of zero keeps the
-// file's own. It costs next to nothing for a path that is no handoff file.
+// Judge says what writing data at path would deserve, whatever the mode. A mode
+// of zero keeps the file's own. It costs next to nothing for a path that is no handoff file.
 func (g *Guard) Judge(ctx context.Context, path string, data []byte, mode fs.FileMode) (model.Judgement, error) {
 	judgement := model.Judgement{Action: model.Record}
-	err := g.withProposal(ctx, path, data, mode, func(_ *workspace, a *assessment, _ safefs.Snapshot) {
+	err := g.withProposal(ctx, proposal{path, data, mode}, func(_ *root, a *assessment, _ safefs.Snapshot) {
 		judgement = model.Judgement{Action: a.Action, Capabilities: a.Unaccepted}
 	})
 	return judgement, err
@@ -22,43 +24,56 @@ func (g *Guard) Judge(ctx context.Context, path string, data []byte, mode fs.Fil
 
 // Hold makes a write that was refused a pending item, as if it had been made
 // and quarantined. It returns after the commit.
-func (g *Guard) Hold(ctx context.Context, path string, data []byte, mode fs.FileMode, writer model.Writer) (item model.Item, err error) {
+func (g *Guard) Hold(
+	ctx context.Context, path string, data []byte, mode fs.FileMode, writer model.Writer,
+) (item model.Item, err error) {
 	failure := errors.New("it is not a handoff file in a watched directory")
-	err = g.withProposal(ctx, path, data, mode, func(w *workspace, a *assessment, current safefs.Snapshot) {
-		if failure = errStoreFull; !g.records.store.HasRoom(a.Snapshot.Version) {
-			return
-		}
-		var step work
-		older, _ := w.itemAt(a.Path)
-		held := w.postItem(a, model.Quarantined, current.Version, "the write was refused before it happened", &step)
-		held.Writer = writer
-		held = g.records.board.post(held, &step)
-		entry := entryFor(held, model.EventWrite, model.Quarantine)
-		entry.Quiet = held.ID == older.ID
-		step.Entries = []model.Entry{entry}
-		step.keepOriginal(a.Snapshot.Content, "")
-		g.journal.submit(step)
-		item, failure = listed(held), nil
+	err = g.withProposal(ctx, proposal{path, data, mode}, func(r *root, a *assessment, current safefs.Snapshot) {
+		item, failure = r.holdRefused(a, current, writer)
 	})
 	if err != nil || failure != nil {
 		return item, cmp.Or(err, failure)
 	}
-	return item, g.journal.commit(ctx, work{})
+	return item, g.Flush(ctx)
 }
 
-// withProposal calls use on the workspace's goroutine, if path is a handoff file.
-func (g *Guard) withProposal(ctx context.Context, path string, data []byte, mode fs.FileMode, use func(w *workspace, a *assessment, current safefs.Snapshot)) error {
-	path, _ = safefs.Resolve(path)
-	w := g.workspaceOf(path)
-	if w == nil || len(w.readingsFor(path, 0)) == 0 {
+func (r *root) holdRefused(a *assessment, current safefs.Snapshot, writer model.Writer) (model.Item, error) {
+	if !r.guard.Store().HasRoom(a.Snapshot.Version) {
+		return model.Item{}, state.ErrStoreFull
+	}
+	older, _ := r.itemAt(a.Path)
+	var held hashdb.Item
+	r.guard.Update(func(tx *state.Tx) {
+		held = r.itemFor(tx, a, model.Quarantined, current.Version, "the write was refused before it happened")
+		held.Writer = writer
+		held = tx.Post(held)
+		entry := state.EntryFor(held, model.EventWrite, model.Quarantine)
+		entry.Quiet = held.ID == older.ID
+		tx.Record(entry)
+		tx.KeepOriginal(a.Snapshot.Content, "")
+	})
+	return state.Listed(held), nil
+}
+
+// proposal is a write that has not been made.
+type proposal struct {
+	path string
+	data []byte
+	mode fs.FileMode
+}
+
+// withProposal calls use on the root's goroutine, if the path is a handoff file.
+func (g *Guard) withProposal(ctx context.Context, p proposal, use func(*root, *assessment, safefs.Snapshot)) error {
+	path, _ := safefs.Resolve(p.path)
+	r := g.rootOf(path)
+	if r == nil || len(r.readingsFor(path, 0)) == 0 {
 		return nil
 	}
-	if err := w.awaitReady(ctx); err != nil {
+	if err := r.awaitReady(ctx); err != nil {
 		return err
 	}
-	return w.do(ctx, func() {
+	return r.do(ctx, func() {
 		current, _ := safefs.Read(path)
-		proposed := safefs.FileOf(append([]byte{}, data...), modeFor(mode, current))
-		use(w, w.assessProposed(path, safefs.Snapshot{Content: proposed}), current)
+		use(r, r.assessVersion(path, safefs.Snapshot{Content: fileOf(p.data, p.mode, current)}), current)
 	})
 }

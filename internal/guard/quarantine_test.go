@@ -9,6 +9,7 @@ import (
 	"trustwatch/internal/api"
 	"trustwatch/internal/handoff/verdict"
 	"trustwatch/internal/model"
+	"trustwatch/internal/state"
 	"trustwatch/internal/sys/safefs"
 )
 
@@ -54,7 +55,7 @@ func TestTheLastVersionLeftInPlaceIsPutBack(t *testing.T) {
 	s.write(tasksPath, folderOpenTask("two"))
 	second := s.only(tasksPath, model.Quarantined)
 	s.wantText(tasksPath, reformatted)
-	if first.ID == second.ID || first.Burst != second.Burst && second.Time.Sub(first.Time) < burstGap {
+	if first.ID == second.ID || first.Burst != second.Burst && second.Time.Sub(first.Time) < state.BurstGap {
 		t.Errorf("items: %+v, %+v", first, second)
 	}
 
@@ -87,7 +88,7 @@ func TestHookIsDormantUntilItIsExecutable(t *testing.T) {
 	recorded := time.Now()
 	must(t, os.Chmod(s.path(hookPath), 0o755))
 	s.only(hookPath, model.Quarantined)
-	if stat, _ := safefs.Lstat(s.path(hookPath)); s.read(hookPath) != script("old") && (stat.Mode&0o111 != 0 || time.Since(recorded) < settleTime/2) {
+	if stat, _ := safefs.Lstat(s.path(hookPath)); s.read(hookPath) != script("old") && (stat.Mode&0o111 != 0 || time.Since(recorded) < justWritten/2) {
 		t.Errorf("in place: %q, mode %v", s.read(hookPath), stat.Mode)
 	}
 }
@@ -102,7 +103,7 @@ func TestHookWrittenInPiecesAndThenMadeExecutableLeavesNoPiece(t *testing.T) {
 	}
 	must(t, os.Chmod(s.path(hookPath), 0o755))
 	s.only(hookPath, model.Quarantined)
-	if left := s.read(hookPath); left != "" && time.Since(began) < settleTime {
+	if left := s.read(hookPath); left != "" && time.Since(began) < justWritten {
 		t.Errorf("%q is left in place", left)
 	}
 }

@@ -1,112 +1,227 @@
 package guard
 
 import (
-	"maps"
+	"context"
+	"fmt"
+	"os"
 	"slices"
-	"sync"
 
-	"trustwatch/internal/guard/quarantine"
+	"trustwatch/internal/handoff/survey"
 	"trustwatch/internal/hashdb"
 	"trustwatch/internal/model"
+	"trustwatch/internal/state"
+	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/text/display"
 )
 
-// root is a directory that is, or once was, watched.
-type root struct {
-	hashdb.Root
-	lost      bool // it had a baseline, which went with the database
-	dismissed bool // removed, although the settings name it
-}
+func (g *Guard) running() []*root { return *g.roots.Load() }
 
-// roots remembers directories and their files between one workspace and the next.
-type roots struct {
-	mu    sync.Mutex
-	known map[hashdb.FileKey]root
-	files map[hashdb.FileKey]hashdb.File // those that no running workspace owns
-}
-
-func newRoots(state hashdb.State, store *quarantine.Store) *roots {
-	r := &roots{known: map[hashdb.FileKey]root{}, files: map[hashdb.FileKey]hashdb.File{}}
-	for _, noted := range readNotes[hashdb.Root](store, rootNote) {
-		r.known[noted.FileKey] = root{Root: noted, lost: noted.Baselined}
-	}
-	for _, stored := range state.Roots {
-		r.known[stored.FileKey] = root{Root: stored}
-	}
-	for _, file := range state.Files {
-		r.files[file.FileKey] = file
-	}
-	return r
-}
-
-func rootKey(dir string) hashdb.FileKey { return hashdb.FileKey{Path: hashdb.Text(dir)} }
-
-// owns reports whether a file's record belongs to the workspace at a root.
-func owns(root, file hashdb.FileKey) bool {
-	if root.Scope != "" || file.Scope == hashdb.HomeScope {
-		return root.Scope == file.Scope
-	}
-	return file.Scope == root.Path || (file.Scope == "" && model.Within(string(file.Path), string(root.Path)))
-}
-
-func (r *roots) all() []root {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return slices.Collect(maps.Values(r.known))
-}
-
-func (r *roots) get(key hashdb.FileKey) (root, bool) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	found, known := r.known[key]
-	return found, known
-}
-
-// update changes a root, and stores it if its record differs.
-func (r *roots) update(key hashdb.FileKey, into *work, change func(*root)) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	before := r.known[key]
-	after := before
-	after.FileKey = key
-	change(&after)
-	// Storing a lost root before its scan would pass it off as one whose files are known.
-	if r.known[key] = after; !after.lost && (after.Root != before.Root || before.lost) {
-		into.Roots = append(into.Roots, hashdb.Put[hashdb.Root]{Record: after.Root})
-	}
-}
-
-// claim hands a starting workspace the records of its files.
-func (r *roots) claim(root hashdb.FileKey) []hashdb.File {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	var claimed []hashdb.File
-	for key, file := range r.files {
-		if owns(root, key) {
-			claimed = append(claimed, file)
-			delete(r.files, key)
+// rootOf returns the root that holds a path, or nil. The home directory is the last resort.
+func (g *Guard) rootOf(path string) *root {
+	var fallback *root
+	for _, r := range g.running() {
+		inside := r.layout.Inside(path)
+		switch {
+		case inside && !r.isHome():
+			return r
+		case r.isHome() && (inside || len(r.layout.Readings(path)) > 0):
+			fallback = r
 		}
 	}
-	return claimed
+	return fallback
 }
 
-func (r *roots) handBack(file hashdb.File) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.files[file.FileKey] = file
-}
-
-// forget drops a directory with its files' records, and the baselines beneath
-// it that nothing else keeps watched.
-func (r *roots) forget(key hashdb.FileKey, into *work) {
-	for _, file := range r.claim(key) {
-		into.Files = append(into.Files, hashdb.Put[hashdb.File]{Record: file, Remove: true})
-	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	for other, known := range r.known {
-		if other == key || (owns(key, other) && !known.Added) {
-			delete(r.known, other)
-			into.Roots = append(into.Roots, hashdb.Put[hashdb.Root]{Record: known.Root, Remove: true})
+// ownerOf returns the root that a file's record belongs to, or nil.
+func (g *Guard) ownerOf(file hashdb.FileKey) *root {
+	for _, r := range g.running() {
+		if state.Owns(r.key, file) {
+			return r
 		}
 	}
+	return nil
+}
+
+// watched reports whether a path lies where an agent is expected to write.
+func (g *Guard) watched(path string) bool {
+	r := g.rootOf(path)
+	return r != nil && !r.isHome()
+}
+
+func (g *Guard) arrangeSoon() {
+	g.arrangementDue.Add(1)
+	g.chores.Raise()
+}
+
+// arrange starts and stops roots until they are those that are wanted.
+func (g *Guard) arrange() {
+	g.arranging.Lock()
+	defer g.arranging.Unlock()
+	defer g.arranged.Tell()
+	served := g.arrangementDue.Add(1)
+	defer g.arrangementDue.Add(-served)
+	if g.ctx.Err() != nil {
+		return
+	}
+	settings := g.settings.Load()
+	wanted, ended := g.wantedRoots(settings)
+	kept := map[hashdb.FileKey]*root{}
+	for _, r := range g.running() {
+		if slices.Contains(wanted, r.key) && r.judgesBy(settings) {
+			kept[r.key] = r
+		} else {
+			r.stop()
+		}
+	}
+	for _, key := range ended {
+		g.Update(func(tx *state.Tx) { g.forget(tx, key) })
+	}
+	var next, fresh []*root
+	for _, key := range wanted {
+		r := kept[key]
+		if r == nil {
+			r = newRoot(g, key, settings)
+			fresh = append(fresh, r)
+		}
+		next = append(next, r)
+	}
+	g.roots.Store(&next)
+	for _, r := range fresh {
+		r.start()
+	}
+}
+
+// configured returns the directories that the settings name, with links resolved.
+func (s *Settings) configured() []string {
+	dirs := make([]string, len(s.Watch))
+	for i, dir := range s.Watch {
+		dirs[i], _ = safefs.Resolve(dir)
+	}
+	return dirs
+}
+
+// wantedRoots returns the outermost directories to watch, and the linked
+// worktrees that are gone.
+func (g *Guard) wantedRoots(settings *Settings) (wanted, ended []hashdb.FileKey) {
+	known := g.Roots()
+	isDismissed := func(dir string) bool { return g.Root(state.RootKey(dir)).Dismissed }
+	dirs := slices.DeleteFunc(settings.configured(), isDismissed)
+	for _, r := range known {
+		if r.Added {
+			dirs = append(dirs, r.Path)
+		}
+	}
+	for _, r := range known {
+		if r.LinkedFrom == "" || r.Added || slices.Contains(dirs, r.Path) {
+			continue
+		}
+		if _, err := safefs.Lstat(r.Path); safefs.Gone(err) {
+			ended = append(ended, r.FileKey)
+		} else if model.WithinAny(r.LinkedFrom, dirs) {
+			dirs = append(dirs, r.Path)
+		}
+	}
+	slices.Sort(dirs) // a directory now comes before those inside it
+	var outermost []string
+	for _, dir := range dirs {
+		if !model.WithinAny(dir, outermost) {
+			outermost = append(outermost, dir)
+			wanted = append(wanted, state.RootKey(dir))
+		}
+	}
+	if settings.Home {
+		wanted = append(wanted, hashdb.FileKey{Owner: hashdb.HomeOwner, Path: g.home})
+	}
+	return wanted, ended
+}
+
+// forget drops a root's baseline. What is in quarantine stays pending: it exists nowhere else.
+func (g *Guard) forget(tx *state.Tx, key hashdb.FileKey) {
+	tx.RemoveRoot(key)
+	for _, item := range g.itemsOf(key) {
+		if item.State != model.Quarantined && !g.watched(item.Exact()) {
+			tx.Settle(item, model.Cleared)
+		}
+	}
+}
+
+// itemsOf returns what is pending for a root's files.
+func (g *Guard) itemsOf(key hashdb.FileKey) []hashdb.Item {
+	return slices.DeleteFunc(g.Items(), func(item hashdb.Item) bool {
+		return !item.IsFile() || !state.Owns(key, item.Key())
+	})
+}
+
+// Add watches a directory from now on, also after a restart, and returns what it runs.
+func (g *Guard) Add(ctx context.Context, dir string) ([]model.Capability, error) {
+	dir, _ = safefs.Resolve(dir)
+	info, err := os.Stat(dir)
+	if err != nil {
+		return nil, fmt.Errorf("cannot watch %s: %s", display.Path(dir), safefs.Cause(err))
+	}
+	if !info.IsDir() {
+		return nil, fmt.Errorf("cannot watch %s: it is a file; name its directory", display.Path(dir))
+	}
+	g.Update(func(tx *state.Tx) {
+		tx.Record(state.Admin(dir, "added"))
+		tx.ChangeRoot(state.RootKey(dir), func(r *state.Root) {
+			r.Added = true
+			r.Dismissed = false
+		})
+	})
+	g.arrange()
+	if _, err := g.Settle(ctx, dir); err != nil {
+		return nil, err
+	}
+	r := g.rootOf(dir)
+	if r == nil {
+		return nil, state.ErrStopped
+	}
+	site := r.layout.Site
+	site.Root = dir
+	site.Also = nil
+	caps := survey.Scan(site, func(int) {}).Capabilities
+	r.judge.applyPolicy(caps)
+	return caps, g.Flush(ctx)
+}
+
+// Remove stops watching a directory. One that the settings name keeps its
+// baseline, since it is watched again at the next start.
+func (g *Guard) Remove(ctx context.Context, dir string) error {
+	dir, _ = safefs.Resolve(dir)
+	key := state.RootKey(dir)
+	known := g.Root(key)
+	configured := slices.Contains(g.settings.Load().configured(), dir)
+	if !known.Added && (!configured || known.Dismissed) {
+		return g.notARoot(dir, known)
+	}
+	g.Update(func(tx *state.Tx) {
+		tx.ChangeRoot(key, func(r *state.Root) {
+			r.Added = false
+			r.Dismissed = configured
+		})
+	})
+	g.arrange()
+	return g.Commit(ctx, func(tx *state.Tx) {
+		note := "removed"
+		if configured {
+			note = "removed until the next start, since the config or the command line names it"
+		} else if !g.watched(dir) {
+			g.forget(tx, key)
+		}
+		tx.Record(state.Admin(dir, note))
+	})
+}
+
+// notARoot explains why a directory cannot be removed.
+func (g *Guard) notARoot(dir string, known state.Root) error {
+	r, name := g.rootOf(dir), display.Path(dir)
+	switch {
+	case r == nil || r.isHome():
+		return model.Refuse("%s is not watched; `trustwatch status` lists what is", name)
+	case r.path == dir:
+		return model.Refuse("%s is watched as a worktree of %s; remove that instead",
+			name, display.Path(known.LinkedFrom))
+	}
+	return model.Refuse("%s is watched as part of %s; remove that, or set an override for this part",
+		name, display.Path(r.path))
 }

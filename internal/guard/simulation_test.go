@@ -15,6 +15,7 @@ import (
 	"trustwatch/internal/api"
 	"trustwatch/internal/handoff/survey"
 	"trustwatch/internal/model"
+	"trustwatch/internal/state"
 	"trustwatch/internal/sys/safefs"
 )
 
@@ -30,7 +31,7 @@ var (
 // simulation does to a workspace what agents, editors and users do, in any order.
 type simulation struct {
 	*site
-	approved map[approvalKey]bool
+	approved map[state.ApprovalKey]bool
 }
 
 func (s *simulation) drawPath(t *rapid.T) string {
@@ -93,7 +94,7 @@ func (s *simulation) decide(t *rapid.T) {
 		must(s.t, err)
 	} else if s.tryAllow(item.ID).Refused == "" {
 		for _, c := range item.Capabilities {
-			s.approved[approvalKey{c.Path, c.ID}] = true
+			s.approved[state.ApprovalKey{Path: c.Path, Capability: c.ID}] = true
 		}
 	}
 }
@@ -135,7 +136,7 @@ func (s *simulation) verify(t *rapid.T) {
 			return item.State != model.Quarantined && slices.Contains(model.IDs(item.Capabilities), c.ID)
 		})
 		leadsNowhere := strings.HasSuffix(c.Value, "where there is nothing yet") // an accepted link may outlive its target
-		if c.Action == model.Quarantine && !leadsNowhere && !pending && !s.approved[approvalKey{c.Path, c.ID}] {
+		if c.Action == model.Quarantine && !leadsNowhere && !pending && !s.approved[state.ApprovalKey{Path: c.Path, Capability: c.ID}] {
 			t.Fatalf("in place, yet neither approved nor pending: %+v", c)
 		}
 	}
@@ -160,7 +161,7 @@ func TestAnySequenceEndsAsAFreshStartWould(t *testing.T) {
 	for _, watcher := range []string{"events", "sparse", "polling"} {
 		t.Run(watcher, func(outer *testing.T) {
 			rapid.Check(outer, func(t *rapid.T) {
-				s := &simulation{site: newRepository(outer), approved: map[approvalKey]bool{}}
+				s := &simulation{site: newRepository(outer), approved: map[state.ApprovalKey]bool{}}
 				s.options.Watcher.Strategy = watchers[watcher].Strategy
 				s.start()
 				defer s.stop()

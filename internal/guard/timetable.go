@@ -2,61 +2,92 @@ package guard
 
 import "time"
 
-// appointment is a promise to look at a path again.
+// job is something that a root has to do about a path.
+type job struct {
+	kind jobKind
+	path string
+}
+
+type jobKind int
+
+const (
+	lookAt        jobKind = iota // reconcile what is there
+	refreshHeld                  // judge its quarantined version again
+	linkWorktrees                // watch the worktrees that it points to
+	endContest                   // see whether its rewriting has stopped
+)
+
+// appointment is a promise to do a job again.
 type appointment struct {
-	at time.Time
-
-	// undecided marks a short wait for someone else to finish. A check sits it
-	// out, whereas it brings any other appointment forward.
-	undecided bool
+	wait  *wait
+	until time.Time
+	began starts
 }
 
-// timetable holds a workspace's waits, so that its goroutine never sleeps.
+// timetable holds a root's appointments, and the queue of all jobs but looks,
+// which come from the watcher and go first.
 type timetable struct {
-	due  map[string]appointment
-	next time.Time // no appointment is earlier; zero if there is none
+	due    map[job]appointment
+	next   time.Time // no appointment is earlier; zero if there is none
+	queued map[job]bool
 }
 
-func (t *timetable) add(path string, a appointment) {
-	t.due[path] = a
-	if t.next.IsZero() || a.at.Before(t.next) {
-		t.next = a.at
+func newTimetable() timetable { return timetable{due: map[job]appointment{}, queued: map[job]bool{}} }
+
+func (t *timetable) add(j job, a appointment) {
+	t.due[j] = a
+	t.wakeBy(a.until)
+}
+
+func (t *timetable) wakeBy(at time.Time) {
+	if t.next.IsZero() || at.Before(t.next) {
+		t.next = at
 	}
 }
 
-func (t *timetable) takeDue() (paths []string) {
-	if t.next.IsZero() || time.Now().Before(t.next) {
+// cancel removes a job's appointment, and returns since when it has waited.
+func (t *timetable) cancel(j job) starts {
+	began := t.due[j].began
+	delete(t.due, j)
+	delete(t.queued, j)
+	return began
+}
+
+// takeDue returns the jobs whose time has come. Each keeps its appointment until
+// it is done, so that it counts as undecided meanwhile.
+func (t *timetable) takeDue(now time.Time) (jobs []job) {
+	if t.next.IsZero() || now.Before(t.next) {
 		return nil
 	}
-	now := time.Now()
 	t.next = time.Time{}
-	for path, a := range t.due {
-		if !a.at.After(now) {
-			paths = append(paths, path)
-		} else if t.next.IsZero() || a.at.Before(t.next) {
-			t.next = a.at
+	for j, a := range t.due {
+		if a.until.After(now) {
+			t.wakeBy(a.until)
+		} else {
+			jobs = append(jobs, j)
 		}
 	}
-	return paths // each stays until its look, so that it counts as undecided meanwhile
+	return jobs
 }
 
-// lookLater has a path looked at again after a delay.
-func (w *workspace) lookLater(path string, delay time.Duration) {
-	w.timetable.add(path, appointment{at: time.Now().Add(delay)})
+// undecided reports whether a job waits for someone else to finish.
+func (t *timetable) undecided(j job) bool {
+	a, waiting := t.due[j]
+	return waiting && a.wait.undecided
 }
 
-// waitFor puts off a decision, unless the limit has passed since the wait began.
-func (w *workspace) waitFor(path string, began *time.Time, limit time.Duration) (waiting bool) {
-	if began.IsZero() {
-		*began = time.Now()
+func (t *timetable) queue(j job) { t.queued[j] = true }
+
+func (t *timetable) dequeue() (job, bool) {
+	for j := range t.queued {
+		delete(t.queued, j)
+		return j, true
 	}
-	waited := time.Since(*began)
-	if waited >= limit {
-		return false
-	}
-	w.timetable.add(path, appointment{at: time.Now().Add(time.Millisecond + waited/4), undecided: true})
-	return true
+	return job{}, false
 }
+
+// retry has a job done again once a wait's limit has passed.
+func (r *root) retry(j job, w *wait) { r.timetable.add(j, w.from(r.now())) }
 
 // undecided reports whether the verdict on a path waits for someone to finish.
-func (w *workspace) undecided(path string) bool { return w.timetable.due[path].undecided }
+func (r *root) undecided(path string) bool { return r.timetable.undecided(job{lookAt, path}) }

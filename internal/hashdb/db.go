@@ -114,7 +114,8 @@ func checkFormat(tx *bbolt.Tx, path string) error {
 		version, _ = strconv.Atoi(string(meta.Get(formatKey)))
 	}
 	if version > FormatVersion {
-		return fmt.Errorf("%w: %s has format %d and this version reads %d; upgrade trustwatch", ErrNewer, path, version, FormatVersion)
+		return fmt.Errorf("%w: %s has format %d and this version reads %d; upgrade trustwatch",
+			ErrNewer, path, version, FormatVersion)
 	}
 	for _, name := range allBuckets {
 		if version < 1 || tx.Bucket(name) == nil {
@@ -163,7 +164,7 @@ func ShakeOffLock(path string) error {
 	}
 	defer os.Remove(fresh.Name())
 	_, err = io.Copy(fresh, old)
-	if err = errors.Join(err, fresh.Sync(), fresh.Close()); err != nil {
+	if err := errors.Join(err, fresh.Sync(), fresh.Close()); err != nil {
 		return err
 	}
 	return os.Rename(fresh.Name(), path)

@@ -83,7 +83,8 @@ func seqsOf(tx *bbolt.Tx, prefix string, accept func(value string) bool) iter.Se
 	return func(yield func(uint64) bool) {
 		var cursors newestFirst
 		terms := tx.Bucket(termsBucket).Cursor()
-		for term, newest := terms.Seek([]byte(prefix)); bytes.HasPrefix(term, []byte(prefix)); term, newest = terms.Next() {
+		start := []byte(prefix)
+		for term, newest := terms.Seek(start); bytes.HasPrefix(term, start); term, newest = terms.Next() {
 			if accept(string(term[1:])) {
 				cursors = append(cursors, termCursor{term, number(newest)})
 			}

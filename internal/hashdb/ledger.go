@@ -64,8 +64,8 @@ func appendEntries(tx *bbolt.Tx, entries []model.Entry) error {
 	ledger.FillPercent = 1 // keys only ever grow
 	for i := range entries {
 		entry := &entries[i]
-		entry.Seq, entry.Hash = head.seq+1, ""
-		body, err := json.Marshal(entry)
+		entry.Seq = head.seq + 1
+		body, err := json.Marshal(storeEntry(*entry))
 		if err != nil {
 			return err
 		}
@@ -80,11 +80,14 @@ func appendEntries(tx *bbolt.Tx, entries []model.Entry) error {
 	return writeLink(tx, headKey, head, size)
 }
 
+var errBadEntry = fmt.Errorf("%w: a ledger entry cannot be read; `trustwatch log --verify` says which", ErrDamaged)
+
 func decodeEntry(value []byte) (model.Entry, error) {
-	var entry model.Entry
-	if len(value) < sha256.Size || json.Unmarshal(value[sha256.Size:], &entry) != nil {
-		return entry, fmt.Errorf("%w: a ledger entry cannot be read; `trustwatch log --verify` says which", ErrDamaged)
+	var stored storedEntry
+	if len(value) < sha256.Size || json.Unmarshal(value[sha256.Size:], &stored) != nil {
+		return model.Entry{}, errBadEntry
 	}
+	entry := stored.load()
 	entry.Hash = hex.EncodeToString(value[:sha256.Size])
 	return entry, nil
 }
@@ -101,7 +104,8 @@ func (db *DB) Verify() (model.Verification, error) {
 				result.BrokenAt, result.Reason = at.seq+1, "it was removed"
 				return nil
 			}
-			if at = at.next(value[min(sha256.Size, len(value)):]); !bytes.HasPrefix(value, at.hash[:]) {
+			at = at.next(value[min(sha256.Size, len(value)):])
+			if !bytes.HasPrefix(value, at.hash[:]) {
 				result.BrokenAt, result.Reason = at.seq, "it was edited"
 				return nil
 			}
@@ -146,7 +150,8 @@ func (db *DB) TrimLedger(before time.Time, maxSize int64) (more bool, err error)
 				return err
 			}
 		}
-		if more = count == chunk; count == 0 {
+		more = count == chunk
+		if count == 0 {
 			return errNothingDue
 		}
 		return writeLink(tx, anchorKey, anchor, -freed)

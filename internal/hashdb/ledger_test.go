@@ -34,8 +34,10 @@ func filled(t *testing.T) (*DB, string) {
 	for i := range 60 {
 		workspace := fmt.Sprint("/code/shop", i%3)
 		batch.Entries = append(batch.Entries, model.Entry{
-			Time: epoch.Add(time.Duration(i) * time.Hour), Workspace: workspace, Location: model.At(fmt.Sprint(workspace, "/file", i%4)),
-			Action: []model.Action{model.Record, model.Alert}[i%2], Writer: model.Writer{Agent: []string{"", "codex", "claude"}[i%5%3]},
+			Time: epoch.Add(time.Duration(i) * time.Hour), Workspace: workspace,
+			Location: model.At(fmt.Sprint(workspace, "/file", i%4)),
+			Action:   []model.Action{model.Record, model.Alert}[i%2],
+			Writer:   model.Writer{Agent: []string{"", "codex", "claude"}[i%5%3]},
 		})
 	}
 	must(t, db.Commit(batch))
@@ -45,7 +47,10 @@ func filled(t *testing.T) (*DB, string) {
 func seqs(t *testing.T, db *DB, query model.LogQuery) (found []uint64) {
 	filter, err := NewFilter(query)
 	must(t, err)
-	_, err = db.Log(filter, func(entry model.Entry) bool { found = append(found, entry.Seq); return true })
+	_, err = db.Log(filter, func(entry model.Entry) bool {
+		found = append(found, entry.Seq)
+		return true
+	})
 	must(t, err)
 	return found
 }
@@ -55,7 +60,8 @@ func TestIndexesAgreeWithAScan(t *testing.T) {
 	_, err := db.TrimLedger(epoch.Add(10*time.Hour), 1<<30)
 	must(t, err)
 	for _, query := range []model.LogQuery{
-		{}, {Path: "file1"}, {Path: "/code/shop2/*"}, {Workspace: "/code/shop1"}, {Workspace: "/code"}, {Agent: "codex"},
+		{}, {Path: "file1"}, {Path: "/code/shop2/*"}, {Workspace: "/code/shop1"}, {Workspace: "/code"},
+		{Agent: "codex"},
 		{Action: model.Alert}, {Action: model.Alert, Agent: "claude", Since: epoch.Add(30 * time.Hour)},
 	} {
 		all := seqs(t, db, query)

@@ -27,9 +27,10 @@ func NewFilter(query model.LogQuery) (Filter, error) {
 
 // Match reports whether the query selects an entry, leaving its counts aside.
 func (f Filter) Match(entry model.Entry) bool {
+	inWorkspace := model.Within(entry.Exact(), f.Workspace) || model.Within(entry.Workspace, f.Workspace)
 	return entry.Seq > f.AfterSeq && !entry.Time.Before(f.Since) &&
 		(f.glob == nil || f.glob.Match(entry.Exact())) &&
-		(f.Workspace == "" || model.Within(entry.Exact(), f.Workspace) || model.Within(entry.Workspace, f.Workspace)) &&
+		(f.Workspace == "" || inWorkspace) &&
 		(f.Action == "" || entry.Action == f.Action) &&
 		(f.Agent == "" || entry.Writer.Agent == f.Agent)
 }
@@ -71,7 +72,10 @@ func newest(tx *bbolt.Tx, filter Filter, use func(model.Entry) bool) error {
 	if seqs == nil {
 		seqs = func(yield func(uint64) bool) {
 			cursor := ledger.Cursor()
-			for key, _ := cursor.Last(); key != nil && yield(number(key)); key, _ = cursor.Prev() {
+			for key, _ := cursor.Last(); key != nil; key, _ = cursor.Prev() {
+				if !yield(number(key)) {
+					return
+				}
 			}
 		}
 	}
@@ -110,7 +114,8 @@ func oldest(tx *bbolt.Tx, filter Filter, use func(model.Entry) bool) error {
 		if !filter.Match(entry) {
 			continue
 		}
-		if count++; !use(entry) || count == filter.First {
+		count++
+		if !use(entry) || count == filter.First {
 			break
 		}
 	}

@@ -1,8 +1,7 @@
 package quarantine
 
 import (
-	"errors"
-	"io/fs"
+	"os"
 	"path/filepath"
 	"time"
 
@@ -15,12 +14,8 @@ import (
 // lock left by a crash can be told from anyone else's.
 const lockMark = "held-by-trustwatch"
 
-// LockedError says that someone else holds git's lock.
-type LockedError struct{ For time.Duration }
-
-func (LockedError) Error() string { return "git's lock on it is held" }
-
-// LockConfig takes the lock that git takes before it rewrites a config file.
+// LockConfig takes the lock that git takes before it rewrites a config file. If
+// someone else holds it, the error matches fs.ErrExist.
 func LockConfig(path string) (unlock func(), err error) {
 	dir, err := safefs.OpenDir(filepath.Dir(path))
 	if err != nil {
@@ -28,19 +23,21 @@ func LockConfig(path string) (unlock func(), err error) {
 	}
 	defer dir.Close()
 	lock := filepath.Base(path) + ".lock"
-	err = dir.Forcing(func() error { return dir.Create(lock, safefs.LinkTo(lockMark)) })
-	if errors.Is(err, fs.ErrExist) {
-		var held LockedError
-		if stat, err := dir.Stat(lock); err == nil {
-			held.For = stat.Age()
-		}
-		return nil, held
-	}
-	if err != nil {
+	if err := dir.Forcing(func() error { return dir.Create(lock, safefs.LinkTo(lockMark)) }); err != nil {
 		return nil, err
 	}
 	failpoint.Reach("locked")
 	return func() { ReleaseLock(path) }, nil
+}
+
+// ConfigLockedSince returns when someone else took the lock on a config file.
+func ConfigLockedSince(path string) (since time.Time, locked bool) {
+	lock, err := safefs.Lstat(path + ".lock")
+	if err != nil {
+		return time.Time{}, false
+	}
+	target, _ := os.Readlink(path + ".lock")
+	return time.Unix(0, lock.Changed), target != lockMark
 }
 
 // ReleaseLock removes the lock on a config file if it is ours, and no other.

@@ -41,7 +41,8 @@ func (l *Layout) Examine(path string, snapshot safefs.Snapshot, readings []Readi
 			if snapshot.IsLink() && ref.Path == file.Resolved {
 				ref.Path = firstHop(path, snapshot.Link) + reading.Rest // each further link is guarded in turn
 			}
-			if ref.Path = l.anchor(ref.Path); ref.Path != path || ref.Script == nil {
+			ref.Path = l.anchor(ref.Path)
+			if ref.Path != path || ref.Script == nil {
 				finding.References = append(finding.References, ref)
 			}
 		}
@@ -134,7 +135,8 @@ func (f *Follower) Exhausted() bool { return f.budget < 0 }
 // Follow examines the files that a host would read because of a reference. It
 // leaves their own references to the caller.
 func (f *Follower) Follow(ref handoff.Reference) []Finding {
-	if f.budget--; f.Exhausted() {
+	f.budget--
+	if f.Exhausted() {
 		return nil
 	}
 	for _, step := range slices.Backward(f.layout.way(ref.Path)) {
@@ -150,7 +152,8 @@ func (f *Follower) Follow(ref handoff.Reference) []Finding {
 
 func (f *Follower) examine(path string, readings []Reading) []Finding {
 	snapshot, _ := safefs.Read(path) // a host cannot enter a directory that we cannot
-	if readings = Applicable(readings, snapshot.Mode); !snapshot.Exists() || len(readings) == 0 {
+	readings = Applicable(readings, snapshot.Mode)
+	if !snapshot.Exists() || len(readings) == 0 {
 		return nil
 	}
 	f.budget--
@@ -172,7 +175,10 @@ func (f *Follower) followDir(ref *reference, dir, as string, descent int) []Find
 			if readings := Applicable(f.layout.readingsOf(name), entry.Type()); len(readings) > 0 {
 				findings = append(findings, f.examine(path, readings)...)
 			}
-		} else if class := f.layout.Catalogue.Dir(f.layout.Realm, name); class != handoff.Pruned && ref.enters(descent+1, class, f.layout.Realm) {
+			continue
+		}
+		class := f.layout.Catalogue.Dir(f.layout.Realm, name)
+		if class != handoff.Pruned && ref.enters(descent+1, class, f.layout.Realm) {
 			f.budget--
 			findings = append(findings, f.followDir(ref, path, name, descent+1)...)
 		}

@@ -43,7 +43,9 @@ type Layout struct {
 
 // NewLayout returns a layout that knows only the catalogue.
 func NewLayout(site Site) *Layout {
-	return &Layout{Site: site, gitDirs: map[string]bool{}, repositories: map[string]bool{}, references: newReferenceIndex()}
+	return &Layout{
+		Site: site, gitDirs: map[string]bool{}, repositories: map[string]bool{}, references: newReferenceIndex(),
+	}
 }
 
 // Reading is one way in which a host reads a path.
@@ -152,7 +154,10 @@ func (l *Layout) Descends(dir string) (descends, isHandoff bool) {
 	defer l.mu.RUnlock()
 	class := l.class(dir)
 	// Files in the home directory are alerted on, not raced for.
-	return class != handoff.Pruned, l.Realm == handoff.Workspace && (class == handoff.HandoffDir || dir == l.Root || l.references.holdsScript(dir))
+	if l.Realm == handoff.Workspace {
+		isHandoff = class == handoff.HandoffDir || dir == l.Root || l.references.holdsScript(dir)
+	}
+	return class != handoff.Pruned, isHandoff
 }
 
 // Readings returns every way in which hosts read a path.
@@ -188,7 +193,8 @@ func (l *Layout) readingsOf(as string) []Reading {
 	if strongest, ok := l.Catalogue.Match(l.Realm, as); ok {
 		readings = append(readings, Reading{As: as, Strongest: strongest})
 	}
-	if class := l.Catalogue.Dir(l.Realm, as); class == handoff.HandoffDir || (class == handoff.Plain && l.Realm == handoff.Home) {
+	class := l.Catalogue.Dir(l.Realm, as)
+	if class == handoff.HandoffDir || (class == handoff.Plain && l.Realm == handoff.Home) {
 		readings = append(readings, Reading{As: as, Dir: true, Strongest: model.Quarantine})
 	}
 	return readings
@@ -291,10 +297,7 @@ func (l *Layout) mayBeGitDir(dir string) bool {
 // a work tree, or unmade it.
 func (l *Layout) Reshapes(path string) bool {
 	dir := parentOf(path)
-	has := func(name string) bool {
-		_, err := safefs.Lstat(filepath.Join(dir, name))
-		return err == nil
-	}
+	has := func(name string) bool { return safefs.Exists(filepath.Join(dir, name)) }
 	l.mu.RLock()
 	defer l.mu.RUnlock()
 	switch filepath.Base(path) {
@@ -328,7 +331,7 @@ func (l *Layout) Repositories() int {
 	}
 	l.counted = time.Now()
 	for dir := range l.repositories {
-		if _, err := safefs.Lstat(filepath.Join(dir, ".git")); err != nil {
+		if !safefs.Exists(filepath.Join(dir, ".git")) {
 			delete(l.repositories, dir)
 		}
 	}

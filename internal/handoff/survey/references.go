@@ -6,10 +6,16 @@ import (
 	"trustwatch/internal/handoff"
 )
 
+// Owner is what makes a reference. The zero Owner is the environment.
+type Owner struct {
+	Path string
+	Held bool // the version of Path that is in quarantine, not the one in place
+}
+
 // reference is a handoff.Reference with the file that makes it.
 type reference struct {
 	handoff.Reference
-	owner string
+	owner Owner
 
 	// inForce means that the target is guarded in its own right. Otherwise it
 	// is only observed: a change to it is a change to its owner.
@@ -27,14 +33,18 @@ func (r *reference) enters(descent int, class handoff.DirClass, realm handoff.Re
 }
 
 type referenceIndex struct {
-	byOwner map[string][]*reference
+	byOwner map[Owner][]*reference
 	at      map[string][]*reference // by target
 	through map[string][]*reference // by target, and by each directory on the way to it
 	dirs    int
 }
 
 func newReferenceIndex() referenceIndex {
-	return referenceIndex{byOwner: map[string][]*reference{}, at: map[string][]*reference{}, through: map[string][]*reference{}}
+	return referenceIndex{
+		byOwner: map[Owner][]*reference{},
+		at:      map[string][]*reference{},
+		through: map[string][]*reference{},
+	}
 }
 
 // leads reports whether a directory has to be watched to see a reference's target.
@@ -43,7 +53,9 @@ func (x *referenceIndex) leads(dir string) bool {
 }
 
 func (x *referenceIndex) holdsScript(dir string) bool {
-	return slices.ContainsFunc(x.through[dir], func(r *reference) bool { return r.inForce && !r.Dir && parentOf(r.Path) == dir })
+	return slices.ContainsFunc(x.through[dir], func(r *reference) bool {
+		return r.inForce && !r.Dir && parentOf(r.Path) == dir
+	})
 }
 
 // way returns a target and the directories above it: up to the root, or else only its parent.
@@ -66,7 +78,7 @@ func sameTarget(a, b handoff.Reference) bool {
 
 // SetReferences replaces the references that a file makes, and returns those
 // that came or went.
-func (l *Layout) SetReferences(owner string, inForce, observed []handoff.Reference) (changed []handoff.Reference) {
+func (l *Layout) SetReferences(owner Owner, inForce, observed []handoff.Reference) (changed []handoff.Reference) {
 	var wanted []*reference
 	for i, ref := range slices.Concat(inForce, observed) {
 		wanted = append(wanted, &reference{Reference: ref, owner: owner, inForce: i < len(inForce)})
@@ -91,10 +103,12 @@ func (l *Layout) SetReferences(owner string, inForce, observed []handoff.Referen
 	for _, r := range wanted {
 		if lacks(kept, r) {
 			l.index(r)
-			kept, changed = append(kept, r), append(changed, r.Reference)
+			kept = append(kept, r)
+			changed = append(changed, r.Reference)
 		}
 	}
-	if x.byOwner[owner] = kept; len(kept) == 0 {
+	x.byOwner[owner] = kept
+	if len(kept) == 0 {
 		delete(x.byOwner, owner)
 	}
 	return changed
@@ -113,7 +127,8 @@ func (l *Layout) index(r *reference) {
 
 func (l *Layout) unindex(r *reference) {
 	remove := func(index map[string][]*reference, key string) {
-		if index[key] = slices.DeleteFunc(index[key], func(other *reference) bool { return other == r }); len(index[key]) == 0 {
+		index[key] = slices.DeleteFunc(index[key], func(other *reference) bool { return other == r })
+		if len(index[key]) == 0 {
 			delete(index, key)
 		}
 	}
@@ -141,10 +156,10 @@ func (l *Layout) InForce(ref handoff.Reference) bool {
 
 // Dependents returns the files that have to be judged again when path changes,
 // because they observe it.
-func (l *Layout) Dependents(path string) []string {
+func (l *Layout) Dependents(path string) []Owner {
 	l.mu.RLock()
 	defer l.mu.RUnlock()
-	var owners []string
+	var owners []Owner
 	for _, r := range l.references.through[path] {
 		if !r.inForce {
 			owners = append(owners, r.owner)
@@ -162,10 +177,10 @@ func (l *Layout) Dependents(path string) []string {
 }
 
 // Referrers returns the files whose references in force lead to path.
-func (l *Layout) Referrers(path string) []string {
+func (l *Layout) Referrers(path string) []Owner {
 	l.mu.RLock()
 	defer l.mu.RUnlock()
-	var owners []string
+	var owners []Owner
 	for _, r := range l.references.through[path] {
 		if r.inForce {
 			owners = append(owners, r.owner)

@@ -4,28 +4,12 @@ package verdict
 
 import "trustwatch/internal/model"
 
-// Standing is what has been decided about a capability at its path.
-type Standing string
-
-// The standings.
-const (
-	Unknown  Standing = ""
-	Reported Standing = "reported" // the user was alerted to it, which does not approve a stronger use
-	Approved Standing = "approved" // by the user, or by being in the baseline
-	Rejected Standing = "rejected"
-)
-
-// Covers reports whether a capability with this standing needs no further attention.
-func (s Standing) Covers(c model.Capability) bool {
-	return c.Action == model.Record || s == Approved || (s == Reported && c.Action == model.Alert)
-}
-
 // Change is a new version of a file, set against what came before.
 type Change struct {
 	Capabilities []model.Capability   // with those that its references activate
 	Unreviewed   []model.CapabilityID // left in place on purpose, and already pending
 
-	Standing func(model.Capability) Standing
+	Standing func(model.Capability) model.Standing
 }
 
 // Verdict is what a change deserves.
@@ -54,11 +38,11 @@ func Judge(change Change) Verdict {
 		v.Unaccepted = append(v.Unaccepted, c)
 		if c.Action == model.Quarantine {
 			v.Waiting = append(v.Waiting, c.ID)
-			if unreviewed[c.ID] && standing != Rejected {
+			if unreviewed[c.ID] && standing != model.StandingRejected {
 				continue
 			}
 			v.Offending = append(v.Offending, c.ID)
-			v.Rejected = v.Rejected || standing == Rejected
+			v.Rejected = v.Rejected || standing == model.StandingRejected
 		}
 		v.raise(c.Action)
 	}

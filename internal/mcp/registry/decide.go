@@ -27,7 +27,8 @@ func (r *Registry) decide(item model.Item, state model.State) error {
 	case state == model.Rejected:
 		pinned.Reject(change.Definition)
 	case change.Fault != "":
-		return model.Refuse("it can never be allowed, since %s; have the server fixed, and reject this to stop being asked", change.Fault)
+		return model.Refuse("it can never be allowed, since %s; "+
+			"have the server fixed, and reject this to stop being asked", change.Fault)
 	default:
 		pinned.Approve(change.Definition)
 	}
@@ -56,13 +57,15 @@ func (r *Registry) find(item model.Item) (*pin.Pin, pin.Change, error) {
 				return nil, pin.Change{}, model.Refuse("%v; %s", err, unusable.Fix())
 			}
 			for _, change := range r.candidates(pinned) {
-				if change.Kind == kind && pathOf(change) == item.Exact() && model.DigestOf(shown(change)) == item.SHA256 {
+				isSame := change.Kind == kind && pathOf(change) == item.Exact()
+				if isSame && model.DigestOf(shown(change)) == item.SHA256 {
 					return pinned, change, nil
 				}
 			}
 		}
 	}
-	return nil, pin.Change{}, model.Refuse("the server has changed it again, or was forgotten; `trustwatch pending` shows what waits now")
+	return nil, pin.Change{}, model.Refuse(
+		"the server has changed it again, or was forgotten; `trustwatch pending` shows what waits now")
 }
 
 func (r *Registry) candidates(pinned *pin.Pin) []pin.Change {
@@ -95,9 +98,9 @@ func (r *Registry) Forget(ctx context.Context, id pin.ServerID) error {
 	if err := r.store.Forget(id); err != nil {
 		return err
 	}
-	r.guard.Record(model.Entry{
+	r.daemon.Record(model.Entry{
 		Event: model.EventAdmin, Action: model.Record, Location: model.At(serverPath(servers[i].Server)),
 		Note: "forgot its pins; it is pinned anew at its next use",
 	})
-	return errors.Join(r.sync(ctx), r.guard.SetValues(ctx)) // the latter waits for the commit
+	return errors.Join(r.sync(ctx), r.daemon.SetValues(ctx)) // the latter waits for the commit
 }

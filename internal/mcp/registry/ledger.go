@@ -31,7 +31,7 @@ func (r *Registry) remember(ctx context.Context, key string, digests ...string) 
 		value.Data = []byte(strings.Join(digests, " "))
 		r.known[key] = value.Data
 	}
-	return r.guard.SetValues(ctx, value)
+	return r.daemon.SetValues(ctx, value)
 }
 
 // enterPins records each pin that is new, and raises an alert for one that was
@@ -44,7 +44,7 @@ func (r *Registry) enterPins(ctx context.Context, found survey) error {
 			continue
 		}
 		if entry, worthTelling := firstUse(pinned, known); worthTelling {
-			r.guard.Record(entry)
+			r.daemon.Record(entry)
 		}
 		if err := r.remember(ctx, key, digest); err != nil {
 			return err
@@ -57,9 +57,10 @@ func (r *Registry) enterPins(ctx context.Context, found survey) error {
 		}
 		if id := pin.ServerID(key[:strings.IndexByte(key, '/')]); !told[id] {
 			told[id] = true
-			r.guard.Record(model.Entry{
+			r.daemon.Record(model.Entry{
 				Event: model.EventPin, Action: model.Alert, Location: model.At(r.store.Dir(id)),
-				Note: "an MCP server's pin was removed without `trustwatch mcp forget`, so what it lists next is trusted unseen",
+				Note: "an MCP server's pin was removed without `trustwatch mcp forget`, " +
+					"so what it lists next is trusted unseen",
 			})
 		}
 		if err := r.remember(ctx, key); err != nil {
@@ -82,10 +83,12 @@ func firstUse(pinned *pin.Pin, replaced bool) (entry model.Entry, worthTelling b
 	}
 	if replaced {
 		entry.Action = model.Alert
-		entry.Note = fmt.Sprintf("the pin was replaced without a decision, and now trusts %s of `%s`", what, pinned.Server.Launch)
+		entry.Note = fmt.Sprintf("the pin was replaced without a decision, and now trusts %s of `%s`",
+			what, pinned.Server.Launch)
 	}
 	if warning := hiddenIn(pinned, names); warning != "" {
-		entry.Action, entry.Note = model.Alert, warning+"; "+entry.Note
+		entry.Action = model.Alert
+		entry.Note = warning + "; " + entry.Note
 	}
 	return entry, replaced || len(names) > 0
 }
@@ -95,7 +98,8 @@ func hiddenIn(pinned *pin.Pin, names []string) string {
 	count := 0
 	for _, name := range names {
 		if text := hiddenText(pinned.Latest(name)); text != "" {
-			if count++; count == 1 {
+			count++
+			if count == 1 {
 				first = text + " in " + subject(pinned.Kind, name)
 			}
 		}
@@ -115,5 +119,6 @@ func hiddenText(canonical []byte) string {
 	case runs[0].Decoded == "":
 		return fmt.Sprintf("hidden Unicode (%s)", runs[0].Kind)
 	}
-	return fmt.Sprintf("hidden Unicode (%s that spell %q)", runs[0].Kind, display.Clip(redact.Text(runs[0].Decoded), 80))
+	return fmt.Sprintf("hidden Unicode (%s that spell %q)",
+		runs[0].Kind, display.Clip(redact.Text(runs[0].Decoded), 80))
 }

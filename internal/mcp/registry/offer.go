@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"trustwatch/internal/guard"
 	"trustwatch/internal/mcp/pin"
 	"trustwatch/internal/model"
+	"trustwatch/internal/state"
 	"trustwatch/internal/text/display"
 )
 
@@ -42,8 +42,8 @@ func shown(change pin.Change) []byte {
 	return pin.Render(pin.Fields(change.Canonical, string(change.Kind)))
 }
 
-func offerOf(pinned *pin.Pin, change pin.Change) guard.Offer {
-	offer := guard.Offer{
+func offerOf(pinned *pin.Pin, change pin.Change) state.Offer {
+	offer := state.Offer{
 		Kind: itemKind, Path: pathOf(change), After: shown(change),
 		Note: fmt.Sprintf("withheld from agents; the server is `%s`", change.Server.Launch),
 	}
@@ -65,8 +65,9 @@ func offerOf(pinned *pin.Pin, change pin.Change) guard.Offer {
 		trigger = "when an agent connects"
 	}
 	offer.Capabilities = []model.Capability{{
-		ID: model.CapabilityID("v1:" + model.DigestOf(offer.After)), Path: offer.Path, Rule: "mcp.pin." + string(standing),
-		Kind: model.Opaque, Trigger: trigger, Automatic: true, Key: change.Name, Value: what, Action: model.Quarantine,
+		ID: model.CapabilityID("v1:" + model.DigestOf(offer.After)), Path: offer.Path,
+		Rule: "mcp.pin." + string(standing), Kind: model.Opaque, Trigger: trigger, Automatic: true,
+		Key: change.Name, Value: what, Action: model.Quarantine,
 	}}
 	return offer
 }

@@ -10,10 +10,10 @@ import (
 	"sync"
 	"time"
 
-	"trustwatch/internal/guard"
 	"trustwatch/internal/hashdb"
 	"trustwatch/internal/mcp/pin"
 	"trustwatch/internal/model"
+	"trustwatch/internal/state"
 	"trustwatch/internal/watch"
 )
 
@@ -27,10 +27,23 @@ const (
 	retryEvery = 2 * time.Second
 )
 
-// Registry joins a store of pins to a guard.
+// Daemon is what the registry needs of the daemon's state.
+type Daemon interface {
+	Offer(context.Context, state.Offer) (model.Item, error)
+	Withdraw(kind hashdb.ItemKind, path string)
+	SetDecider(hashdb.ItemKind, state.Decider)
+	Pending() []model.Item
+	Record(model.Entry)
+	Values(space string) (map[string][]byte, error)
+	SetValues(context.Context, ...hashdb.Value) error
+	SetProblem(model.Problem)
+	ClearProblem(code model.ProblemCode, path string)
+}
+
+// Registry joins a store of pins to the daemon.
 type Registry struct {
-	guard *guard.Guard
-	store pin.Store
+	daemon Daemon
+	store  pin.Store
 
 	mu       sync.Mutex
 	known    map[string][]byte // see valueSpace
@@ -38,9 +51,9 @@ type Registry struct {
 }
 
 // New returns a registry, which from now on carries out decisions on MCP items.
-func New(g *guard.Guard, store pin.Store) *Registry {
-	r := &Registry{guard: g, store: store}
-	g.SetDecider(itemKind, r.decide)
+func New(daemon Daemon, store pin.Store) *Registry {
+	r := &Registry{daemon: daemon, store: store}
+	daemon.SetDecider(itemKind, r.decide)
 	return r
 }
 
@@ -49,7 +62,8 @@ func (r *Registry) Run(ctx context.Context) {
 	folder := watch.OpenFolder(r.store.Root())
 	defer folder.Close()
 	for ctx.Err() == nil {
-		watched := os.MkdirAll(r.store.Root(), 0o700) == nil && folder.Arm()
+		_ = os.MkdirAll(r.store.Root(), 0o700) // or it cannot be watched
+		watched := folder.Arm()
 		var retry <-chan time.Time
 		if synced := r.look(ctx); !synced || !watched {
 			retry = time.After(retryEvery)
@@ -65,10 +79,10 @@ func (r *Registry) look(ctx context.Context) bool {
 	defer r.mu.Unlock()
 	err := r.sync(ctx)
 	if err == nil {
-		r.guard.ClearProblem(problemStore, r.store.Root())
+		r.daemon.ClearProblem(problemStore, r.store.Root())
 		return true
 	}
-	r.guard.SetProblem(model.Problem{
+	r.daemon.SetProblem(model.Problem{
 		Code: problemStore, Path: r.store.Root(),
 		Message: "changes to MCP servers are withheld, but cannot be offered for review: " + err.Error(),
 	})
@@ -78,7 +92,7 @@ func (r *Registry) look(ctx context.Context) bool {
 func (r *Registry) sync(ctx context.Context) error {
 	ids, err := r.store.Servers()
 	if err == nil && r.known == nil {
-		r.known, err = r.guard.Values(valueSpace)
+		r.known, err = r.daemon.Values(valueSpace)
 	}
 	if err != nil {
 		return err
@@ -123,7 +137,7 @@ func (r *Registry) showUnusable(found survey) {
 	for _, unusable := range found.unusable {
 		if !unusable.Passing() {
 			r.unusable[unusable.Path] = true
-			r.guard.SetProblem(model.Problem{
+			r.daemon.SetProblem(model.Problem{
 				Code: problemPin, Path: unusable.Path, Fix: unusable.Fix(),
 				Message: "an MCP server is blocked, since " + unusable.Error(),
 			})
@@ -131,7 +145,7 @@ func (r *Registry) showUnusable(found survey) {
 	}
 	for path := range before {
 		if !r.unusable[path] {
-			r.guard.ClearProblem(problemPin, path)
+			r.daemon.ClearProblem(problemPin, path)
 		}
 	}
 }
@@ -150,16 +164,16 @@ func (r *Registry) offerChanges(ctx context.Context, ids []pin.ServerID, found s
 				err = r.store.Settle(change) // reported while it was being decided
 			} else {
 				waiting[pathOf(change)] = true
-				_, err = r.guard.Offer(ctx, offerOf(pinned, change))
+				_, err = r.daemon.Offer(ctx, offerOf(pinned, change))
 			}
 			if err != nil {
 				return err
 			}
 		}
 	}
-	for _, item := range r.guard.Pending() {
+	for _, item := range r.daemon.Pending() {
 		if strings.HasPrefix(item.Exact(), pathPrefix) && !waiting[item.Exact()] {
-			r.guard.Withdraw(itemKind, item.Exact())
+			r.daemon.Withdraw(itemKind, item.Exact())
 		}
 	}
 	return nil

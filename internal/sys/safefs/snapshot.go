@@ -273,3 +273,18 @@ func Sync(path string) error {
 	defer file.Close()
 	return file.Sync()
 }
+
+// LoadedFrom returns content with its bytes, which for a large file are read from path.
+func (c Content) LoadedFrom(path string) (Content, error) {
+	if c.Data != nil {
+		return c, nil
+	}
+	data, err := Load(path)
+	if err == nil && model.DigestOf(data) != c.Digest {
+		err = fmt.Errorf("%s changed while it was being read", path)
+	}
+	return Content{Version: c.Version, Data: data}, err
+}
+
+// AgeAt is Age by another clock.
+func (s Stat) AgeAt(now time.Time) time.Duration { return now.Sub(time.Unix(0, s.Changed)) }

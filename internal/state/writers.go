@@ -1,4 +1,4 @@
-package guard
+package state
 
 import (
 	"cmp"
@@ -12,15 +12,22 @@ import (
 )
 
 // A Witness names who changed a path shortly before a time, if it knows. It is
-// asked after the swap and before the commit, and must not call the guard.
+// asked after the swap and before the commit, and must not wait for the state.
 type Witness func(path string, at time.Time) (model.Writer, bool)
 
 // AddWitness adds a source of evidence about writers.
-func (g *Guard) AddWitness(witness Witness) {
-	g.journal.witnesses.mu.Lock()
-	defer g.journal.witnesses.mu.Unlock()
-	g.journal.witnesses.all = append(g.journal.witnesses.all, witness)
+func (s *State) AddWitness(witness Witness) {
+	w := &s.journal.witnesses
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.all = append(w.all, witness)
 }
+
+// A Suspect names a writer that was caught with a file open. It may wait for the answer.
+type Suspect func() (model.Writer, bool)
+
+// Blame says whom to name for this change if no witness knows better.
+func (tx *Tx) Blame(suspect Suspect) { tx.suspect = suspect }
 
 type witnesses struct {
 	mu  sync.Mutex
@@ -45,23 +52,25 @@ func (w *witnesses) ask(path string, at time.Time) (best model.Writer, known boo
 		}
 		if other.Evidence == model.EvidenceHook && best.Agent == other.Agent {
 			best.Session = cmp.Or(other.Session, best.Session)
-			best.Tool, best.Command, best.Overlapping = other.Tool, other.Command, other.Overlapping
+			best.Tool = other.Tool
+			best.Command = other.Command
+			best.Overlapping = other.Overlapping
 		}
 		known = true
 	}
 	return best, known
 }
 
-// attribute names the writer of each change in the work that has none yet.
-func (j *journal) attribute(w *work, guesses guesses) {
-	for i := range w.Entries {
-		entry := &w.Entries[i]
+// attribute names the writer of each change in a Tx that has none yet.
+func (j *journal) attribute(tx *Tx, guesses guesses) {
+	for i := range tx.batch.Entries {
+		entry := &tx.batch.Entries[i]
 		if entry.Writer.Evidence != "" || (entry.Event != model.EventWrite && entry.Event != model.EventDelete) {
 			continue
 		}
 		writer, known := j.witnesses.ask(entry.Exact(), entry.Time)
-		if !known && w.suspect != nil {
-			writer, known = w.suspect()
+		if !known && tx.suspect != nil {
+			writer, known = tx.suspect()
 		}
 		if !known && entry.Action.Stronger(model.Record) && entry.State != model.Unreviewed {
 			writer, known = guesses.agentIn(entry.Workspace)
@@ -70,10 +79,10 @@ func (j *journal) attribute(w *work, guesses guesses) {
 			continue
 		}
 		entry.Writer = writer
-		j.records.board.setWriter(entry.ID, writer)
-		for k := range w.Items {
-			if w.Items[k].ID == entry.ID {
-				w.Items[k].Writer = writer
+		j.state.items.setWriter(entry.ID, writer)
+		for k := range tx.batch.Items {
+			if tx.batch.Items[k].ID == entry.ID {
+				tx.batch.Items[k].Writer = writer
 			}
 		}
 	}
@@ -89,15 +98,15 @@ func (g guesses) agentIn(workspace string) (model.Writer, bool) {
 		agents = proc.AgentsIn(workspace)
 		g[workspace] = agents
 	}
-	if len(agents) == 0 || slices.ContainsFunc(agents, func(s proc.Sighting) bool { return s.Agent != agents[0].Agent }) {
+	isAnother := func(s proc.Sighting) bool { return s.Agent != agents[0].Agent }
+	if len(agents) == 0 || slices.ContainsFunc(agents, isAnother) {
 		return model.Writer{}, false
 	}
 	return model.Writer{Agent: agents[0].Agent, Evidence: model.EvidenceGuess}, true
 }
 
-// catchWriter starts to look for the process that has a file open for writing.
-// The function that it returns waits for the answer.
-func catchWriter(path string) func() (model.Writer, bool) {
+// CatchWriter starts to look for the process that has a file open for writing.
+func CatchWriter(path string) Suspect {
 	info, err := os.Lstat(path)
 	if err != nil {
 		return nil
@@ -107,7 +116,8 @@ func catchWriter(path string) func() (model.Writer, bool) {
 			if ancestry := proc.Ancestry(pid); len(ancestry) > 0 {
 				agent, _ := proc.FindAgent(ancestry)
 				return model.Writer{
-					Agent: agent.Agent, Session: agent.Session, PID: pid, Exe: ancestry[0].Program(), Evidence: model.EvidenceGuess,
+					Agent: agent.Agent, Session: agent.Session, PID: pid, Exe: ancestry[0].Program(),
+					Evidence: model.EvidenceGuess,
 				}, true
 			}
 		}

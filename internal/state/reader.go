@@ -1,4 +1,4 @@
-package guard
+package state
 
 import (
 	"cmp"
@@ -9,9 +9,9 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"trustwatch/internal/guard/quarantine"
 	"trustwatch/internal/hashdb"
 	"trustwatch/internal/model"
+	"trustwatch/internal/state/store"
 	"trustwatch/internal/sys/safefs"
 	"trustwatch/internal/sys/userdirs"
 	"trustwatch/internal/text/display"
@@ -19,18 +19,18 @@ import (
 
 // Reader answers questions about the state folder.
 type Reader struct {
-	store *quarantine.Store
-	board *board
+	store *store.Store
+	items *items
 	db    atomic.Pointer[hashdb.DB] // nil while it cannot be opened
 	blank bool                      // no daemon has ever run
 }
 
 // OpenReader reads the state of a daemon that is not running.
 func OpenReader(dirs userdirs.Dirs) (*Reader, error) {
-	r := &Reader{store: quarantine.StoreAt(dirs.Store()), board: newBoard()}
+	r := &Reader{store: store.At(dirs.Store()), items: newItems()}
 	if _, err := os.Stat(dirs.Database()); errors.Is(err, fs.ErrNotExist) {
 		r.blank = true
-		r.board.load(readNotes[hashdb.Item](r.store, itemNote))
+		r.items.load(readNotes[hashdb.Item](r.store, itemNote))
 		return r, nil
 	}
 	db, err := hashdb.OpenReadOnly(dirs.Database())
@@ -42,7 +42,7 @@ func OpenReader(dirs userdirs.Dirs) (*Reader, error) {
 	if err != nil {
 		return nil, errors.Join(err, r.Close())
 	}
-	r.board.load(items)
+	r.items.load(items)
 	return r, nil
 }
 
@@ -64,16 +64,10 @@ func (r *Reader) database() (*hashdb.DB, error) {
 // Pending returns what waits for a decision, oldest first, with secrets redacted.
 func (r *Reader) Pending() []model.Item {
 	items := []model.Item{}
-	for _, item := range r.board.all() {
-		items = append(items, listed(item))
+	for _, item := range r.items.all() {
+		items = append(items, Listed(item))
 	}
 	return items
-}
-
-func listed(item hashdb.Item) model.Item {
-	item.Capabilities = forListing(item.Capabilities)
-	item.Writer.Evidence = cmp.Or(item.Writer.Evidence, model.EvidenceUnknown)
-	return item.Item
 }
 
 // Log returns the entries that a query selects, oldest first.
@@ -106,54 +100,58 @@ func (r *Reader) Verify() (model.Verification, error) {
 	return db.Verify()
 }
 
-// find returns the item that an ID or its prefix names. A pending one goes
+// Find returns the item that an ID or its prefix names. A pending one goes
 // before a settled one, so that short prefixes stay usable.
-func (r *Reader) find(prefix model.ItemID) (hashdb.Item, error) {
+func (r *Reader) Find(prefix model.ItemID) (hashdb.Item, error) {
 	prefix = model.ItemID(strings.ToLower(string(prefix)))
-	found := slices.DeleteFunc(r.board.all(), func(item hashdb.Item) bool {
+	found := slices.DeleteFunc(r.items.all(), func(item hashdb.Item) bool {
 		return !strings.HasPrefix(string(item.ID), string(prefix))
 	})
 	if db := r.db.Load(); len(found) == 0 && db != nil {
-		var err error
-		if found, err = db.FindItems(prefix, 2); err != nil {
+		settled, err := db.FindItems(prefix, 2)
+		if err != nil {
 			return hashdb.Item{}, err
 		}
+		found = settled
 	}
 	switch {
 	case len(found) == 0 || prefix == "":
-		return hashdb.Item{}, model.Refuse("no item has the ID `%s`; `trustwatch pending` lists them", display.Line(string(prefix)))
+		return hashdb.Item{}, model.Refuse("no item has the ID `%s`; `trustwatch pending` lists them",
+			display.Line(string(prefix)))
 	case len(found) > 1:
-		return hashdb.Item{}, model.Refuse("both %s and %s start with `%s`; type more of the ID", found[0].ID.Short(), found[1].ID.Short(), prefix)
+		return hashdb.Item{}, model.Refuse("both %s and %s start with `%s`; type more of the ID",
+			found[0].ID.Short(), found[1].ID.Short(), prefix)
 	}
 	return found[0], nil
 }
 
 // Show returns all about an item, pending or settled.
 func (r *Reader) Show(id model.ItemID) (model.Detail, error) {
-	item, err := r.find(id)
+	item, err := r.Find(id)
 	if err != nil {
 		return model.Detail{}, err
 	}
 	item.Writer.Evidence = cmp.Or(item.Writer.Evidence, model.EvidenceUnknown)
-	detail := model.Detail{Item: item.Item, After: r.describe(item.Exact(), item.Version.Value())}
+	detail := model.Detail{Item: item.Item, After: r.Describe(item.Exact(), item.Version)}
 	if item.Inert != "" {
-		detail.After.Missing = "it could not be stored, and was renamed to " + display.Path(string(item.Inert))
+		detail.After.Missing = "it could not be stored, and was renamed to " + display.Path(item.Inert)
 	}
-	if item.Before.Value().Exists() {
-		before := r.describe(item.Exact(), item.Before.Value())
+	if item.Before.Exists() {
+		before := r.Describe(item.Exact(), item.Before)
 		detail.Before = &before
 	}
 	for _, target := range item.Targets {
-		detail.Referenced = append(detail.Referenced, r.describe(string(target.Path), target.Version.Value()))
+		detail.Referenced = append(detail.Referenced, r.Describe(target.Path, target.Version))
 	}
 	return detail, nil
 }
 
-func (r *Reader) describe(path string, version safefs.Version) model.Content {
-	described := contentHeader(path, version)
+// Describe returns a version with its bytes, or with why they cannot be given.
+func (r *Reader) Describe(path string, version safefs.Version) model.Content {
+	described := model.Content{Location: model.At(path), SHA256: version.Digest, Mode: version.Mode, Link: version.Link}
 	if version.Size > safefs.MaxLoaded {
 		described.Missing = "it is too large to show"
-	} else if content, err := r.content(path, version); err != nil {
+	} else if content, err := r.Content(path, version); err != nil {
 		described.Missing = err.Error()
 	} else {
 		described.Data = content.Data
@@ -161,12 +159,8 @@ func (r *Reader) describe(path string, version safefs.Version) model.Content {
 	return described
 }
 
-func contentHeader(path string, version safefs.Version) model.Content {
-	return model.Content{Location: model.At(path), SHA256: version.Digest, Mode: version.Mode, Link: version.Link}
-}
-
-// content finds a version's bytes in the store, or else still at their path.
-func (r *Reader) content(path string, version safefs.Version) (safefs.Content, error) {
+// Content finds a version's bytes in the store, or else still at their path.
+func (r *Reader) Content(path string, version safefs.Version) (safefs.Content, error) {
 	content := safefs.Content{Version: version}
 	switch {
 	case version.IsLink():
@@ -176,28 +170,12 @@ func (r *Reader) content(path string, version safefs.Version) (safefs.Content, e
 	case version.Size == 0:
 		return safefs.FileOf([]byte{}, version.Mode), nil
 	}
-	var err error
-	if content.Data, err = r.store.Get(version.Digest); err != nil {
-		if inPlace, loadErr := (blob{Content: content, source: path}).load(); loadErr == nil {
-			return inPlace, nil
-		}
+	data, err := r.store.Get(version.Digest)
+	if err == nil {
+		return safefs.Content{Version: version, Data: data}, nil
+	}
+	if inPlace, loadErr := content.LoadedFrom(path); loadErr == nil {
+		return inPlace, nil
 	}
 	return content, err
-}
-
-// Pending is Reader.Pending, once all that has happened is committed.
-func (g *Guard) Pending() []model.Item { return g.current().Pending() }
-
-// Show is Reader.Show, likewise.
-func (g *Guard) Show(id model.ItemID) (model.Detail, error) { return g.current().Show(id) }
-
-// Log is Reader.Log, likewise.
-func (g *Guard) Log(query model.LogQuery) ([]model.Entry, error) { return g.current().Log(query) }
-
-// Verify is Reader.Verify, likewise.
-func (g *Guard) Verify() (model.Verification, error) { return g.current().Verify() }
-
-func (g *Guard) current() *Reader {
-	g.journal.catchUp()
-	return g.records
 }

@@ -1,4 +1,6 @@
-package quarantine
+// Package store keeps content by its SHA-256, and small notes that let pending
+// items outlive the database.
+package store
 
 import (
 	"errors"
@@ -14,8 +16,7 @@ import (
 	"trustwatch/internal/sys/safefs"
 )
 
-// Store keeps content by its SHA-256, and small notes that let pending items
-// outlive the database. Any goroutine may read it; only one may write.
+// Store is one folder of content and notes. Any goroutine may read it; only one may write.
 type Store struct {
 	content, notes string
 	quota, used    atomic.Int64
@@ -26,21 +27,22 @@ const blockSize = 4096
 
 func footprint(size int64) int64 { return (size/blockSize + 1) * blockSize }
 
-// StoreAt names the store in dir without touching the disk, which is enough to
+// At names the store in dir without touching the disk, which is enough to
 // read it. The folders' names carry the format version.
-func StoreAt(dir string) *Store {
+func At(dir string) *Store {
 	dir, _ = safefs.Resolve(dir)
 	return &Store{content: filepath.Join(dir, "sha256.v1"), notes: filepath.Join(dir, "notes.v1")}
 }
 
-// OpenStore opens the store in dir for writing, and creates it if need be.
-func OpenStore(dir string, quota int64) (*Store, error) {
-	s := StoreAt(dir)
+// Open opens the store in dir for writing, and creates it if need be.
+func Open(dir string, quota int64) (*Store, error) {
+	s := At(dir)
 	s.SetQuota(quota)
 	if err := errors.Join(os.MkdirAll(s.content, 0o700), os.MkdirAll(s.notes, 0o700)); err != nil {
 		return nil, err
 	}
-	return s, s.Collect(func(name model.Digest, _ time.Time) bool { return !strings.HasPrefix(string(name), ".") })
+	isWhole := func(name model.Digest, _ time.Time) bool { return !strings.HasPrefix(string(name), ".") }
+	return s, s.Collect(isWhole)
 }
 
 // SetQuota sets the most that the store may take of the disk.
@@ -113,9 +115,16 @@ func (s *Store) Collect(wanted func(digest model.Digest, stored time.Time) bool)
 	var used int64
 	for _, entry := range entries {
 		info, err := entry.Info()
-		if err == nil && (wanted(model.Digest(entry.Name()), info.ModTime()) || os.Remove(s.path(model.Digest(entry.Name()))) != nil) {
-			used += footprint(info.Size())
+		if err != nil {
+			continue
 		}
+		digest := model.Digest(entry.Name())
+		if !wanted(digest, info.ModTime()) {
+			if err := os.Remove(s.path(digest)); err == nil {
+				continue
+			}
+		}
+		used += footprint(info.Size())
 	}
 	s.used.Store(used)
 	return nil

@@ -1,0 +1,153 @@
+package guard
+
+import (
+	"cmp"
+	"context"
+	"io/fs"
+	"slices"
+
+	"trustwatch/internal/api"
+	"trustwatch/internal/guard/quarantine"
+	"trustwatch/internal/hashdb"
+	"trustwatch/internal/model"
+	"trustwatch/internal/state"
+	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/text/display"
+)
+
+// install puts an assessed version in the place of current, from the inert file
+// that holds it if there is one. It never overwrites newer work.
+func (r *root) install(a *assessment, current safefs.Snapshot, fromInert string) error {
+	if !r.layout.Inside(a.Path) && !r.isHome() {
+		return model.Refuse(
+			"it lies outside the watched directory, where trustwatch writes nothing; change the file yourself")
+	}
+	if a.Strippable {
+		if unlock, err := quarantine.LockConfig(a.Path); err == nil {
+			defer unlock()
+		} else if r.isConfigLocked(a.Path) {
+			return errBusy
+		}
+	}
+	var displaced quarantine.Displaced
+	var err error
+	if a.Snapshot.Unreadable != "" {
+		displaced, err = quarantine.MoveBack(fromInert, a.Path)
+		delete(r.inert, fromInert)
+	} else {
+		displaced, err = quarantine.Install(a.Path, a.Snapshot.Content)
+	}
+	if err != nil && displaced.Inert == "" {
+		return model.Refuse("it cannot be written: %s; fix that and try again", display.Line(safefs.Cause(err)))
+	}
+	r.retire(displaced, a.Path, current.Version, a.Snapshot.Content)
+	if displaced.Inert != "" && displaced.Version != current.Version {
+		if given := r.giveBack(r.inert[displaced.Inert]); given {
+			return errBusy
+		}
+	}
+	return nil
+}
+
+// accept records a version that the user has just put in place.
+func (r *root) accept(tx *state.Tx, path string, snapshot safefs.Snapshot) {
+	if a := r.assessVersion(path, snapshot); len(a.Readings) > 0 && len(a.Offending) == 0 {
+		r.place(tx, r.fileAt(path), a, false)
+	}
+	r.timetable.queue(job{refreshHeld, path})
+	r.dirty.Add(path, true)
+}
+
+// userWrite is content that the user asks to have at a path.
+type userWrite struct {
+	event   model.Event
+	path    string
+	current safefs.Snapshot
+	content safefs.Content
+	seen    []model.Capability // pending ones that the user decides on by this write
+}
+
+// writeAsUser is the one way in which the user's own content gets into a guarded
+// file. It approves what the write adds, and nothing that was pending there.
+func (r *root) writeAsUser(w userWrite) (api.Outcome, error) {
+	wanted := safefs.Snapshot{Content: w.content}
+	a := r.assessVersion(w.path, wanted)
+	pending := model.SetOf(r.assessVersion(w.path, w.current).Waiting)
+	seen := model.SetOf(model.IDs(w.seen))
+	own := slices.DeleteFunc(slices.Clone(a.Unaccepted), func(c model.Capability) bool {
+		return pending[c.ID] && !seen[c.ID]
+	})
+	if w.current.Version != w.content.Version {
+		if err := r.install(a, w.current, ""); err != nil {
+			return api.Outcome{}, err
+		}
+	}
+	entry := r.entry(w.event, w.path, w.content.Version)
+	entry.Capabilities = own
+	r.guard.Update(func(tx *state.Tx) {
+		tx.Record(entry)
+		r.approve(tx, own)
+		r.accept(tx, w.path, wanted)
+	})
+	outcome := api.Outcome{Location: model.At(w.path), State: model.Allowed}
+	if len(own) < len(a.Unaccepted) {
+		outcome.Note = "what else was pending in this file still waits; `trustwatch pending` shows it"
+	}
+	return outcome, nil
+}
+
+// atFile runs an action on the goroutine of the root that holds path, which it
+// passes on with its links resolved.
+func (g *Guard) atFile(ctx context.Context, path string, action func(r *root, path string) error) error {
+	resolved, _ := safefs.Resolve(path)
+	r := g.rootOf(resolved)
+	if r == nil || (r.isHome() && len(r.layout.Readings(resolved)) == 0) {
+		return model.Refuse("%s is not in a watched directory, so it needs no approval; change it as you would any file",
+			display.Path(resolved))
+	}
+	return r.change(ctx, resolved, func() error { return action(r, resolved) })
+}
+
+// fileOf returns data as the content of a path. A mode of zero keeps the file's own.
+func fileOf(data []byte, mode fs.FileMode, current safefs.Snapshot) safefs.Content {
+	usual := fs.FileMode(0o644)
+	if current.IsFile() {
+		usual = current.Mode
+	}
+	return safefs.FileOf(append([]byte{}, data...), cmp.Or(mode.Perm(), usual))
+}
+
+// Install writes the user's own edit and approves it. It returns after the commit.
+func (g *Guard) Install(ctx context.Context, edit api.Edit) (outcome api.Outcome, err error) {
+	g.deciding.Lock()
+	defer g.deciding.Unlock()
+	var settled hashdb.Item
+	if edit.Settles != "" {
+		settled, err = g.Current().Find(edit.Settles)
+		if err != nil {
+			return outcome, err
+		}
+	}
+	err = g.atFile(ctx, edit.Exact(), func(r *root, path string) error {
+		current, err := safefs.Read(path)
+		if err != nil {
+			return err
+		}
+		if current.Digest != edit.Replaces && (!current.Blank() || edit.Replaces != "") {
+			return model.Refuse("%s has changed since the edit began, and was left as it is; edit it again",
+				display.Path(path))
+		}
+		outcome, err = r.writeAsUser(userWrite{
+			event: model.EventEdit, path: path, current: current,
+			content: fileOf(edit.Data, edit.Mode, current), seen: settled.Capabilities,
+		})
+		if item, pending := r.itemAt(path); err == nil && pending && item.ID == settled.ID {
+			g.Update(func(tx *state.Tx) { tx.Settle(item, model.Superseded) })
+		}
+		return err
+	})
+	if err != nil {
+		return outcome, err
+	}
+	return outcome, g.afterDecision(ctx)
+}

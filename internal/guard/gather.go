@@ -1,0 +1,186 @@
+package guard
+
+import (
+	"errors"
+	"path"
+	"slices"
+	"time"
+
+	"trustwatch/internal/api"
+	"trustwatch/internal/guard/quarantine"
+	"trustwatch/internal/handoff/survey"
+	"trustwatch/internal/model"
+	"trustwatch/internal/state"
+	"trustwatch/internal/sys/safefs"
+)
+
+// sighting is one look at a path: the facts for plan, and what apply needs besides.
+type sighting struct {
+	facts facts
+	urge  urgency
+
+	file           *file
+	snapshot       safefs.Snapshot
+	readings       []survey.Reading
+	assessment     *assessment // nil unless the version had to be judged
+	readAgainAfter time.Time
+}
+
+// gather reads a path and judges what is there. It reports whether the path
+// matters at all. The cheapest facts come first, since a swap waits for them all.
+func (r *root) gather(path string, urge urgency, waited starts) (*sighting, bool) {
+	readings, f := r.layout.Readings(path), r.files.byPath[path]
+	// During the first scan, the layout does not know all its git directories yet.
+	if len(readings) == 0 && (f == nil || r.firstScan != nil) {
+		return nil, false
+	}
+	began := r.now()
+	seen := &sighting{urge: urge, file: f}
+	seen.facts = facts{hurried: urge != routine, waited: waited, firstScan: r.firstScan != nil}
+	if f != nil && urge == routine && began.Before(f.readAfter) {
+		seen.facts.restUntil = f.readAfter
+		return seen, true
+	}
+	snapshot, err := safefs.Read(path)
+	if err != nil {
+		return nil, false // its host cannot enter the directory either, and a chmod brings us back
+	}
+	if snapshot.Size > safefs.MaxLoaded {
+		now := r.now()
+		seen.readAgainAfter = now.Add(4 * now.Sub(began)) // hashing it must not starve the others
+	}
+	seen.snapshot = snapshot
+	seen.readings = survey.Applicable(readings, snapshot.Mode)
+	seen.facts.unguarded = len(seen.readings) == 0 || r.guardedByAnother(path, seen.readings)
+	if f == nil && (seen.facts.unguarded || !snapshot.Exists()) {
+		return nil, false
+	}
+	seen.file = r.fileAt(path)
+	seen.facts.changed = snapshot.Version != seen.file.placed()
+	seen.facts.changedAt = time.Unix(0, snapshot.Stat.Changed)
+	switch {
+	case seen.facts.unguarded:
+		seen.facts.rootAway = r.away()
+	case snapshot.Blank():
+		r.gatherBlank(seen)
+	case !seen.facts.changed && slices.Equal(seen.readings, seen.file.settledAs):
+		seen.facts.settled = true
+	default:
+		r.gatherVerdict(seen)
+	}
+	return seen, true
+}
+
+func (r *root) gatherBlank(seen *sighting) {
+	f, path := &seen.facts, seen.file.path
+	item, pending := r.itemAt(path)
+	f.blank = true
+	f.settled = !f.changed && (!pending || item.State == model.Quarantined)
+	if !f.settled {
+		f.rootAway = r.away()
+		f.hasWriters = f.hurried && seen.snapshot.Exists() && safefs.HasWriters(path)
+	}
+}
+
+func (r *root) gatherVerdict(seen *sighting) {
+	f, record := &seen.facts, seen.file.Record()
+	if record.Provisional {
+		record.Unreviewed = nil // its excuse is in question again
+	}
+	a := r.judge.assess(seen.file.path, seen.snapshot, seen.readings, record)
+	seen.assessment = a
+	f.arrival = r.arrivalOfVersion(seen)
+	f.incomplete = a.Incomplete
+	f.swappable = a.Snapshot.IsFile() && survey.Strongest(a.Readings) == model.Quarantine
+	f.offends = len(a.Offending) > 0
+	f.showsOffence = a.showsOffence()
+	f.gitConfig = a.Strippable
+	f.recordsSpent = seen.file.recordsSpent(r.now())
+	if f.arrival != asChange {
+		return
+	}
+	if f.offends {
+		r.gatherOffence(seen)
+	}
+	recent := a.Snapshot.Stat.AgeAt(r.now()) <= justWritten
+	if f.checkoutBusy || (recent && f.changed && !f.showsOffence && (f.incomplete || f.swappable)) {
+		f.hasWriters = isBeingWritten(a)
+	}
+}
+
+func (r *root) gatherOffence(seen *sighting) {
+	f, a := &seen.facts, seen.assessment
+	f.untouchable = r.untouchable(a.Path)
+	if f.untouchable == paused && seen.urge == rejecting {
+		f.untouchable = ""
+	}
+	if f.untouchable != "" {
+		return
+	}
+	f.checkedOut, f.checkoutBusy = r.checkedOut(a)
+	if f.checkedOut != "" {
+		f.worktreeMoving = a.place.worktreeMayBeMoving()
+		return
+	}
+	f.contestedAt = seen.file.contest.pacedSince(r.now())
+	f.obstacle = r.obstacle(seen)
+	f.configLocked = f.gitConfig && r.isConfigLocked(a.Path)
+}
+
+// untouchable returns why a path may not be touched at all, if so.
+func (r *root) untouchable(path string) excuse {
+	switch {
+	case r.guard.settings.Load().Mode == api.Observe:
+		return observing
+	case !r.guard.pausedUntil().IsZero():
+		return paused
+	case !r.layout.Inside(path):
+		return outside
+	}
+	return ""
+}
+
+// obstacle returns why a version cannot be taken out, if that is known before trying.
+func (r *root) obstacle(seen *sighting) error {
+	switch {
+	case seen.file.contest.overBudget(seen.snapshot.Stat, r.now()):
+		return errors.New("it is being rewritten without end; stop the program that writes it")
+	case seen.snapshot.Unreadable == "" && !r.guard.Store().HasRoom(seen.snapshot.Version):
+		return state.ErrStoreFull
+	}
+	return nil
+}
+
+// isConfigLocked reports whether someone is at work on a git config.
+func (r *root) isConfigLocked(path string) bool {
+	since, locked := quarantine.ConfigLockedSince(path)
+	return locked && r.now().Sub(since) < staleLock
+}
+
+func isBeingWritten(a *assessment) bool {
+	hasWriters := safefs.HasWriters(a.Path)
+	now, _ := safefs.Lstat(a.Path) // after that, or a writer could finish between the two
+	return hasWriters || now != a.Snapshot.Stat
+}
+
+// guardedByAnother reports whether a file outside the root lies in another,
+// which reads it in the same ways.
+func (r *root) guardedByAnother(file string, readings []survey.Reading) bool {
+	if r.layout.Inside(file) {
+		return false
+	}
+	owner := r.guard.rootOf(file)
+	if owner == nil || owner == r || owner.isHome() != r.isHome() {
+		return false
+	}
+	theirs := owner.layout.Readings(file)
+	for _, ours := range readings {
+		covers := func(their survey.Reading) bool {
+			return path.Base(their.As) == path.Base(ours.As) && !ours.Strongest.Stronger(their.Strongest)
+		}
+		if !slices.ContainsFunc(theirs, covers) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,229 @@
+package guard
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"trustwatch/internal/handoff"
+	"trustwatch/internal/handoff/survey"
+	"trustwatch/internal/handoff/verdict"
+	"trustwatch/internal/hashdb"
+	"trustwatch/internal/model"
+	"trustwatch/internal/sys/safefs"
+)
+
+// judge gives the verdict on versions of a root's files. It changes nothing.
+type judge struct {
+	guard  *Guard
+	layout *survey.Layout
+	policy verdict.Policy
+	repos  *repositories
+}
+
+// assessment is the verdict on one version of a file, with its grounds.
+type assessment struct {
+	survey.Finding
+	verdict.Verdict
+
+	place    place
+	all      []model.Capability   // its own, and those that its references would newly activate
+	targets  []survey.Finding     // the files that hold the latter
+	culprits []model.CapabilityID // its own capabilities that offend, or activate one that does
+}
+
+// showsOffence reports whether it offends by more than being unreadable so far.
+func (a *assessment) showsOffence() bool {
+	return slices.ContainsFunc(a.Unaccepted, func(c model.Capability) bool {
+		return c.Kind != model.Opaque && slices.Contains(a.Offending, c.ID)
+	})
+}
+
+// onwardReferences returns those that the files which it refers to make.
+func (a *assessment) onwardReferences() []handoff.Reference {
+	var refs []handoff.Reference
+	for _, target := range a.targets {
+		refs = append(refs, target.References...)
+	}
+	return refs
+}
+
+// assessVersion judges a version that need not be on the disk.
+func (r *root) assessVersion(path string, snapshot safefs.Snapshot) *assessment {
+	return r.judge.assess(path, snapshot, r.readingsFor(path, snapshot.Mode), r.files.record(path))
+}
+
+func (r *root) readingsFor(path string, mode fs.FileMode) []survey.Reading {
+	return survey.Applicable(r.layout.Readings(path), mode)
+}
+
+// assess judges a version of a path against the path's record.
+func (j *judge) assess(path string, snapshot safefs.Snapshot, readings []survey.Reading, known hashdb.File) *assessment {
+	a := j.examine(path, snapshot, readings)
+	if snapshot.IsLink() && known.Placed == snapshot.Version && len(known.Unreviewed) == 0 && len(a.References) > 0 {
+		// All that can be unreadable about an accepted link is that it leads
+		// nowhere. Its references stay, so whatever appears there is judged.
+		a.all = slices.DeleteFunc(a.all, func(c model.Capability) bool { return c.Kind == model.Opaque })
+	}
+	standing := j.standings(a.place)
+	activators := j.activate(a, standing)
+	a.Verdict = verdict.Judge(verdict.Change{Capabilities: a.all, Unreviewed: known.Unreviewed, Standing: standing})
+	for _, id := range a.Offending {
+		a.culprits = append(a.culprits, cmp.Or(activators[id], id))
+	}
+	return a
+}
+
+// examine finds a file's own capabilities.
+func (j *judge) examine(path string, snapshot safefs.Snapshot, readings []survey.Reading) (a *assessment) {
+	a = &assessment{
+		Finding: survey.Finding{Path: path, Snapshot: snapshot, Readings: readings},
+		place:   j.repos.placeOf(path),
+	}
+	defer j.surviveParser(a)
+	a.Finding = j.underPolicy(j.layout.Examine(path, snapshot, readings))
+	a.all = slices.Clone(a.Capabilities)
+	return a
+}
+
+// surviveParser makes a parser's bug cost one approval, not a daemon that dies at every start.
+func (j *judge) surviveParser(a *assessment) {
+	if fault := recover(); fault != nil {
+		a.all = append(a.all, j.unread(a, fmt.Sprintf("trustwatch failed to read it (%v)", fault)))
+	}
+}
+
+// activators says which of a file's own capabilities activates each one of another file.
+type activators map[model.CapabilityID]model.CapabilityID
+
+// activate adds what the file's references lead to.
+func (j *judge) activate(a *assessment, standing standings) (by activators) {
+	if len(a.References) == 0 {
+		return nil
+	}
+	defer j.surviveParser(a)
+	by = activators{}
+	trail := trail{judge: j, origin: a.Path, follower: j.layout.Follower(), seen: map[trailKey]bool{}}
+	for _, ref := range a.References {
+		from := slices.IndexFunc(a.all, func(own model.Capability) bool { return own.ID == ref.From })
+		for _, target := range trail.follow(ref) {
+			a.targets = append(a.targets, target)
+			for _, c := range target.Capabilities {
+				a.all = append(a.all, c)
+				by[c.ID] = ref.From
+				if from >= 0 && c.Action.Stronger(a.all[from].Action) && !standing(c).Covers(c) {
+					a.all[from].Action = c.Action
+				}
+			}
+		}
+	}
+	if trail.follower.Exhausted() {
+		unread := j.unread(a, "it refers to more than can be read, or to a directory that cannot be listed")
+		a.all = append(a.all, unread)
+		by[unread.ID] = a.References[len(a.References)-1].From
+	}
+	return by
+}
+
+func (j *judge) unread(a *assessment, why string) model.Capability {
+	c := model.Capability{
+		ID:   model.CapabilityID("v1:" + model.DigestOf([]byte("unread "+a.Snapshot.Digest))),
+		Path: a.Path, Rule: "trustwatch.unread", Host: "its host", Kind: model.Opaque,
+		Trigger: "whenever it is read", Automatic: true, Value: why, Action: survey.Strongest(a.Readings),
+	}
+	if j.layout.Realm == handoff.Home {
+		c.Action = model.Alert
+	}
+	c.Action = j.policy.Action(c)
+	return c
+}
+
+func (j *judge) applyPolicy(caps []model.Capability) {
+	for i := range caps {
+		caps[i].Action = j.policy.Action(caps[i])
+	}
+}
+
+func isScriptOnly(readings []survey.Reading) bool {
+	return len(readings) > 0 && !slices.ContainsFunc(readings, func(r survey.Reading) bool { return r.As != "" })
+}
+
+// underPolicy applies the user's overrides. A script follows the command that runs it.
+func (j *judge) underPolicy(finding survey.Finding) survey.Finding {
+	alertOnly := isScriptOnly(finding.Readings) && j.isAlertOnly(finding.Path)
+	for i, c := range finding.Capabilities {
+		if alertOnly && c.Action == model.Quarantine {
+			c.Action = model.Alert
+		}
+		action := j.policy.Action(c)
+		for k, ref := range finding.References {
+			if action != finding.Capabilities[i].Action && ref.From == c.ID && ref.Script != nil {
+				script := *ref.Script
+				script.Action = action
+				finding.References[k].Script = &script
+			}
+		}
+		finding.Capabilities[i].Action = action
+	}
+	j.applyPolicy(finding.Protections)
+	return finding
+}
+
+// trail follows references to the files that are not guarded in their own right yet.
+type trail struct {
+	*judge
+	origin   string
+	follower *survey.Follower
+	seen     map[trailKey]bool
+}
+
+type trailKey struct{ path, as string }
+
+func (t trail) follow(ref handoff.Reference) []survey.Finding {
+	key := trailKey{ref.Path, ref.As}
+	if t.seen[key] || t.layout.InForce(ref) {
+		return nil
+	}
+	t.seen[key] = true
+	var findings []survey.Finding
+	for _, found := range t.follower.Follow(ref) {
+		if found.Path == t.origin {
+			continue
+		}
+		found = t.underPolicy(t.withoutGuarded(found))
+		findings = append(findings, found)
+		for _, next := range found.References {
+			findings = append(findings, t.follow(next)...)
+		}
+	}
+	return findings
+}
+
+// withoutGuarded leaves out what the file already answers for at its own path,
+// as a main work tree's hooks do when a linked one points to them.
+func (j *judge) withoutGuarded(found survey.Finding) survey.Finding {
+	owner := j.guard.rootOf(found.Path)
+	if owner == nil {
+		return found
+	}
+	readings := owner.readingsFor(found.Path, found.Snapshot.Mode)
+	guarded := map[model.CapabilityID]model.Action{}
+	for _, c := range owner.layout.Examine(found.Path, found.Snapshot, readings).Capabilities {
+		guarded[c.ID] = c.Action
+	}
+	found.Capabilities = slices.DeleteFunc(found.Capabilities, func(c model.Capability) bool {
+		action, isGuarded := guarded[c.ID]
+		return isGuarded && !c.Action.Stronger(action)
+	})
+	left := model.SetOf(model.IDs(found.Capabilities))
+	found.References = slices.DeleteFunc(found.References, func(ref handoff.Reference) bool {
+		return !left[ref.From] && guarded[ref.From] != ""
+	})
+	return found
+}
+
+func subset(some, all []model.CapabilityID) bool {
+	set := model.SetOf(all)
+	return !slices.ContainsFunc(some, func(id model.CapabilityID) bool { return !set[id] })
+}

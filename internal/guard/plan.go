@@ -1,0 +1,188 @@
+package guard
+
+import (
+	"cmp"
+	"time"
+)
+
+// facts are all that a step depends on. gather leaves at zero those that cost
+// something and cannot matter.
+type facts struct {
+	hurried bool
+	waited  starts
+
+	restUntil time.Time // a large file was hashed a moment ago, and has not been read now
+	unguarded bool      // no host reads the path any more, or another root answers for it
+	rootAway  bool      // the root is missing or not mounted
+	firstScan bool
+
+	blank      bool // nothing is there, or an empty file
+	settled    bool // it is what was last left in place, and that verdict stands
+	changed    bool // it is not what was last left in place
+	changedAt  time.Time
+	hasWriters bool // someone has it open for writing, or wrote while it was read
+	arrival    arrival
+
+	incomplete   bool // it does not parse to its end
+	swappable    bool // a later version could be quarantined, and this one put back
+	offends      bool // it deserves quarantine
+	showsOffence bool // by more than being unreadable so far
+	gitConfig    bool
+
+	untouchable    excuse // why nothing at the path may be touched
+	checkedOut     excuse // whether version control wrote it
+	checkoutBusy   bool
+	worktreeMoving bool
+	configLocked   bool
+
+	contestedAt  time.Time // the last swap, if the path is rewritten in a loop
+	obstacle     error     // why it cannot be taken out
+	recordsSpent bool      // the file has had its share of the ledger for now
+}
+
+// excuse is why a file that deserves quarantine stays in place. It is the item's note.
+type excuse string
+
+const (
+	observing     excuse = "left in place in observe mode"
+	paused        excuse = "left in place during a pause"
+	outside       excuse = "left in place, since it lies outside the watched directory"
+	cameWithGit   excuse = "it came with git"
+	awaitsGit     excuse = "it seems to have come with git"
+	lostApprovals excuse = "left in place; whether it was approved was lost with the database"
+	stillWaiting  excuse = "left in place earlier, and not reviewed since"
+)
+
+// action is what a step does.
+type action string
+
+const (
+	nothing     action = "nothing"
+	waitFor     action = "wait"
+	reviewReach action = "review reach" // see whether the root is still there to be watched
+	release     action = "release"      // stop guarding the path
+	vacate      action = "vacate"       // record that the file is gone or empty
+	adopt       action = "adopt"        // approve it as part of the baseline
+	leave       action = "leave"        // record it, and leave it in place
+	swap        action = "swap"         // put the last version back
+	strip       action = "strip"        // take out only the offending entries
+	expose      action = "expose"       // report that it could not be taken out
+)
+
+// step is what to do about a path.
+type step struct {
+	action      action
+	why         excuse // for leave, if the file offends
+	cause       error  // for expose
+	appointment        // for waitFor
+}
+
+// plan chooses the step. It does no I/O and reads no clock; plan_test.go is its specification.
+func plan(f facts, now time.Time) step {
+	switch {
+	case !f.restUntil.IsZero():
+		return waiting(hashingPace.lasting(now, f.restUntil.Sub(now)))
+	case f.unguarded && f.rootAway:
+		return step{action: nothing}
+	case f.unguarded:
+		return step{action: release}
+	case f.settled:
+		return step{action: nothing}
+	case f.blank:
+		return planBlank(f, now)
+	case f.arrival == asBaseline:
+		return step{action: adopt}
+	case f.arrival == asRecovered:
+		return planLeave(f, lostApprovals, now)
+	}
+	if next, ok := f.firstOf(now, f.waitsForWriter(now)...); ok {
+		return next
+	}
+	if f.offends {
+		return planOffence(f, now)
+	}
+	return planLeave(f, "", now)
+}
+
+// planBlank takes a missing or empty file for the middle of a save, for a while.
+func planBlank(f facts, now time.Time) step {
+	if !f.firstScan && (!f.hurried || f.hasWriters) {
+		if next, ok := f.firstOf(now, restOfSave); ok {
+			return next
+		}
+	}
+	if f.rootAway {
+		return step{action: reviewReach}
+	}
+	return step{action: vacate}
+}
+
+// waitsForWriter lists the waits of a version that could be only the first lines
+// of a write. Accepted, it is what a quarantine of the rest would put back.
+func (f facts) waitsForWriter(now time.Time) (waits []*wait) {
+	if !f.changed || f.showsOffence || now.Sub(f.changedAt) > justWritten {
+		return nil
+	}
+	if f.incomplete {
+		waits = append(waits, moreOfFile)
+	}
+	if f.hasWriters && (f.incomplete || (f.swappable && !f.offends)) {
+		waits = append(waits, writerToClose)
+	}
+	return waits
+}
+
+func planOffence(f facts, now time.Time) step {
+	if why := cmp.Or(f.untouchable, f.checkedOut); why != "" {
+		if why == cameWithGit && f.worktreeMoving {
+			if next, ok := f.firstOf(now, worktreeToMove); ok {
+				return next
+			}
+		}
+		return planLeave(f, why, now)
+	}
+	if f.checkoutBusy && f.hasWriters {
+		if next, ok := f.firstOf(now, checkoutToWrite); ok {
+			return next
+		}
+	}
+	return planQuarantine(f, now)
+}
+
+func planQuarantine(f facts, now time.Time) step {
+	switch pace := contestPace.from(f.contestedAt); {
+	case !f.hurried && pace.until.After(now):
+		return waiting(pace)
+	case f.obstacle != nil:
+		return step{action: expose, cause: f.obstacle}
+	case !f.gitConfig:
+		return step{action: swap}
+	}
+	if f.configLocked {
+		if next, ok := f.firstOf(now, configToUnlock); ok {
+			return next
+		}
+	}
+	return step{action: strip}
+}
+
+// planLeave paces the entries of a file that changes without end. Every version
+// is still judged, and the last one is always recorded.
+func planLeave(f facts, why excuse, now time.Time) step {
+	if f.changed && f.recordsSpent && !f.hurried {
+		return waiting(recordingPace.from(now))
+	}
+	return step{action: leave, why: why}
+}
+
+func waiting(a appointment) step { return step{action: waitFor, appointment: a} }
+
+// firstOf returns the first of the waits that is not over.
+func (f facts) firstOf(now time.Time, waits ...*wait) (step, bool) {
+	for _, w := range waits {
+		if a, ok := w.next(f.waited, now); ok {
+			return waiting(a), true
+		}
+	}
+	return step{}, false
+}

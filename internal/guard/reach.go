@@ -1,0 +1,187 @@
+package guard
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"runtime"
+	"sync/atomic"
+	"time"
+
+	"trustwatch/internal/model"
+	"trustwatch/internal/state"
+	"trustwatch/internal/sys/mailbox"
+	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/text/display"
+	"trustwatch/internal/watch"
+)
+
+// missedEventsShown is how long lost events stay in the status.
+const missedEventsShown = 10 * time.Minute
+
+// reach is what a root knows about how well it is watched.
+type reach struct {
+	changed mailbox.Signal
+	device  atomic.Uint64 // that the root was last seen on
+	missed  atomic.Pointer[missedEvents]
+	gaps    map[gapKey]bool // those that are in the ledger; it belongs to the root's goroutine
+}
+
+type missedEvents struct {
+	at  time.Time
+	why string
+}
+
+type gapKey struct {
+	code model.ProblemCode
+	path string
+}
+
+// away reports whether the root is missing, or is only the empty mount point
+// of the file system that it was on. Its files have not been deleted then.
+func (r *root) away() bool {
+	stat, err := safefs.Lstat(r.path)
+	if err != nil || !stat.Mode.IsDir() {
+		return true
+	}
+	if device := r.reach.device.Load(); device == 0 || device == stat.Device {
+		return false
+	}
+	entries, _ := safefs.ReadDir(r.path)
+	return len(entries) == 0
+}
+
+// noteDevice remembers which file system the root is on, while it is there.
+func (r *root) noteDevice() {
+	if stat, err := safefs.Lstat(r.path); err == nil && !r.away() {
+		r.reach.device.Store(stat.Device)
+	}
+}
+
+// blindSpots returns where a change would not be seen at all.
+func (r *root) blindSpots() []model.Problem {
+	if r.away() {
+		if r.linked {
+			return nil // a worktree's removal is ordinary work
+		}
+		return []model.Problem{{
+			Code: problemMissing, Path: r.path, Failing: true, Message: "it is missing or not mounted",
+			Fix: "it is watched again as soon as it is back; `trustwatch remove` forgets it",
+		}}
+	}
+	var problems []model.Problem
+	for dir, err := range r.tree.Reach().Blind {
+		// A host has the user's rights, so it reads nothing where the user cannot enter.
+		if !errors.Is(err, watch.ErrRootMissing) && (safefs.Enterable(dir) || dir == r.path) {
+			problems = append(problems, model.Problem{
+				Code: problemUnlisted, Path: dir, Failing: true, Message: "it cannot be listed: " + safefs.Cause(err),
+				Fix: "make it readable with `chmod u+rx`",
+			})
+		}
+	}
+	return problems
+}
+
+// slowSpots returns where a change is, or was, seen late.
+func (r *root) slowSpots(reach watch.Reach) []model.Problem {
+	var problems []model.Problem
+	add := func(code model.ProblemCode, message, fix string) {
+		problems = append(problems, model.Problem{Code: code, Path: r.path, Message: message, Fix: fix})
+	}
+	const checkFirst = "run `trustwatch check` before you open it, to be sure"
+	polled := fmt.Sprintf("%d of its %d directories are polled", reach.Polled, reach.Directories)
+	switch {
+	case reach.Limited && r.guard.options.Watcher.Budget > 0:
+		add(problemWatchLimit, "the watch budget is spent, so "+polled, "raise `watcher.budget` in the config")
+	case reach.Limited && runtime.GOOS == "linux":
+		add(problemWatchLimit, "the inotify limit is reached, so "+polled,
+			fmt.Sprintf("raise the sysctl fs.inotify.max_user_watches by at least %d", reach.Polled))
+	case reach.Limited:
+		add(problemWatchLimit, "the limit on open files is reached, so "+polled,
+			"watch fewer directories, or raise that limit")
+	case reach.Silent != "":
+		add(problemPolling, "its file system ("+reach.Silent+") may send no events, so it is polled", checkFirst)
+	case reach.Polled > len(reach.Blind) && r.isReady() && !r.isHome():
+		add(problemPolling, polled, checkFirst)
+	}
+	if missed := r.reach.missed.Load(); missed != nil && r.now().Sub(missed.at) < missedEventsShown {
+		add(problemMissedEvents, display.Ago(missed.at, r.now())+", "+missed.why+"; everything was looked at again", "")
+	}
+	return problems
+}
+
+// noteMissed records that events were lost. The tree is already walking again.
+func (r *root) noteMissed(why string) {
+	now := r.now()
+	last := r.reach.missed.Swap(&missedEvents{now, why})
+	if last == nil || last.why != why || now.Sub(last.at) > state.BurstGap {
+		r.recordGap(r.path, why, model.Record)
+	}
+	r.post(r.rehash)
+}
+
+func (r *root) noteReachChanged() {
+	r.reach.changed.Raise()
+	r.post(r.reviewReach)
+}
+
+func (r *root) recordGap(path, why string, action model.Action) {
+	gap := state.Gap(path, why)
+	gap.Action = action
+	gap.Workspace = r.workspaceOf(path)
+	r.guard.Record(gap)
+}
+
+// reviewReach mends the gaps that it can, and enters each other one in the ledger once.
+func (r *root) reviewReach() {
+	r.noteDevice()
+	if r.linked && r.away() {
+		r.guard.arrangeSoon()
+	}
+	reach := r.tree.Reach()
+	mended := map[string]bool{}
+	for dir, err := range reach.Blind {
+		if errors.Is(err, fs.ErrPermission) {
+			mended[dir] = r.regainAccess(dir)
+		}
+	}
+	current := map[gapKey]bool{}
+	for _, problem := range append(r.blindSpots(), r.slowSpots(reach)...) {
+		if mended[problem.Path] || problem.Code == problemMissedEvents {
+			continue
+		}
+		key := gapKey{problem.Code, problem.Path}
+		current[key] = true
+		switch {
+		case r.reach.gaps[key]:
+		case problem.Failing:
+			r.recordGap(problem.Path, problem.Message, model.Alert)
+		default:
+			r.recordGap(problem.Path, problem.Message, model.Record)
+		}
+	}
+	r.reach.gaps = current
+}
+
+// regainAccess undoes a chmod that hides a handoff directory from us but not
+// from its host, which opens files by name.
+func (r *root) regainAccess(path string) (regained bool) {
+	if _, isHandoff := r.layout.Descends(path); !isHandoff || !safefs.Enterable(path) || r.untouchable(path) != "" {
+		return false
+	}
+	dir, err := safefs.OpenDir(path)
+	if err != nil {
+		return false
+	}
+	defer dir.Close()
+	before, err := dir.Grant(".", 0o500)
+	if err != nil || before&0o500 == 0o500 {
+		return false
+	}
+	name := display.Line(filepath.Base(path))
+	why := fmt.Sprintf("%s was made unreadable (mode %#o), and was made readable again", name, before)
+	r.recordGap(path, why, model.Alert)
+	r.tree.Include(path, true)
+	return true
+}

@@ -1,0 +1,75 @@
+package guard
+
+import (
+	"path/filepath"
+	"reflect"
+	"slices"
+
+	"trustwatch/internal/handoff"
+	"trustwatch/internal/handoff/survey"
+	"trustwatch/internal/hashdb"
+)
+
+func referencesOf(record hashdb.File) []handoff.Reference {
+	var refs []handoff.Reference
+	for _, stored := range record.References {
+		refs = append(refs, handoff.Reference{
+			Path: stored.Path, As: stored.As, Dir: stored.Dir, Script: (*handoff.Script)(stored.Script),
+		})
+	}
+	return refs
+}
+
+func storedReference(ref handoff.Reference) hashdb.Reference {
+	return hashdb.Reference{Path: ref.Path, As: ref.As, Dir: ref.Dir, Script: (*hashdb.Script)(ref.Script)}
+}
+
+// followReferences has the targets of an accepted file guarded in their own
+// right. Any other target is only observed, and its change counts as the file's:
+// so does that of a link's target outside, where the link is all we can take away.
+func (r *root) followReferences(record *hashdb.File, a *assessment) (observes bool) {
+	var inForce, observed []handoff.Reference
+	var kept []hashdb.Reference
+	for _, ref := range a.References {
+		stored := storedReference(ref)
+		isSame := func(old hashdb.Reference) bool { return reflect.DeepEqual(old, stored) }
+		unreviewed := len(a.Waiting) > 0 && !slices.ContainsFunc(record.References, isSame)
+		linksOutside := a.Snapshot.IsLink() && !ref.Dir && !r.isHome() && !r.layout.Inside(ref.Path)
+		if unreviewed || linksOutside {
+			observed = append(observed, ref)
+			continue
+		}
+		inForce = append(inForce, ref)
+		kept = append(kept, stored)
+	}
+	if len(observed) > 0 {
+		observed = append(observed, a.onwardReferences()...)
+	}
+	record.References = kept
+	r.refer(survey.Owner{Path: a.Path}, inForce, observed)
+	return len(observed) > 0
+}
+
+// observeHeld has a quarantined version judged again when what it refers to changes.
+func (r *root) observeHeld(a *assessment) {
+	r.refer(survey.Owner{Path: a.Path, Held: true}, nil, slices.Concat(a.References, a.onwardReferences()))
+}
+
+func (r *root) stopObservingHeld(path string) {
+	r.refer(survey.Owner{Path: path, Held: true}, nil, nil)
+}
+
+// refer replaces an owner's references, and looks at what came or went with them.
+func (r *root) refer(owner survey.Owner, inForce, observed []handoff.Reference) {
+	for _, ref := range r.layout.SetReferences(owner, inForce, observed) {
+		r.tree.Include(filepath.Dir(ref.Path), false)
+		r.dirty.Add(ref.Path, true)
+		if !ref.Dir {
+			continue
+		}
+		r.tree.Include(ref.Path, true)
+		for f := range r.files.beneath([]string{ref.Path}) {
+			r.dirty.Add(f.path, false)
+		}
+	}
+}

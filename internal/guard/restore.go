@@ -1,0 +1,83 @@
+package guard
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"trustwatch/internal/api"
+	"trustwatch/internal/hashdb"
+	"trustwatch/internal/model"
+	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/text/display"
+)
+
+// Restore puts back an earlier accepted version. It returns after the commit.
+func (g *Guard) Restore(ctx context.Context, restore api.Restore) (outcome api.Outcome, err error) {
+	g.deciding.Lock()
+	defer g.deciding.Unlock()
+	g.CatchUp()
+	err = g.atFile(ctx, restore.Exact(), func(r *root, path string) error {
+		current, err := safefs.Read(path)
+		if err != nil {
+			return err
+		}
+		prefix := strings.ToLower(string(restore.SHA256))
+		version, err := earlierVersion(r.files.record(path).History, current.Version, prefix)
+		if err != nil {
+			return model.Refuse("%s %s", display.Path(path), err)
+		}
+		content, err := r.contentOf(r.fileAt(path), version)
+		if err != nil {
+			return model.Refuse("that version of %s cannot be put back: %s", display.Path(path), err)
+		}
+		outcome, err = r.writeAsUser(userWrite{event: model.EventRestore, path: path, current: current, content: content})
+		outcome.Note = "now at version " + version.Digest.Short()
+		return err
+	})
+	if err != nil {
+		return api.Outcome{}, err
+	}
+	return outcome, g.afterDecision(ctx)
+}
+
+// earlierVersion picks the newest version whose digest has the prefix, or
+// without one, the newest that is not in place.
+func earlierVersion(history []safefs.Version, current safefs.Version, prefix string) (safefs.Version, error) {
+	var found safefs.Version
+	for _, version := range slices.Backward(history) {
+		switch {
+		case prefix == "" && version.Digest != current.Digest:
+			return version, nil
+		case prefix == "" || !strings.HasPrefix(string(version.Digest), prefix):
+		case !found.Exists():
+			found = version
+		case found.Digest != version.Digest:
+			return found, fmt.Errorf("has several versions that start with %s; type more of the hash", prefix)
+		}
+	}
+	switch {
+	case found.Exists():
+		return found, nil
+	case prefix == "":
+		return found, errors.New("has no earlier accepted version; a quarantined one comes back with `trustwatch allow`")
+	}
+	return found, fmt.Errorf("has no accepted version that starts with `%s`; `trustwatch log --path` shows its hashes",
+		display.Line(prefix))
+}
+
+// Versions returns the accepted versions of a path, oldest first.
+func (g *Guard) Versions(ctx context.Context, path string) ([]model.Content, error) {
+	var record hashdb.File
+	err := g.atFile(ctx, path, func(r *root, resolved string) error {
+		record = r.files.record(resolved)
+		return nil
+	})
+	records, versions := g.Current(), []model.Content{}
+	for _, version := range record.History {
+		versions = append(versions, records.Describe(record.Path, version))
+	}
+	return versions, err
+}

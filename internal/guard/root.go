@@ -1,0 +1,148 @@
+package guard
+
+import (
+	"context"
+	"reflect"
+	"sync"
+	"time"
+
+	"trustwatch/internal/guard/quarantine"
+	"trustwatch/internal/handoff"
+	"trustwatch/internal/handoff/survey"
+	"trustwatch/internal/hashdb"
+	"trustwatch/internal/state"
+	"trustwatch/internal/sys/mailbox"
+	"trustwatch/internal/watch"
+)
+
+// root guards one watched directory, with all the repositories in it.
+type root struct {
+	guard  *Guard
+	key    hashdb.FileKey
+	path   string
+	linked bool // watched only as a linked worktree
+	layout *survey.Layout
+	tree   *watch.Tree
+	reach  reach
+
+	dirty   *watch.Dirty
+	calls   *mailbox.Mailbox[func()]
+	decided mailbox.Broadcast // a verdict no longer waits
+
+	ctx        context.Context
+	cancel     context.CancelFunc
+	goroutines sync.WaitGroup
+	ready      chan struct{} // closed after the first scan
+
+	// The rest belongs to the root's goroutine.
+	judge     judge
+	repos     *repositories
+	files     *fileTable
+	inert     map[string]*inertFile
+	timetable timetable
+	firstScan *firstScan // nil once it is complete
+}
+
+func newRoot(g *Guard, key hashdb.FileKey, settings *Settings) *root {
+	known := g.Root(key)
+	r := &root{
+		guard:     g,
+		key:       key,
+		path:      key.Path,
+		linked:    known.LinkedFrom != "" && !known.Added,
+		reach:     reach{changed: mailbox.NewSignal()},
+		dirty:     watch.NewDirty(),
+		calls:     mailbox.New[func()](),
+		ready:     make(chan struct{}),
+		files:     newFileTable(),
+		inert:     map[string]*inertFile{},
+		timetable: newTimetable(),
+	}
+	r.ctx, r.cancel = context.WithCancel(context.Background())
+	site := survey.Site{
+		Catalogue: settings.Catalogue, Root: r.path, Home: g.home, Watched: g.watched, Also: isOurConcern,
+	}
+	if r.isHome() {
+		site.Realm = handoff.Home
+	}
+	r.layout = survey.NewLayout(site)
+	r.repos = newRepositories(r.layout)
+	r.judge = judge{guard: g, layout: r.layout, policy: settings.Policy, repos: r.repos}
+	r.tree = g.hub.Watch(r.path, r.layout, r.dirty, watch.Events{
+		Missed:       r.noteMissed,
+		ReachChanged: r.noteReachChanged,
+		HandoffDir:   func(dir string, present bool) { g.handoffDirs.Tell(handoffDirChange{dir, present}) },
+		Polled:       func() { r.post(func() { r.queueChanged([]string{"/"}) }) },
+	})
+	r.noteDevice()
+	r.firstScan = r.newFirstScan()
+	return r
+}
+
+// isOurConcern names the files that matter although no host runs them.
+func isOurConcern(path string) bool {
+	_, isInert := quarantine.OriginalOf(path)
+	return isInert || isWorktreePointer(path)
+}
+
+func (r *root) isHome() bool { return r.key.Owner == hashdb.HomeOwner }
+
+func (r *root) now() time.Time { return r.guard.now() }
+
+func (r *root) judgesBy(settings *Settings) bool {
+	return r.layout.Catalogue == settings.Catalogue && reflect.DeepEqual(r.judge.policy, settings.Policy)
+}
+
+func (r *root) isReady() bool {
+	select {
+	case <-r.ready:
+		return true
+	default:
+		return false
+	}
+}
+
+func (r *root) awaitReady(ctx context.Context) error { return r.await(ctx, r.ready) }
+
+// await returns once something has happened, or it is too late.
+func (r *root) await(ctx context.Context, happened <-chan struct{}) error {
+	select {
+	case <-happened:
+		return nil
+	case <-r.ctx.Done():
+		return state.ErrStopped
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (r *root) start() {
+	for _, known := range r.guard.FilesOf(r.key) {
+		if record := known.Record(); known.IsStored() {
+			r.fileAt(record.Path).unchecked = true
+			r.refer(survey.Owner{Path: record.Path}, referencesOf(record), nil)
+		}
+	}
+	if r.isHome() {
+		r.refer(survey.Owner{}, r.layout.Relocated(r.guard.options.ConfigFile), nil)
+	}
+	for _, item := range r.guard.itemsOf(r.key) {
+		r.fileAt(item.Exact())
+		r.timetable.queue(job{refreshHeld, item.Exact()})
+	}
+	r.goroutines.Go(r.run)
+	r.goroutines.Go(r.scan)
+}
+
+// stop finishes the swaps under way.
+func (r *root) stop() {
+	ctx, cancel := context.WithTimeout(context.Background(), stopPatience)
+	defer cancel()
+	_ = r.finishSwaps(ctx)
+	r.cancel()
+	r.tree.Close()
+	r.goroutines.Wait()
+	for path := range r.files.byPath {
+		r.guard.ClearProblem(problemContested, path)
+	}
+}

@@ -1,0 +1,98 @@
+package guard
+
+import (
+	"cmp"
+	"time"
+
+	"trustwatch/internal/state"
+)
+
+// wait is one reason to put a job off. Every wait of the guard is in this file.
+type wait struct {
+	reason string
+	limit  time.Duration
+
+	// undecided marks a wait for someone else to finish. The path is looked at
+	// again and again until the limit, and a check sits the wait out, whereas it
+	// brings any other forward.
+	undecided bool
+}
+
+func (w *wait) String() string { return w.reason }
+
+func forSomeone(reason string, limit time.Duration) *wait {
+	return &wait{reason: reason, limit: limit, undecided: true}
+}
+
+func forTime(reason string, limit time.Duration) *wait { return &wait{reason: reason, limit: limit} }
+
+// A verdict waits for these.
+var (
+	moreOfFile      = forSomeone("the rest of a file that does not parse", 100*time.Millisecond)
+	writerToClose   = forSomeone("a writer who has shown nothing new so far", 2*time.Second)
+	checkoutToWrite = forSomeone("version control to finish writing the file", 250*time.Millisecond)
+	worktreeToMove  = forSomeone("git to mend the pointers of a worktree", 250*time.Millisecond)
+	configToUnlock  = forSomeone("git to give up its config.lock", 250*time.Millisecond)
+	displacedWriter = forSomeone("the writer of a displaced file, so that one write is one item", 250*time.Millisecond)
+	otherWriter     = forSomeone("whoever got in the way of a decision", 5*time.Millisecond)
+)
+
+// These keep a pace, or look again where no event would tell.
+var (
+	restOfSave      = forTime("a deleted or emptied file to be written again", 2*time.Second)
+	checkoutToEnd   = forTime("version control to list a file that stays provisionally", 5*time.Second)
+	hashingPace     = forTime("other files' turn, between two hashings of a large one", time.Minute)
+	recordingPace   = forTime("the ledger's pace for a file that changes without end", 500*time.Millisecond)
+	contestPace     = forTime("the pace of swaps at a contested path", 20*time.Millisecond)
+	contestToEnd    = forTime("a contested path to fall quiet", 2*time.Second)
+	exposedRetry    = forTime("another try at a file that could not be taken out", time.Second)
+	inertToClose    = forTime("the last writer of an inert file, whose close gives no event", 250*time.Millisecond)
+	commitRetry     = forTime("the state folder to take an inert file", state.CommitRetry)
+	heldToBeStored  = forTime("a quarantined version to reach the store", 250*time.Millisecond)
+	worktreePointer = forTime("git to write the pointer back from a new worktree", 250*time.Millisecond)
+)
+
+// How long something counts as recent.
+const (
+	justWritten = 2 * time.Second // a file may be only part of one change
+	staleLock   = 2 * time.Second // an older config.lock is a placeholder, or left over
+	repeatQuiet = time.Minute     // the same content, written again, is no news
+)
+
+// How long a caller waits for verdicts. A path that is rewritten in a loop is never done.
+const (
+	callerPatience = 4 * time.Second
+	stopPatience   = 3 * time.Second
+)
+
+// starts says when each of a job's waits began. It is never changed in place.
+type starts map[*wait]time.Time
+
+// from returns the appointment for a wait that begins at a time and runs to its limit.
+func (w *wait) from(start time.Time) appointment { return w.lasting(start, w.limit) }
+
+// lasting is from for a wait that may be shorter than its limit.
+func (w *wait) lasting(start time.Time, length time.Duration) appointment {
+	return appointment{wait: w, until: start.Add(min(length, w.limit))}
+}
+
+// next returns the next appointment of a wait that may have begun earlier, unless it is over.
+func (w *wait) next(began starts, now time.Time) (a appointment, waiting bool) {
+	start := cmp.Or(began[w], now)
+	waited := now.Sub(start)
+	if waited >= w.limit {
+		return appointment{}, false
+	}
+	a = w.from(start)
+	a.began = starts{w: start}
+	if w.undecided {
+		a.until = now.Add(time.Millisecond + waited/4)
+		// Or a writer could go from one wait to another and back for ever.
+		for other, since := range began {
+			if other.undecided {
+				a.began[other] = since
+			}
+		}
+	}
+	return a, true
+}

@@ -1,0 +1,89 @@
+package state
+
+import (
+	"reflect"
+	"sync"
+	"sync/atomic"
+
+	"trustwatch/internal/hashdb"
+)
+
+// File is the record of one guarded path. Only a Tx can change it.
+type File struct{ record atomic.Pointer[hashdb.File] }
+
+func newFile(record hashdb.File) *File {
+	f := &File{}
+	f.record.Store(&record)
+	return f
+}
+
+// Record returns what is known now. Its slices must not be changed.
+func (f *File) Record() hashdb.File { return *f.record.Load() }
+
+// IsStored reports whether the file has ever had content.
+func (f *File) IsStored() bool { return !f.record.Load().Time.IsZero() }
+
+type files struct {
+	mu    sync.Mutex
+	known map[hashdb.FileKey]*File
+}
+
+func newFiles(stored []hashdb.File) *files {
+	t := &files{known: make(map[hashdb.FileKey]*File, len(stored))}
+	for _, record := range stored {
+		t.known[record.FileKey] = newFile(record)
+	}
+	return t
+}
+
+// File returns the record of a path, which is empty at first.
+func (s *State) File(key hashdb.FileKey) *File {
+	s.files.mu.Lock()
+	defer s.files.mu.Unlock()
+	f := s.files.known[key]
+	if f == nil {
+		f = newFile(hashdb.File{FileKey: key})
+		s.files.known[key] = f
+	}
+	return f
+}
+
+// FilesOf returns the records that belong to a root.
+func (s *State) FilesOf(root hashdb.FileKey) []*File {
+	s.files.mu.Lock()
+	defer s.files.mu.Unlock()
+	var owned []*File
+	for key, f := range s.files.known {
+		if Owns(root, key) {
+			owned = append(owned, f)
+		}
+	}
+	return owned
+}
+
+// ChangeFile changes a record. The change must replace a slice, not write to it.
+func (tx *Tx) ChangeFile(f *File, change func(*hashdb.File)) {
+	before := f.Record()
+	after := before
+	change(&after)
+	if reflect.DeepEqual(before, after) {
+		return
+	}
+	// Sandboxes make and remove empty placeholders all day, which is not worth a commit.
+	if !before.Placed.Blank() || !after.Placed.Blank() {
+		after.Time = tx.state.now()
+		tx.batch.Files = append(tx.batch.Files, hashdb.Put[hashdb.File]{Record: after})
+	}
+	f.record.Store(&after)
+}
+
+// RemoveFile forgets a record.
+func (tx *Tx) RemoveFile(f *File) {
+	record := f.Record()
+	tx.state.files.mu.Lock()
+	defer tx.state.files.mu.Unlock()
+	delete(tx.state.files.known, record.FileKey)
+	if f.IsStored() {
+		tx.batch.Files = append(tx.batch.Files, hashdb.Put[hashdb.File]{Record: record, Remove: true})
+	}
+}
