@@ -64,6 +64,12 @@ type File struct {
 	Watched func(path string) bool
 }
 
+// with returns another version of the file.
+func (f File) with(data []byte) File {
+	f.Data, f.Size, f.Digest, f.Unreadable = data, int64(len(data)), "", ""
+	return f
+}
+
 // Script describes the automatic command that executes a script.
 type Script struct {
 	Host    string       `json:"host"`
@@ -96,6 +102,10 @@ type Analysis struct {
 	// Incomplete is set when the content does not parse to its end, as when its
 	// writer has not finished.
 	Incomplete bool
+
+	// Mixed is set when commands stand among ordinary content, in a format
+	// whose entries Strip can take out one by one.
+	Mixed bool
 
 	// Strippable is set for git config, which is never rolled back whole.
 	Strippable bool

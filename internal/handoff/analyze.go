@@ -32,6 +32,8 @@ type examination struct {
 	sources   map[model.CapabilityID][]*tree.Node
 	position  map[model.CapabilityID]int // in result.Capabilities
 	work      int
+
+	editAs document.Format // set if the file's entries can be edited in this format
 }
 
 // Analyze returns what one version of a file makes hosts do.
@@ -49,7 +51,8 @@ func (c *Catalogue) examine(f File) *examination {
 		sum := sha256.Sum256(x.Data)
 		x.Digest = hex.EncodeToString(sum[:])
 	}
-	if x.Size = max(x.Size, int64(len(x.Data))); x.Size > MaxFileSize {
+	x.Size = max(x.Size, int64(len(x.Data)))
+	if x.Size > MaxFileSize {
 		x.Data = nil
 	}
 	switch {
@@ -92,6 +95,10 @@ func (x *examination) examineAt(l *location) {
 		x.opaque(reason, e.Host, weaker(action, e.strongest(x.Realm)), e.Volatile)
 	}
 	x.result.Strippable = x.result.Strippable || (format == document.GitConfig && x.Mode.IsRegular())
+	if x.editAs == "" && format.Editable() && x.Mode.IsRegular() && x.Data != nil {
+		x.editAs = format
+	}
+	x.result.Mixed = x.result.Strippable || x.editAs != ""
 	if !x.isLink() || format != document.Program {
 		obstacle := x.obstacle(format.Whole())
 		if obstacle != "" {
@@ -177,7 +184,8 @@ func (x *examination) add(c model.Capability) {
 }
 
 func (x *examination) refer(ref Reference) {
-	if top, _, _ := strings.Cut(strings.TrimPrefix(ref.Path, "/"), "/"); top == "proc" || top == "sys" || ref.Path == "/dev/null" {
+	top, _, _ := strings.Cut(strings.TrimPrefix(ref.Path, "/"), "/")
+	if top == "proc" || top == "sys" || ref.Path == "/dev/null" {
 		return // not files that anyone writes
 	}
 	x.result.References = append(x.result.References, ref)

@@ -1,128 +1,176 @@
 package handoff
 
 import (
-	"bytes"
-	"errors"
 	"slices"
 	"strings"
+	"unicode"
 
-	"trustwatch/internal/format/gitconfig"
+	"trustwatch/internal/format/edit"
 	"trustwatch/internal/format/tree"
-	"trustwatch/internal/handoff/document"
 	"trustwatch/internal/model"
-	"trustwatch/internal/text/lazy"
 )
 
-// setting is one entry of a git config, wherever it stands.
-type setting struct{ name, value string }
-
-func settingOf(entry gitconfig.Entry) setting { return setting{entry.Name, document.GitValue(entry)} }
-
-// settings returns the entries of a git config that the capabilities come from.
-func (x *examination) settings(ids []model.CapabilityID) map[setting]bool {
-	found := map[setting]bool{}
-	for _, id := range ids {
-		for _, source := range x.sources[id] {
-			source.Walk(func(n *tree.Node) {
-				if n.IsScalar() {
-					found[setting{strings.Join(n.Keys(), "."), n.Text}] = true
-				}
-			})
-		}
-	}
-	return found
-}
-
-func (f File) with(data []byte) File {
-	f.Data, f.Size, f.Digest, f.Unreadable = data, int64(len(data)), "", ""
-	return f
-}
-
-// Strip returns a git config without the entries that give the offending
+// Strip returns a Mixed file without the entries that give the offending
 // capabilities. A value that one of them replaced comes back from previous,
 // the version last left in place. Every other byte stays.
+//
+// It returns nil when in doubt, and an empty slice if there is no previous
+// version and nothing of substance would be left.
 func (c *Catalogue) Strip(f File, offending []model.CapabilityID, previous []byte) []byte {
 	x := c.examine(f)
-	data := x.Data
-	if slices.ContainsFunc(x.result.Capabilities, func(c model.Capability) bool {
-		return c.Rule == unreadableRule.ID && slices.Contains(offending, c.ID)
-	}) {
-		var ok bool
-		if data, ok = withoutBadLines(data); !ok || x.exhausted() {
-			return previous
-		}
-		// The syntax error hid whatever came after it.
-		x = c.examine(f.with(data))
-		offending = slices.Concat(offending, x.newSince(c.examine(f.with(previous))))
+	if x.result.Strippable {
+		return c.stripGitConfig(x, offending, previous)
 	}
-	unwanted := x.settings(offending)
-	config, _ := gitconfig.Parse(data) // with an error that is accepted, the entries before it
-	stripped := map[string]bool{}
-	config.Unset(func(entry gitconfig.Entry) bool {
-		stripped[entry.Name] = stripped[entry.Name] || unwanted[settingOf(entry)]
-		return unwanted[settingOf(entry)]
+	r, saved, err := c.revise(x)
+	if err != nil {
+		return nil
+	}
+	before, err := r.open(previous)
+	if err != nil {
+		return nil
+	}
+	stripped, err := r.strip(saved, before, offending)
+	switch {
+	case err != nil:
+		return nil
+	case len(previous) == 0 && isBoilerplate(stripped.doc.Root):
+		return []byte{}
+	case len(stripped.doc.Text) == 0 && len(previous) > 0 && before.doc.Text != "":
+		return []byte(saved.doc.Newline()) // the file stays, and an empty result would say otherwise
+	case differOnlyInSpace(stripped.doc, before.doc):
+		return previous
+	}
+	return stripped.doc.Bytes()
+}
+
+func (r *revision) strip(saved, before version, offending []model.CapabilityID) (version, error) {
+	units, err := saved.units(offending...)
+	if err != nil || len(units) == 0 {
+		return version{}, errInDoubt
+	}
+	s := stripping{pairing: newPairing(saved.doc.Root, before.doc.Root, always), units: units}
+	s.refused, _ = before.units(offending...) // one that is missed fails the check below
+	changes, _ := s.plan(saved.doc.Root)
+	stripped, err := r.revised(saved, before, changes...)
+	if err != nil {
+		return version{}, err
+	}
+	unwanted := func(v version) []model.CapabilityID { return append(v.given(offending), v.novel(saved, before)...) }
+	if left := unwanted(stripped); len(left) > 0 && before.doc.Root != nil {
+		stripped, err = r.revertCauses(stripped, before, left)
+	}
+	if err != nil || len(unwanted(stripped)) > 0 {
+		return version{}, errInDoubt
+	}
+	return stripped, nil
+}
+
+// revertCauses takes back the changes that make new capabilities of entries which are themselves as before.
+func (r *revision) revertCauses(v, before version, ids []model.CapabilityID) (version, error) {
+	p := newPairing(v.doc.Root, before.doc.Root, always)
+	var causes []change
+	for _, d := range p.differences(v.doc.Root, before.doc.Root) {
+		if c := p.changeOf(d.ours, d.theirs); r.costs(v, before, c, ids) {
+			causes = append(causes, c)
+		}
+	}
+	return r.revised(v, before, causes...)
+}
+
+// stripping plans what goes from a save and what comes back from the version before.
+type stripping struct {
+	*pairing
+	units   entries // of the save
+	refused entries // of the version before, which offend as well
+}
+
+// requiredKeys must be at the top of their files, if only with an empty list.
+var requiredKeys = []string{"repos"}
+
+// plan returns the changes at and below n, or else that all of n goes.
+func (s stripping) plan(n *tree.Node) (changes []change, goes bool) {
+	held := s.units.inside(n)
+	if len(held) == 0 {
+		return nil, false
+	}
+	was := s.match(n)
+	if slices.Contains(held, n) {
+		switch {
+		case was == nil || s.refused.touch(was):
+			return nil, true
+		case sameValue(n, was):
+			return nil, false
+		}
+		return []change{s.changeOf(n, was)}, false
+	}
+	var gone, left entries
+	for _, child := range n.Children {
+		below, childGoes := s.plan(child)
+		changes = append(changes, below...)
+		if childGoes {
+			gone = append(gone, child)
+			changes = append(changes, change{old: child, held: held.inside(child)})
+		} else {
+			left = append(left, child)
+		}
+	}
+	switch {
+	case n.Parent == nil, len(left) > 0 && !onlyDescribe(left, gone):
+	case was == nil && n.Parent.Parent == nil && slices.Contains(requiredKeys, n.Key):
+	case was == nil:
+		return nil, true
+	case was.Kind != n.Kind:
+		return []change{s.changeOf(n, was)}, false
+	}
+	return changes, false
+}
+
+// onlyDescribe reports whether what is left of a list's item only says what the
+// rest was for: its name, or the matcher of a list of hooks.
+func onlyDescribe(left, gone entries) bool {
+	item := left[0].Parent
+	if !isRecord(item) || len(gone) == 0 {
+		return false
+	}
+	heldRecords := slices.ContainsFunc(gone, func(n *tree.Node) bool {
+		return slices.ContainsFunc(n.Elements(), isRecord)
 	})
-	before, _ := gitconfig.Parse(previous)
-	for _, entry := range before.Entries {
-		if stripped[entry.Name] && !unwanted[settingOf(entry)] && !holds(config, entry) {
-			_ = config.Add(entry) // if it cannot be added, the key stays unset
-		}
-	}
-	return config.Bytes()
+	return !slices.ContainsFunc(left, func(n *tree.Node) bool {
+		return !n.IsScalar() || !heldRecords && n != labelOf(item)
+	})
 }
 
-// newSince returns the capabilities that call for quarantine and that an earlier version lacks.
-func (x *examination) newSince(earlier *examination) []model.CapabilityID {
-	var ids []model.CapabilityID
-	for _, c := range x.result.Capabilities {
-		if _, had := earlier.position[c.ID]; !had && c.Action == model.Quarantine {
-			ids = append(ids, c.ID)
-		}
+// isRecord reports whether n is an object in a list.
+func isRecord(n *tree.Node) bool { return n.IsObject() && n.Parent.IsList() }
+
+// boilerplateKeys say what kind of file it is, and nothing about the project.
+var boilerplateKeys = []string{"version", "$schema"}
+
+// isBoilerplate reports whether a value holds nothing that anyone would miss.
+func isBoilerplate(n *tree.Node) bool {
+	switch {
+	case n == nil:
+		return true
+	case n.IsScalar():
+		return n.Parent != nil && n.Parent.Parent == nil && slices.Contains(boilerplateKeys, n.Key)
 	}
-	return ids
+	return !slices.ContainsFunc(n.Children, func(child *tree.Node) bool { return !isBoilerplate(child) })
 }
 
-// maxBadLines is how many syntax errors a config may have and still be mended.
-const maxBadLines = 20
-
-func withoutBadLines(data []byte) (mended []byte, ok bool) {
-	lines := bytes.SplitAfter(data, []byte("\n"))
-	for range maxBadLines {
-		mended = bytes.Join(lines, nil)
-		_, err := gitconfig.Parse(mended)
-		syntax, bad := errors.AsType[*gitconfig.SyntaxError](err)
-		if !bad || len(lines) == 0 {
-			return mended, err == nil && len(bytes.TrimSpace(mended)) > 0
-		}
-		at := min(max(syntax.Line, 1), len(lines))
-		lines = slices.Delete(lines, at-1, at)
+// differOnlyInSpace reports whether all that sets a apart from b is what adding
+// and removing an entry leaves behind: spaces, line breaks and commas.
+func differOnlyInSpace(a, b *edit.Document) bool {
+	squeeze := func(text string) string {
+		return strings.Map(func(r rune) rune {
+			if r == ',' || unicode.IsSpace(r) {
+				return -1
+			}
+			return r
+		}, text)
 	}
-	return nil, false
-}
-
-func holds(config *gitconfig.File, wanted gitconfig.Entry) bool {
-	return slices.ContainsFunc(config.Entries, func(entry gitconfig.Entry) bool { return settingOf(entry) == settingOf(wanted) })
-}
-
-// listKey matches the keys of which git uses every value, not only the last.
-var listKey = lazy.Regexp(`^(include(if)?|safe)\.|\.(helper|insteadof|pushinsteadof|url|pushurl|event|extraheader|gitproxy|curloptresolve|recentobjectshook)$`)
-
-// Graft returns a git config with the entries of from that give the
-// capabilities. It returns onto unchanged if git could not read that.
-func (c *Catalogue) Graft(onto []byte, from File, ids []model.CapabilityID) []byte {
-	wanted := c.examine(from).settings(ids)
-	source, _ := gitconfig.Parse(from.Data)
-	config, _ := gitconfig.Parse(onto)
-	for _, entry := range source.Entries {
-		if !wanted[settingOf(entry)] {
-			continue
-		}
-		// Both fail, and change nothing, only when config has a syntax error.
-		if !listKey().MatchString(entry.Name) {
-			_ = config.Set(entry)
-		} else if !holds(config, entry) {
-			_ = config.Add(entry)
-		}
+	showsLayout := !b.Root.Empty() && strings.Contains(b.Text, "\n")
+	if a.Encoding != b.Encoding || showsLayout && !a.Root.Empty() && a.Layout() != b.Layout() {
+		return false
 	}
-	return config.Bytes()
+	return squeeze(a.Text) == squeeze(b.Text) && edit.Outline(a.Root) == edit.Outline(b.Root)
 }

@@ -48,7 +48,8 @@ func unquote(text string) string {
 }
 
 var (
-	dotenvKey     = lazy.Regexp(`(?m)^[\s\p{Zs}\x{FEFF}]*?(?:export[ \t]+)?['"]?([\w.%-]+)['"]?(?:\s*=|:[ \t]|[ \t]+(?:DEFAULT|OVERRIDE)=)[ \t]*`)
+	dotenvKey = lazy.Regexp(`(?m)^[\s\p{Zs}\x{FEFF}]*?(?:export[ \t]+)?['"]?([\w.%-]+)['"]?` +
+		`(?:\s*=|:[ \t]|[ \t]+(?:DEFAULT|OVERRIDE)=)[ \t]*`)
 	dotenvComment = lazy.Regexp(`(^|\s)#.*`)
 )
 
@@ -68,13 +69,20 @@ func readDotenv(text string) *tree.Node {
 	return object
 }
 
-func dotenvValue(text string) string {
-	end := 0
-	if text != "" && strings.Contains("\"'`", text[:1]) {
-		if end = endOfString(text[:min(len(text), maxQuotedValue)], 0); end < 2 || text[end-1] != text[0] {
-			end = 0
-		}
+// quotedLength returns the length of the quoted string that starts text, or 0.
+func quotedLength(text string) int {
+	if text == "" || !strings.Contains("\"'`", text[:1]) {
+		return 0
 	}
+	end := endOfString(text[:min(len(text), maxQuotedValue)], 0)
+	if end < 2 || text[end-1] != text[0] {
+		return 0
+	}
+	return end
+}
+
+func dotenvValue(text string) string {
+	end := quotedLength(text)
 	rest, _, _ := strings.Cut(text[end:], "\n")
 	return unquote(text[:end] + dotenvComment().ReplaceAllString(rest, ""))
 }
@@ -116,6 +124,11 @@ func readINI(text string) *tree.Node {
 	return s.root
 }
 
+func isContinued(line string) bool {
+	backslashes := len(line) - len(strings.TrimRight(line, `\`))
+	return backslashes%2 == 1
+}
+
 // joinContinued joins each line that ends in a backslash to the next, and keeps
 // the numbers of the lines after them. A comment is never continued.
 func joinContinued(text, glue string) string {
@@ -126,7 +139,7 @@ func joinContinued(text, glue string) string {
 			line = strings.TrimLeft(line, " \t\f")
 		}
 		comment := owed == 0 && strings.IndexAny(strings.TrimSpace(line), "#;!") == 0
-		if backslashes := len(line) - len(strings.TrimRight(line, `\`)); backslashes%2 == 1 && !comment {
+		if isContinued(line) && !comment {
 			joined.WriteString(line[:len(line)-1] + glue)
 			owed++
 			continue
