@@ -153,7 +153,8 @@ func TestGitLockOfAnotherCommandExcusesNothing(t *testing.T) {
 	withEachGit(t, func(t *testing.T, bin string) {
 		for name, script := range map[string]string{
 			"commit": `echo more >> other; GIT_EDITOR='` + wait + `' git commit -a 3<&0`,
-			"add":    `echo 'other filter=f' > .gitattributes; echo >> other; git -c filter.f.clean='` + wait + `' add other 3<&0`,
+			"add": `echo 'other filter=f' > .gitattributes; echo >> other
+				git -c filter.f.clean='` + wait + `' add other 3<&0`,
 			// Status hashes a file under its lock when it looks for renames.
 			"status": `echo 'moved filter=f' > .gitattributes; mv other moved; git add -N moved
 				git -c filter.f.clean='test -e .git/index.lock && ` + wait + `; cat' status 3<&0`,

@@ -26,7 +26,8 @@ func FuzzIndex(f *testing.F) {
 	w.write("dir/a", "a")
 	w.write("dir/ab", "b")
 	w.commit()
-	for _, change := range [][]string{{"--index-version=2"}, {"--index-version=4"}, {"--split-index"}, {"--force-remove", "seed"}} {
+	changes := [][]string{{"--index-version=2"}, {"--index-version=4"}, {"--split-index"}, {"--force-remove", "seed"}}
+	for _, change := range changes {
 		w.git(append([]string{"-c", "splitIndex.maxPercentChange=100", "update-index"}, change...)...)
 		index := w.read(".git/index")
 		f.Add(index[:len(index)-sha1.Size])
