@@ -115,7 +115,7 @@ func (v version) units(ids ...model.CapabilityID) (found entries, err error) {
 			err = errInDoubt
 		}
 		for _, source := range v.sources[id] {
-			written := v.written(source)
+			written := v.written(v.outermost(source))
 			if len(written) == 0 || slices.ContainsFunc(written, v.isAmbiguous) {
 				err = errInDoubt
 				continue
@@ -129,6 +129,17 @@ func (v version) units(ids ...model.CapabilityID) (found entries, err error) {
 		}
 	}
 	return found, err
+}
+
+// outermost returns the widest value around source that is a capability too.
+// Taking only source out of it would make that a new one.
+func (v version) outermost(source *tree.Node) *tree.Node {
+	for above := source; above.Parent != nil; above = above.Parent {
+		if _, taken := v.taken[above]; taken {
+			source = above
+		}
+	}
+	return source
 }
 
 // written returns the entries that a value of the analysis is made of.

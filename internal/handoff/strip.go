@@ -35,10 +35,10 @@ func (c *Catalogue) Strip(f File, offending []model.CapabilityID, previous []byt
 		return nil
 	case len(previous) == 0 && isBoilerplate(stripped.doc.Root):
 		return []byte{}
-	case len(stripped.doc.Text) == 0 && len(previous) > 0 && before.doc.Text != "":
-		return []byte(saved.doc.Newline()) // the file stays, and an empty result would say otherwise
 	case differOnlyInSpace(stripped.doc, before.doc):
 		return previous
+	case len(stripped.doc.Bytes()) == 0:
+		return []byte(saved.doc.Newline()) // the file stays, and an empty result would say otherwise
 	}
 	return stripped.doc.Bytes()
 }
@@ -68,8 +68,15 @@ func (r *revision) strip(saved, before version, offending []model.CapabilityID) 
 // revertCauses takes back the changes that make new capabilities of entries which are themselves as before.
 func (r *revision) revertCauses(v, before version, ids []model.CapabilityID) (version, error) {
 	p := newPairing(v.doc.Root, before.doc.Root, always)
+	units, err := v.units(ids...)
+	if err != nil {
+		return version{}, err
+	}
 	var causes []change
 	for _, d := range p.differences(v.doc.Root, before.doc.Root) {
+		if d.ours != nil && len(units.inside(d.ours)) > 0 {
+			continue // not a cause elsewhere, and it may hold much that is harmless
+		}
 		if c := p.changeOf(d.ours, d.theirs); r.costs(v, before, c, ids) {
 			causes = append(causes, c)
 		}
@@ -103,19 +110,18 @@ func (s stripping) plan(n *tree.Node) (changes []change, goes bool) {
 		}
 		return []change{s.changeOf(n, was)}, false
 	}
-	var gone, left entries
+	var left entries
 	for _, child := range n.Children {
 		below, childGoes := s.plan(child)
 		changes = append(changes, below...)
 		if childGoes {
-			gone = append(gone, child)
 			changes = append(changes, change{old: child, held: held.inside(child)})
 		} else {
 			left = append(left, child)
 		}
 	}
 	switch {
-	case n.Parent == nil, len(left) > 0 && !onlyDescribe(left, gone):
+	case n.Parent == nil, len(left) > 0 && !onlyDescribe(left, held):
 	case was == nil && n.Parent.Parent == nil && slices.Contains(requiredKeys, n.Key):
 	case was == nil:
 		return nil, true
@@ -127,16 +133,17 @@ func (s stripping) plan(n *tree.Node) (changes []change, goes bool) {
 
 // onlyDescribe reports whether what is left of a list's item only says what the
 // rest was for: its name, or the matcher of a list of hooks.
-func onlyDescribe(left, gone entries) bool {
+func onlyDescribe(left, held entries) bool {
 	item := left[0].Parent
-	if !isRecord(item) || len(gone) == 0 {
+	if !isRecord(item) || slices.ContainsFunc(left, held.touch) {
 		return false
 	}
-	heldRecords := slices.ContainsFunc(gone, func(n *tree.Node) bool {
-		return slices.ContainsFunc(n.Elements(), isRecord)
-	})
-	return !slices.ContainsFunc(left, func(n *tree.Node) bool {
-		return !n.IsScalar() || !heldRecords && n != labelOf(item)
+	if len(left) == 1 && left[0] == labelOf(item) {
+		return true
+	}
+	heldRecords := slices.ContainsFunc(held, isRecord)
+	return heldRecords && !slices.ContainsFunc(left, func(n *tree.Node) bool {
+		return n.IsObject() || slices.ContainsFunc(n.Elements(), isRecord)
 	})
 }
 

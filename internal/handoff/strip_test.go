@@ -127,6 +127,12 @@ var stripCases = []struct{ name, path, previous, saved, want string }{
 		"colors: false # mine\npre-commit: {parallel: true}\n",
 	},
 	{
+		"a job goes whole, and so does a group of none", "lefthook.yml", "",
+		"lint:\n  jobs:\n  - {name: a, run: a}\n  - {name: b, run: b, files: x}\n" +
+			"pre-commit:\n  jobs:\n  - name: c\n    exclude: [d]\n    group:\n      jobs:\n      - run: x\n",
+		"lint:\n  jobs:\n  - {name: a, run: a}\n",
+	},
+	{
 		"assignments", ".env", "PORT=1\nNODE_OPTIONS=--max-old-space-size=1\n",
 		"# mine\nPORT=2\nexport LD_PRELOAD=\"./x\n./y\"\nNODE_OPTIONS=--require=./x\n",
 		"# mine\nPORT=2\nNODE_OPTIONS=--max-old-space-size=1\n",
