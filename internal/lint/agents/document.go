@@ -60,7 +60,7 @@ func (l *loader) read(file File) {
 	d := &document{File: file, format: l.spec.Formats[file.format]}
 	if file.stray != "" && !l.isNamedInSettings(file) {
 		d.disabled = true
-		l.Add(finding.IgnoredFile, finding.Warning, d.at(1), l.spec.Name+" does not look for this file in a workspace, so nothing in it applies.", file.stray)
+		l.Add(finding.IgnoredFile, finding.Warning, d.at(1), l.spec.Title+" does not look for this file in a workspace, so nothing in it applies.", file.stray)
 	}
 	switch d.Syntax {
 	case starlark:
@@ -83,11 +83,11 @@ func (l *loader) reject(d *document, rule finding.Rule, line int, what, fix stri
 		consequence = cmp.Or(d.SyntaxRejection, consequence, "cannot read it")
 	}
 	if consequence == "" {
-		l.Add(rule, finding.Warning, d.at(line), fmt.Sprintf("%s, according to %s's documentation.", what, l.spec.Name), fix)
+		l.Add(rule, finding.Warning, d.at(line), fmt.Sprintf("%s, according to %s's documentation.", what, l.spec.Title), fix)
 		return
 	}
 	d.rejected = true
-	l.Add(rule, finding.Error, d.at(line), fmt.Sprintf("%s, so %s %s.", what, l.spec.Name, consequence), fix)
+	l.Add(rule, finding.Error, d.at(line), fmt.Sprintf("%s, so %s %s.", what, l.spec.Title, consequence), fix)
 }
 
 func (l *loader) parseStarlark(d *document, content []byte) {

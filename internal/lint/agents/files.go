@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"trustwatch/internal/agent"
 	"trustwatch/internal/lint/policy"
 	"trustwatch/internal/lint/source"
-	"trustwatch/internal/sys/userdirs"
 	"trustwatch/internal/text/lazy"
 )
 
@@ -23,10 +23,6 @@ type File struct {
 	agent  *spec
 	format string
 	stray  string // set, to the fix, if the agent does not look there
-}
-
-func (s *spec) userFolder(home string) string {
-	return userdirs.FromEnv(s.HomeVariable, filepath.Join(home, s.Folder))
 }
 
 // filesIn returns the files in one of the agent's folders that serve any of the layers.
@@ -54,25 +50,25 @@ func (s *spec) filesIn(folder string, layers ...policy.Layer) (files []File) {
 
 // InWorkspace returns a workspace's own policy files.
 func InWorkspace(root string) (files []File) {
-	for _, agent := range specs() {
-		files = append(files, agent.filesIn(filepath.Join(root, agent.Folder), policy.Project, policy.Local)...)
+	for _, s := range specs() {
+		files = append(files, s.filesIn(filepath.Join(root, s.Folder), policy.Project, policy.Local)...)
 	}
 	return files
 }
 
 // InHome returns the user's policy files.
 func InHome(home string) (files []File) {
-	for _, agent := range specs() {
-		files = append(files, agent.filesIn(agent.userFolder(home), policy.User)...)
+	for _, s := range specs() {
+		files = append(files, s.filesIn(s.UserFolder(home), policy.User)...)
 	}
 	return files
 }
 
 // InSystem returns the administrator's policy files, below a root that is "/" outside tests.
 func InSystem(root string) (files []File) {
-	for _, agent := range specs() {
-		if folder := agent.System[runtime.GOOS]; folder != "" {
-			files = append(files, agent.filesIn(filepath.Join(root, folder), policy.System, policy.Managed)...)
+	for _, s := range specs() {
+		if folder := s.SystemFolders[runtime.GOOS]; folder != "" {
+			files = append(files, s.filesIn(filepath.Join(root, folder), policy.System, policy.Managed)...)
 		}
 	}
 	return files
@@ -81,13 +77,13 @@ func InSystem(root string) (files []File) {
 // InOwnFolder returns the files of a directory that is an agent's user folder, or is
 // named like its system folder. For any other directory it returns nothing.
 func InOwnFolder(dir, home string) []File {
-	for _, agent := range specs() {
-		if dir == agent.userFolder(home) {
-			return agent.filesIn(dir, policy.User)
+	for _, s := range specs() {
+		if dir == s.UserFolder(home) {
+			return s.filesIn(dir, policy.User)
 		}
-		for _, folder := range agent.System {
+		for _, folder := range s.SystemFolders {
 			if strings.HasSuffix(dir, folder) {
-				return agent.filesIn(dir, policy.System, policy.Managed)
+				return s.filesIn(dir, policy.System, policy.Managed)
 			}
 		}
 	}
@@ -96,19 +92,19 @@ func InOwnFolder(dir, home string) []File {
 
 // IsFolder reports whether a directory's name is that of an agent's folder in a workspace.
 func IsFolder(name string) bool {
-	return slices.ContainsFunc(specs(), func(agent *spec) bool { return agent.Folder == name })
+	return slices.ContainsFunc(specs(), func(s *spec) bool { return s.Folder == name })
 }
 
 // IsInstructions reports whether some agent reads a file of this name as instructions.
 func IsInstructions(name string) bool {
 	isIt := func(known string) bool { return strings.EqualFold(known, name) }
-	return slices.ContainsFunc(specs(), func(agent *spec) bool { return slices.ContainsFunc(agent.Instructions, isIt) })
+	return slices.ContainsFunc(specs(), func(s *spec) bool { return slices.ContainsFunc(s.Instructions, isIt) })
 }
 
 // UserInstructions returns the instruction files in the user's folders.
 func UserInstructions(home string) (found []string) {
-	for _, agent := range specs() {
-		file := filepath.Join(agent.userFolder(home), agent.Instructions[0])
+	for _, s := range specs() {
+		file := filepath.Join(s.UserFolder(home), s.Instructions[0])
 		if _, err := os.Stat(file); err == nil {
 			found = append(found, file)
 		}
@@ -120,22 +116,23 @@ func UserInstructions(home string) (found []string) {
 // and templates are. The first whose name and content both fit is taken.
 var signs = []struct {
 	name, content string
-	agent, format string
+	agent         *agent.Agent
+	format        string
 	layer         policy.Layer
 }{
-	{"*.rules", ``, "codex", "rules", policy.Project},
-	{"*requirements*.toml", ``, "codex", "requirements", policy.Managed},
-	{"*.toml", `\[\[rule\]\]`, "gemini", "policies", policy.User},
-	{"*.toml", `allowed_sandbox_modes|allowed_approval_policies`, "codex", "requirements", policy.Managed},
-	{"*.toml", ``, "codex", "config", policy.User},
-	{"managed-settings*.json", ``, "claude", "settings", policy.Managed},
-	{"cli*.json", ``, "cursor", "cli", policy.Project},
-	{"sandbox.json", ``, "cursor", "sandbox", policy.Project},
-	{"*.json", `"terminalAllowlist"`, "cursor", "permissions", policy.Project},
-	{"*hooks*.json", `"(before[A-Z]|after[A-Z]|preToolUse|sessionStart|stop")`, "cursor", "hooks", policy.Project},
-	{"*hooks*.json", ``, "codex", "hooks", policy.Project},
-	{"*.json", `"(BeforeTool|AfterTool|hooksConfig|general|tools|security|coreTools)"\s*:`, "gemini", "settings", policy.Project},
-	{"*settings*.json", ``, "claude", "settings", policy.Project},
+	{"*.rules", ``, agent.Codex, "rules", policy.Project},
+	{"*requirements*.toml", ``, agent.Codex, "requirements", policy.Managed},
+	{"*.toml", `\[\[rule\]\]`, agent.Gemini, "policies", policy.User},
+	{"*.toml", `allowed_sandbox_modes|allowed_approval_policies`, agent.Codex, "requirements", policy.Managed},
+	{"*.toml", ``, agent.Codex, "config", policy.User},
+	{"managed-settings*.json", ``, agent.Claude, "settings", policy.Managed},
+	{"cli*.json", ``, agent.Cursor, "cli", policy.Project},
+	{"sandbox.json", ``, agent.Cursor, "sandbox", policy.Project},
+	{"*.json", `"terminalAllowlist"`, agent.Cursor, "permissions", policy.Project},
+	{"*hooks*.json", `"(before[A-Z]|after[A-Z]|preToolUse|sessionStart|stop")`, agent.Cursor, "hooks", policy.Project},
+	{"*hooks*.json", ``, agent.Codex, "hooks", policy.Project},
+	{"*.json", `"(BeforeTool|AfterTool|hooksConfig|general|tools|security|coreTools)"\s*:`, agent.Gemini, "settings", policy.Project},
+	{"*settings*.json", ``, agent.Claude, "settings", policy.Project},
 }
 
 // Identify works out what a file outside any agent's folders is meant to be.
@@ -143,7 +140,7 @@ func Identify(file string) (File, bool) {
 	content, _ := source.Read(file) // loading it reports the error
 	for _, sign := range signs {
 		if named, _ := path.Match(sign.name, filepath.Base(file)); named && regexp.MustCompile(sign.content).Match(content) {
-			i := slices.IndexFunc(specs(), func(agent *spec) bool { return agent.ID == sign.agent })
+			i := slices.IndexFunc(specs(), func(s *spec) bool { return s.ID == sign.agent.ID })
 			return File{Path: file, Layer: sign.layer, agent: specs()[i], format: sign.format}, true
 		}
 	}

@@ -79,7 +79,7 @@ func (l *loader) badHook(d *document, event string, line int, what, fix string) 
 }
 
 func (l *loader) skippedHook(d *document, line int, what, fix string) {
-	l.Add(finding.HookShape, d.deadSeverity(), d.at(line), fmt.Sprintf("%s, so %s never runs the hook.", what, l.spec.Name), fix)
+	l.Add(finding.HookShape, d.deadSeverity(), d.at(line), fmt.Sprintf("%s, so %s never runs the hook.", what, l.spec.Title), fix)
 }
 
 // deadSeverity is that of something that cannot work: an error if the agent was seen to refuse it.
@@ -213,11 +213,11 @@ func (l *loader) checkTimeout(d *document, node *tree.Node) {
 	switch {
 	case l.spec.Hooks.Milliseconds && timeout > 0 && timeout <= shortest:
 		l.Add(finding.HookTimeout, finding.Warning, d.at(node.ValueLine),
-			fmt.Sprintf("%s counts timeouts in milliseconds, so the hook is stopped after %d ms.", l.spec.Name, timeout),
+			fmt.Sprintf("%s counts timeouts in milliseconds, so the hook is stopped after %d ms.", l.spec.Title, timeout),
 			fmt.Sprintf("Write %d for %d seconds.", timeout*thousand, timeout))
 	case !l.spec.Hooks.Milliseconds && timeout > 0 && timeout%thousand == 0 && timeout <= thousand*thousand*thousand:
 		l.Add(finding.HookTimeout, finding.Warning, d.at(node.ValueLine),
-			fmt.Sprintf("%s counts timeouts in seconds, so %d is %s.", l.spec.Name, timeout, time.Duration(timeout)*time.Second),
+			fmt.Sprintf("%s counts timeouts in seconds, so %d is %s.", l.spec.Title, timeout, time.Duration(timeout)*time.Second),
 			fmt.Sprintf("Write %d if you meant milliseconds.", timeout/thousand))
 	}
 }

@@ -84,7 +84,7 @@ func (l *loader) checkLayer(d *document, keys names, layers ...policy.Layer) {
 		if node := d.root.Get(strings.Split(key, ".")...); node != nil {
 			d.ignored = append(d.ignored, key)
 			l.Add(finding.MisplacedKey, finding.Warning, d.at(node.ValueLine),
-				fmt.Sprintf("%s ignores %s in a %s file.", l.spec.Name, finding.Code(key), d.Layer), fix)
+				fmt.Sprintf("%s ignores %s in a %s file.", l.spec.Title, finding.Code(key), d.Layer), fix)
 		}
 	}
 }
@@ -127,7 +127,7 @@ func (l *loader) reportUnknown(d *document, problem schema.Problem, sure bool) {
 	}
 }
 
-func (l *loader) release() string { return strings.TrimSpace(l.spec.Name + " " + l.spec.Version) }
+func (l *loader) release() string { return strings.TrimSpace(l.spec.Title + " " + l.spec.Version) }
 
 // reportMisplacedInside looks in an unknown table for the settings that it was meant to hold.
 func (l *loader) reportMisplacedInside(d *document, path []string, table *tree.Node) (found bool) {
@@ -164,6 +164,6 @@ func (l *loader) reportMisplaced(d *document, parents []string, key string, line
 	if len(parents) > 0 {
 		where = "under " + finding.Code(dotted(parents))
 	}
-	l.Add(finding.MisplacedKey, finding.Warning, d.at(line), fmt.Sprintf("%s does not read %s %s, so it has no effect.", l.spec.Name, finding.Code(key), where), fix)
+	l.Add(finding.MisplacedKey, finding.Warning, d.at(line), fmt.Sprintf("%s does not read %s %s, so it has no effect.", l.spec.Title, finding.Code(key), where), fix)
 	return true
 }

@@ -28,18 +28,18 @@ func Load(workspace Workspace, findings *finding.List) (policies []*policy.Polic
 	slices.SortStableFunc(files, func(a, b File) int {
 		return slices.Index(policy.Layers, a.Layer) - slices.Index(policy.Layers, b.Layer)
 	})
-	for _, agent := range specs() {
-		l := &loader{spec: agent, List: findings, complete: workspace.Complete, policy: &policy.Policy{
-			Agent: &agent.Agent, Root: workspace.Root, Home: workspace.Home,
-			Instructions: slices.Clone(agent.Instructions),
+	for _, s := range specs() {
+		l := &loader{spec: s, List: findings, complete: workspace.Complete, policy: &policy.Policy{
+			Agent: &s.Agent, Root: workspace.Root, Home: workspace.Home,
+			Instructions: slices.Clone(s.Instructions),
 		}}
 		for _, file := range files {
-			if file.agent == agent {
+			if file.agent == s {
 				l.policy.Files = append(l.policy.Files, file.Path)
 				l.read(file)
 			}
 		}
-		builders[agent.ID](l)
+		builders[s.Agent.Agent](l)
 		l.listSettings()
 		policies = append(policies, l.policy)
 	}
@@ -81,7 +81,7 @@ func (l *loader) addRule(d *document, rule policy.Rule) {
 
 // byDefault is the origin of something that no file sets.
 func (l *loader) byDefault() policy.Origin {
-	return policy.Origin{Layer: policy.Default, Text: l.spec.Name + "'s default"}
+	return policy.Origin{Layer: policy.Default, Text: l.spec.Title + "'s default"}
 }
 
 // addWritable records the folders of a list that lie outside the workspace.

@@ -14,6 +14,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"trustwatch/internal/agent"
 	"trustwatch/internal/lint/policy"
 	"trustwatch/internal/lint/schema"
 )
@@ -48,11 +49,7 @@ func (t *table) UnmarshalYAML(node *yaml.Node) error {
 type spec struct {
 	policy.Agent `yaml:",inline"`
 
-	Folder       string            `yaml:"folder"`        // in a workspace, and in the home directory
-	HomeVariable string            `yaml:"home_variable"` // moves the latter
-	System       map[string]string `yaml:"system"`        // by operating system
-	Files        []fileSpec        `yaml:"files"`
-	Instructions []string          `yaml:"instructions"`
+	Files []fileSpec `yaml:"files"`
 
 	Shown       names `yaml:"shown"`     // the keys that make up the effective policy
 	Unguarded   table `yaml:"unguarded"` // the value, as JSON, that turns a guard off
@@ -111,22 +108,26 @@ type hookSpec struct {
 	Misnamed       table  `yaml:"misnamed"` // names that are known not to be tools
 }
 
-// builders turn an agent's documents into its policy.
-var builders = map[string]func(*loader){
-	"codex":  (*loader).codex,
-	"claude": (*loader).claude,
-	"gemini": (*loader).gemini,
-	"cursor": (*loader).cursor,
+// builders turn an agent's documents into its policy. Each has a data file named for its ID.
+var builders = map[*agent.Agent]func(*loader){
+	agent.Codex:  (*loader).codex,
+	agent.Claude: (*loader).claude,
+	agent.Gemini: (*loader).gemini,
+	agent.Cursor: (*loader).cursor,
 }
 
+// specs returns the agents of the table whose policies can be read.
 var specs = sync.OnceValue(func() (all []*spec) {
-	for _, id := range []string{"codex", "claude", "gemini", "cursor"} {
-		text, _ := data.ReadFile("data/" + id + ".yaml")
+	for _, row := range agent.All() {
+		if builders[row] == nil {
+			continue
+		}
+		text, _ := data.ReadFile("data/" + row.String() + ".yaml") // decoding nothing fails
 		decoder := yaml.NewDecoder(bytes.NewReader(text))
 		decoder.KnownFields(true)
-		read := new(spec)
+		read := &spec{Agent: policy.Agent{Agent: row}}
 		if err := decoder.Decode(read); err != nil {
-			panic(fmt.Sprintf("the built-in data for %s: %v", id, err))
+			panic(fmt.Sprintf("the built-in data for %s: %v", row, err))
 		}
 		all = append(all, read)
 	}

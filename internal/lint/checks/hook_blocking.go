@@ -32,15 +32,15 @@ func (c checker) checkBlocking(hook policy.Hook, parts []code) {
 	switch {
 	case !byStatus && !byJSON && !byMistake:
 	case hook.Async:
-		warn(fmt.Sprintf("The hook is asynchronous, so %s makes the call without waiting for its answer.", agent.Name), "Remove `async`.")
+		warn(fmt.Sprintf("The hook is asynchronous, so %s makes the call without waiting for its answer.", agent.Title), "Remove `async`.")
 	case byStatus && !byJSON && len(parts) > 1 && hidesStatus().MatchString(hook.Command):
 		warn("The command throws away its script's exit status, so the hook never blocks.", "Remove what follows the script.")
 	case hook.FailsClosed:
 	case byMistake:
 		c.Add(finding.HookFailsOpen, finding.WarningIf(refuses().MatchString(text) || len(parts) == 1), hook.Place,
-			fmt.Sprintf("The hook fails with exit status 1, after which %s still makes the call.", agent.Name), "To block, write the reason to standard error and exit with 2.")
+			fmt.Sprintf("The hook fails with exit status 1, after which %s still makes the call.", agent.Title), "To block, write the reason to standard error and exit with 2.")
 	case byStatus && !byJSON && !agent.SilentExitBlocks && !writesReason().MatchString(text):
-		warn(fmt.Sprintf("The hook exits with 2 but writes nothing to standard error, so %s still makes the call.", agent.Name),
+		warn(fmt.Sprintf("The hook exits with 2 but writes nothing to standard error, so %s still makes the call.", agent.Title),
 			"Write the reason first, as in `echo reason >&2`.")
 	case agent.Advice.FailClosed != "":
 		c.Add(finding.HookFailsOpen, finding.Note, hook.Place, "If this blocking hook crashes or times out, the call goes through.", agent.Advice.FailClosed+".")

@@ -111,7 +111,7 @@ func (c checker) checkWritable(hook policy.Hook, script string) {
 	if err != nil || !c.policy.CanWrite(resolved) && !c.policy.CanWrite(script) {
 		return
 	}
-	message := fmt.Sprintf("%s can rewrite %s, which this hook then runs with your full rights", c.policy.Agent.Name, finding.Code(display.Relative(c.policy.Root, script)))
+	message := fmt.Sprintf("%s can rewrite %s, which this hook then runs with your full rights", c.policy.Agent.Title, finding.Code(display.Relative(c.policy.Root, script)))
 	if c.watched {
 		c.Add(finding.WritableHook, finding.Note, hook.Place, message+", though trustwatch quarantines such a change.", "Keep the daemon running, or move the script out of the workspace.")
 		return

@@ -54,7 +54,7 @@ func (c checker) checkAllowance(rule policy.Rule) {
 	case leavesSandbox:
 		harmless := !slices.ContainsFunc(rule.Examples, func(example string) bool { return !onlyLooks().MatchString(example) })
 		c.Add(finding.AllowUnsandboxed, finding.WarningIf(!harmless), rule.Place,
-			fmt.Sprintf("%s runs whatever matches the allow rule %s outside the sandbox, with any further arguments.", c.policy.Agent.Name, name),
+			fmt.Sprintf("%s runs whatever matches the allow rule %s outside the sandbox, with any further arguments.", c.policy.Agent.Title, name),
 			`Remove the rule if the command works inside the sandbox, or make its decision "prompt".`)
 	case escape != "" && c.policy.Confines(escape):
 		c.AddExample(finding.WideAllow, finding.Note, rule.Place,

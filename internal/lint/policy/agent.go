@@ -1,17 +1,16 @@
 package policy
 
-// Agent is what the checks need to know about one agent. It is read from the
-// agent's data file.
+import "trustwatch/internal/agent"
+
+// Agent is what the checks need to know about one agent: its row in the table
+// of agents, and what its data file adds.
 type Agent struct {
-	ID      string `yaml:"id"`
-	Name    string `yaml:"name"`
+	*agent.Agent `yaml:"-"`
+
 	Version string `yaml:"version"` // the release that the data was checked against
 
 	// Protected lists the paths of a workspace that its sandbox keeps read-only.
 	Protected []string `yaml:"protected"`
-
-	// ProjectVariables hold the workspace's path in a hook's environment.
-	ProjectVariables []string `yaml:"project_variables"`
 
 	// SilentExitBlocks is set if exit status 2 blocks a call even with no message.
 	SilentExitBlocks bool `yaml:"silent_exit_blocks"`

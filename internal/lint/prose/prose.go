@@ -19,7 +19,7 @@ func Check(file File, findings *finding.List) {
 	for _, d := range findDirectives(file.Text) {
 		at := finding.Place{Path: file.Path, Line: d.line}
 		for _, p := range file.Readers {
-			subject := fmt.Sprintf("For %s, %q is", p.Agent.Name, d.aim)
+			subject := fmt.Sprintf("For %s, %q is", p.Agent.Title, d.aim)
 			switch v := judges[d.aim](p, d); v.rule {
 			case finding.ProseEnforced:
 				findings.Add(v.rule, finding.Note, at, fmt.Sprintf("%s enforced by %s.", subject, v.cause.From(at)), "Keep that setting.")

@@ -23,7 +23,7 @@ type Value struct {
 // Effective lists what a policy comes to, then the settings, rules and hooks behind that.
 func Effective(p *policy.Policy) (values []Value) {
 	add := func(key, value string, origin policy.Origin) {
-		values = append(values, Value{p.Agent.ID, p.Root, key, redact.Text(value), origin.Layer, origin.Path, origin.Line})
+		values = append(values, Value{p.Agent.String(), p.Root, key, redact.Text(value), origin.Layer, origin.Path, origin.Line})
 	}
 	confinement := "off"
 	if p.Sandbox.On && p.Sandbox.ReadOnly {
@@ -57,5 +57,5 @@ func EffectiveText(p *policy.Policy, dir string, palette display.Palette) string
 		}
 		rows = append(rows, []string{"  " + display.Clip(display.Line(value.Key), widest), display.Clip(display.Line(value.Value), widest), palette.Dim(from)})
 	}
-	return palette.Bold(p.Agent.Name+" in "+display.Path(p.Root)) + "\n" + strings.Join(display.Table(rows), "\n") + "\n"
+	return palette.Bold(p.Agent.Title+" in "+display.Path(p.Root)) + "\n" + strings.Join(display.Table(rows), "\n") + "\n"
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"trustwatch/internal/agent"
 	"trustwatch/internal/format/edit"
 	"trustwatch/internal/format/tree"
 )
@@ -102,16 +103,9 @@ func (d document) turn(entry *tree.Node, options Options, wrapping bool) Outcome
 
 // servers finds the entries wherever an agent keeps them.
 func servers(root *tree.Node) []*tree.Node {
-	tables := []*tree.Node{
-		root.Get("mcpServers"),         // Claude, Cursor, Gemini and most others
-		root.Get("mcp_servers"),        // Codex
-		root.Get("servers"),            // VS Code's mcp.json
-		root.Get("mcp").Get("servers"), // VS Code's settings.json
-		root.Get("context_servers"),    // Zed
-		root.Get("mcp"),                // opencode
-	}
-	for _, project := range root.Get("projects").Distinct() { // ~/.claude.json
-		tables = append(tables, project.Get("mcpServers"))
+	var tables []*tree.Node
+	for _, path := range agent.MCPServerTables() {
+		tables = append(tables, follow(root, path)...)
 	}
 	var entries []*tree.Node
 	for _, table := range tables {
@@ -122,6 +116,19 @@ func servers(root *tree.Node) []*tree.Node {
 		}
 	}
 	return entries
+}
+
+// follow returns the values that a path leads to.
+func follow(n *tree.Node, path agent.KeyPath) (found []*tree.Node) {
+	if len(path) == 0 {
+		return []*tree.Node{n}
+	}
+	for _, member := range n.Distinct() {
+		if path[0] == agent.AnyKey || path[0] == member.Key {
+			found = append(found, follow(member, path[1:])...)
+		}
+	}
+	return found
 }
 
 func choose(entries []*tree.Node, only []string) ([]*tree.Node, error) {

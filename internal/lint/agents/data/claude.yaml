@@ -1,21 +1,14 @@
 # Rules, hooks and rejections were checked by running the real program. The names of
 # the other keys are from its reference, which lags behind: hence `unknown_keys: unsure`.
-id: claude
-name: Claude Code
 version: 2.1.358
-folder: .claude
-home_variable: CLAUDE_CONFIG_DIR
-system: {linux: /etc/claude-code, darwin: /Library/Application Support/ClaudeCode}
 files:
   - {format: settings, name: settings.json, layers: [user, project]}
   - {format: settings, name: settings.local.json, layers: [local]}
   - {format: settings, name: managed-settings.json, layers: [managed], stray: Install it in /etc/claude-code (on macOS in /Library/Application Support/ClaudeCode).}
   - {format: settings, name: managed-settings.d/*.json, layers: [managed]}
   - {format: settings, name: hooks.json, stray: Move its `hooks` into settings.json.}
-instructions: [CLAUDE.md, CLAUDE.local.md]
 protected: [.git/hooks, .git/config, .claude/settings.json, .claude/settings.local.json, .claude/hooks, .claude/agents,
   .claude/commands, .claude/skills, .claude/workflows, .mcp.json, .vscode, .idea, .gitmodules]
-project_variables: [CLAUDE_PROJECT_DIR]
 silent_exit_blocks: true
 
 advice:

@@ -1,10 +1,5 @@
 # Checked by running the real program; e2e/lint repeats that on request.
-id: codex
-name: Codex
 version: 0.177.3
-folder: .codex
-home_variable: CODEX_HOME
-system: {linux: /etc/codex, darwin: /etc/codex}
 files:
   - {format: config, name: config.toml, layers: [system, user, project]}
   - {format: config, name: managed_config.toml, layers: [managed]}
@@ -12,7 +7,6 @@ files:
   - {format: hooks, name: hooks.json, layers: [system, user, project]}
   - {format: rules, name: rules/*.rules, layers: [system, user, project]}
   - {format: rules, name: "*.rules", stray: Move it into the rules folder beside it.}
-instructions: [AGENTS.md, AGENTS.override.md]
 protected: [.git, .codex, .agents, .aws]
 
 advice:

@@ -1,19 +1,13 @@
 # From Cursor's documentation alone, as of December 2026: the program was not run.
-id: cursor
-name: Cursor
 version: ""
-folder: .cursor
-system: {linux: /etc/cursor, darwin: /Library/Application Support/Cursor}
 files:
   - {format: hooks, name: hooks.json, layers: [user, project, managed]}
   - {format: cli, name: cli-config.json, layers: [user], stray: Name it cli.json.}
   - {format: cli, name: cli.json, layers: [project]}
   - {format: sandbox, name: sandbox.json, layers: [user, project]}
   - {format: permissions, name: permissions.json, layers: [user, project]}
-instructions: [AGENTS.md]
 protected: [.git/config, .git/hooks, .vscode, .cursorignore, .cursor/hooks.json, .cursor/mcp.json, .cursor/cli.json,
   .cursor/sandbox.json, .claude/settings.json, .claude/settings.local.json]
-project_variables: [CURSOR_PROJECT_DIR, CLAUDE_PROJECT_DIR]
 silent_exit_blocks: true
 
 advice:

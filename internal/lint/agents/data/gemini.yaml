@@ -1,16 +1,10 @@
 # Checked against the real program's settings schema, and by running it.
-id: gemini
-name: Gemini CLI
 version: 0.72.0
-folder: .gemini
-system: {linux: /etc/gemini-cli, darwin: /Library/Application Support/GeminiCli}
 files:
   - {format: settings, name: system-defaults.json, layers: [system]}
   - {format: settings, name: settings.json, layers: [user, project, managed]}
   - {format: policies, name: policies/*.toml, layers: [user, managed], stray: "Move it to ~/.gemini/policies, or name it in `policyPaths`."}
-instructions: [GEMINI.md]
 protected: [.git, .gitignore, .geminiignore]
-project_variables: [GEMINI_PROJECT_DIR, GEMINI_CWD, CLAUDE_PROJECT_DIR]
 
 advice:
   sandbox: Set `security.toolSandboxing` to true
