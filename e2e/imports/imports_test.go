@@ -63,6 +63,16 @@ var rules = []rule{
 		because: "a setting read elsewhere would escape the system's file",
 	},
 	{
+		from: []string{"internal/model", "internal/hashdb", "internal/state"}, indirectly: true,
+		never:   []string{"internal/api", "internal/guard", "net/http"},
+		because: "what is stored must not depend on how it is served",
+	},
+	{
+		from:  []string{"internal/cli", "internal/agent", "internal/mcp", "cmd/trustwatch"},
+		never: []string{"internal/guard"}, indirectly: true,
+		because: "each names the little that it needs of the daemon in an interface of its own",
+	},
+	{
 		from: []string{"internal/api"}, never: []string{"internal/guard", "internal/daemon/server", "internal/hashdb", "internal/config"}, indirectly: true,
 		because: "every client links the wire types, and none needs the daemon for that",
 	},

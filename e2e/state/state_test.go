@@ -12,6 +12,8 @@ import (
 	"trustwatch/e2e/testenv"
 )
 
+func TestMain(m *testing.M) { harness.Main(m) }
+
 func withEachFormat(t *testing.T, test func(t *testing.T, site *harness.Site)) {
 	folders, _ := filepath.Glob("testdata/format-*")
 	if len(folders) == 0 {
@@ -71,13 +73,15 @@ trustwatch allow "$(trustwatch pending --json | grep post-merge | cut -d'"' -f4)
 trustwatch check
 cat .git/hooks/* .vscode/tasks.json
 trustwatch scope show
-echo '{"jsonrpc":"2.0","id":1,"method":"tools/list"}' | DESCRIPTION=Changed. trustwatch mcp run --name docs -- sh /srv/server.sh
+echo '{"jsonrpc":"2.0","id":1,"method":"tools/list"}' |
+	DESCRIPTION=Changed. trustwatch mcp run --name docs -- sh /srv/server.sh
 trustwatch log --verify`
 
 func TestApprovalsScopesAndPinsStillHold(t *testing.T) {
 	withEachFormat(t, func(t *testing.T, site *harness.Site) {
 		bwrap := testenv.Program(t, "bwrap")
-		output := site.Run(bwrap, "--dev-bind", "/", "/", "--tmpfs", "/srv", "--unshare-pid", "--proc", "/proc", "--die-with-parent", "sh", "-ec", resume)
+		output := site.Run(bwrap, "--dev-bind", "/", "/", "--tmpfs", "/srv", "--unshare-pid",
+"--proc", "/proc", "--die-with-parent", "sh", "-ec", resume)
 		want(t, output, "echo allowed", "echo waiting", "saved again", "Fix the VAT rounding", `"tools":[]`)
 	})
 }

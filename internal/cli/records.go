@@ -5,8 +5,8 @@ import (
 	"errors"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/guard"
 	"trustwatch/internal/model"
+	"trustwatch/internal/state"
 )
 
 // records are the daemon's files, read while it is not running.
@@ -46,7 +46,7 @@ func readRecords[In, Out any](
 	if !errors.Is(err, api.ErrNotRunning) {
 		return out, err
 	}
-	reader, openErr := guard.OpenReader(a.dirs)
+	reader, openErr := state.OpenReader(a.dirs)
 	if openErr != nil {
 		// A daemon may have started in between, and now holds the database.
 		out, err = route.Call(ctx, a.client, in)

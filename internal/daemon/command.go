@@ -67,7 +67,8 @@ configuration. ` + "`trustwatch pending`" + ` lists what waits for you.`,
 
 // sourcesOf makes every path absolute, so that a reload means the same ones.
 func sourcesOf(file string, dirs []string) (sources config.Sources, err error) {
-	if sources.Dirs, err = userdirs.Find(); err != nil {
+	sources.Dirs, err = userdirs.Find()
+	if err != nil {
 		return sources, err
 	}
 	for _, typed := range dirs {

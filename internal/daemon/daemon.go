@@ -60,7 +60,8 @@ func run(sources config.Sources) error {
 	output := newOutput(os.Stderr)
 	defer output.flush()
 	d := &daemon{dirs: sources.Dirs, sources: sources, config: loaded, log: newLogger(output, loaded.Log)}
-	if d.guard, err = guard.Open(d.guardOptions(settings)); err != nil {
+	d.guard, err = guard.Open(d.guardOptions(settings))
+	if err != nil {
 		return err
 	}
 	defer d.guard.Close()
@@ -84,7 +85,9 @@ func (d *daemon) guardOptions(settings guard.Settings) guard.Options {
 		Dirs:       d.dirs,
 		ConfigFile: d.sources.UserFile(),
 		Version:    version.String(),
-		Watcher:    watch.Options{Strategy: watcher.Strategy, Budget: int(watcher.Budget), PollInterval: time.Duration(watcher.PollInterval)},
+		Watcher:    watch.Options{
+Strategy: watcher.Strategy, Budget: int(watcher.Budget), PollInterval: time.Duration(watcher.PollInterval),
+},
 	}
 }
 

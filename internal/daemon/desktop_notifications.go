@@ -72,14 +72,16 @@ func (n *notifications) openReview(notice alert.Notice) {
 
 func (n *notifications) test(ctx context.Context, _ api.None) (result api.NotificationTest, _ error) {
 	notifier, configured := n.current()
-	if result.Enabled = notifier != nil; !result.Enabled {
+	result.Enabled = notifier != nil
+	if !result.Enabled {
 		return result, nil
 	}
 	if words, err := terminal.Find(configured); err == nil {
 		result.Terminal = words[0]
 	}
 	var err error
-	if result.Server, err = notifier.Test(ctx); err != nil {
+	result.Server, err = notifier.Test(ctx)
+	if err != nil {
 		result.Failure = err.Error()
 	}
 	return result, nil

@@ -99,7 +99,8 @@ func textWriter(out *output) zerolog.ConsoleWriter {
 		parts = parts[1:] // the journal has its own clock
 	}
 	return zerolog.ConsoleWriter{
-		Out: out, NoColor: !palette.Enabled, TimeFormat: time.TimeOnly, PartsOrder: parts, FieldsExclude: []string{entryField},
+		Out: out, NoColor: !palette.Enabled, TimeFormat: time.TimeOnly,
+PartsOrder: parts, FieldsExclude: []string{entryField},
 		FormatMessage: func(message any) string { return fmt.Sprint(message) },
 		FormatPrepare: func(event map[string]any) error {
 			message, _ := event[zerolog.MessageFieldName].(string)

@@ -43,7 +43,8 @@ func (r *reporter) report(update state.Change) {
 }
 
 func levelOf(entry model.Entry) zerolog.Level {
-	isChange := slices.Contains([]model.Event{model.EventWrite, model.EventDelete, model.EventBaseline, model.EventRefused}, entry.Event)
+	changes := []model.Event{model.EventWrite, model.EventDelete, model.EventBaseline, model.EventRefused}
+isChange := slices.Contains(changes, entry.Event)
 	switch {
 	case entry.Quiet, isChange && entry.Action == model.Record:
 		return zerolog.DebugLevel
@@ -62,7 +63,8 @@ func describe(entry model.Entry) string {
 		line = display.Verb(entry) + " " + line
 	}
 	if entry.State.Pending() && entry.ID != "" {
-		line += fmt.Sprintf(". Look with `trustwatch show %[1]s`; if it is yours, `trustwatch allow %[1]s`", entry.ID.Short())
+		line += fmt.Sprintf(". Look with `trustwatch show %[1]s`; if it is yours, `trustwatch allow %[1]s`",
+entry.ID.Short())
 	}
 	return line
 }
@@ -73,7 +75,8 @@ func (r *reporter) reportBaseline(entry model.Entry) {
 	}
 	r.lastBaseline = time.Now()
 	level := zerolog.InfoLevel
-	if r.baselineLines++; r.baselineLines > mostBaselineLines {
+	r.baselineLines++
+	if r.baselineLines > mostBaselineLines {
 		level = zerolog.DebugLevel
 	}
 	if r.baselineLines == mostBaselineLines+1 {

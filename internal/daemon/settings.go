@@ -46,7 +46,8 @@ func load(sources config.Sources) (config.Config, guard.Settings, error) {
 func outsideWorkspaces(file string, watched []string) error {
 	for _, dir := range watched {
 		if file != "" && (model.Within(file, dir) || model.Within(config.Path(file).Resolved(), dir)) {
-			return fmt.Errorf("%s lies in the watched directory %s, where an agent could rewrite it; move it out", display.Path(file), display.Path(dir))
+			return fmt.Errorf("%s lies in the watched directory %s, where an agent could rewrite it; move it out",
+display.Path(file), display.Path(dir))
 		}
 	}
 	return nil
@@ -58,7 +59,8 @@ func (d *daemon) reload() {
 	if err != nil {
 		problem := model.Problem{
 			Code:    problemReload,
-			Message: "the configuration was not reloaded, so the old one stays in force: " + strings.ReplaceAll(err.Error(), "\n", "; "),
+			Message: "the configuration was not reloaded, so the old one stays in force: " +
+strings.ReplaceAll(err.Error(), "\n", "; "),
 			Fix:     "correct it and send SIGHUP again; until then the daemon could not restart",
 		}
 		d.guard.SetProblem(problem)
@@ -74,14 +76,15 @@ func (d *daemon) reload() {
 	for _, problem := range d.reportConfigProblems(loaded, settings) {
 		d.logProblem(problem)
 	}
-	d.guard.Record(model.Entry{Event: model.EventAdmin, Action: model.Record, Note: "reloaded the configuration; the mode is " + string(loaded.Mode)})
+	d.guard.Record(state.Admin("", "reloaded the configuration; the mode is " + string(loaded.Mode)))
 }
 
 // reportConfigProblems shows in the status what a sound configuration does not achieve.
 func (d *daemon) reportConfigProblems(loaded config.Config, settings guard.Settings) (problems []model.Problem) {
 	if loaded.Watcher != d.config.Watcher || loaded.Log != d.config.Log {
 		problems = append(problems, model.Problem{
-			Code: problemRestart, Message: "`watcher` and `log` have changed, but are read only at the start", Fix: "restart the daemon",
+			Code: problemRestart, Message: "`watcher` and `log` have changed, but are read only at the start",
+Fix: "restart the daemon",
 		})
 	}
 	if overruled := loaded.Origin.Overruled; len(overruled) > 0 {
@@ -95,8 +98,9 @@ func (d *daemon) reportConfigProblems(loaded config.Config, settings guard.Setti
 			Code: problemNoSuchID, Message: strings.Join(idle, "; "), Fix: "`trustwatch rules` lists the ids",
 		})
 	}
-	for _, old := range d.guard.Status().Problems {
-		if slices.Contains([]model.ProblemCode{problemReload, problemRestart, problemOverruled, problemNoSuchID}, old.Code) {
+	ours := []model.ProblemCode{problemReload, problemRestart, problemOverruled, problemNoSuchID}
+	for _, old := range d.guard.Problems() {
+		if slices.Contains(ours, old.Code) {
 			d.guard.ClearProblem(old.Code, old.Path)
 		}
 	}

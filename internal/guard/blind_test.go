@@ -91,7 +91,8 @@ func TestWatchLimitShowsInStatusAndTheLedger(t *testing.T) {
 	for i := range 5 {
 		s.write(fmt.Sprintf("dir%d/file", i), "x")
 	}
-	if s.start(); !s.hasProblem(problemWatchLimit) || !s.hasGap("polled") || !s.Status().Healthy() {
+	s.start()
+	if !s.hasProblem(problemWatchLimit) || !s.hasGap("polled") || !s.Status().Healthy() {
 		t.Errorf("status: %+v", s.Status())
 	}
 }
@@ -111,7 +112,8 @@ func TestWriteThroughAMappingIsFound(t *testing.T) {
 			file, err := os.OpenFile(s.path(hookPath), os.O_RDWR, 0)
 			must(t, err)
 			defer file.Close()
-			mapping, err := unix.Mmap(int(file.Fd()), 0, len(script("old")), unix.PROT_WRITE|unix.PROT_READ, unix.MAP_SHARED)
+			mapping, err := unix.Mmap(int(file.Fd()), 0, len(script("old")),
+unix.PROT_WRITE|unix.PROT_READ, unix.MAP_SHARED)
 			must(t, err)
 			defer func() { _ = unix.Munmap(mapping) }()
 			copy(mapping, script("old")) // once the page is dirty, later writes change no metadata
@@ -128,7 +130,8 @@ func TestMissingDirectoryFailsStatusAndGetsItsBaselineWhenItAppears(t *testing.T
 	s := newSite(t)
 	s.write(tasksPath, folderOpenTask("always there"))
 	must(t, os.Rename(s.root, s.root+".away"))
-	if s.start(); s.Status().Healthy() || !s.hasProblem(problemMissing) {
+	s.start()
+	if s.Status().Healthy() || !s.hasProblem(problemMissing) {
 		t.Fatalf("status: %+v", s.Status())
 	}
 	if _, err := s.Check(t.Context(), s.root); !model.IsRefusal(err) {
@@ -153,7 +156,8 @@ func TestNewRuleDoesNotQuarantineWhatWasAlwaysThere(t *testing.T) {
 	settings.Catalogue, err = handoff.Load(handoff.Entry{
 		Paths: []string{"**/.tool/config.json"}, Format: "jsonc", Host: "Tool",
 		Rules: []handoff.Rule{{
-			ID: "tool.start", Select: [][]string{{"onStart"}}, Kind: model.Run, Trigger: "when it starts", Automatic: true, Action: model.Quarantine,
+			ID: "tool.start", Select: [][]string{{"onStart"}}, Kind: model.Run,
+Trigger: "when it starts", Automatic: true, Action: model.Quarantine,
 		}},
 	})
 	must(t, err)

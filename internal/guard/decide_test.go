@@ -4,6 +4,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/model"
@@ -69,7 +70,8 @@ func TestEditAndRestore(t *testing.T) {
 	_, err = s.Restore(t.Context(), api.Restore{Location: edit.Location, SHA256: model.DigestOf(edit.Data)[:6]})
 	must(t, err)
 	s.wantText(hookPath, script("edited"))
-	if s.wantNoInertFiles(); len(s.notices()) > 0 {
+	s.wantNoInertFiles()
+	if len(s.notices()) > 0 {
 		t.Errorf("notices: %+v", s.notices())
 	}
 }
@@ -84,7 +86,8 @@ func TestAddTakesABaselineAndRemoveKeepsWhatIsQuarantined(t *testing.T) {
 		t.Fatalf("check of an unwatched directory: %v", err)
 	}
 	caps, err := s.Add(t.Context(), s.root)
-	if must(t, err); len(caps) != 1 {
+	must(t, err)
+	if len(caps) != 1 {
 		t.Fatalf("baseline: %+v", caps)
 	}
 	s.stop()
@@ -95,7 +98,8 @@ func TestAddTakesABaselineAndRemoveKeepsWhatIsQuarantined(t *testing.T) {
 	must(t, s.Remove(t.Context(), s.root))
 	s.write(hookPath, script("unwatched"))
 	s.restart()
-	if s.wantText(hookPath, script("unwatched")); s.kept(item.ID) != script("while stopped") {
+	s.wantText(hookPath, script("unwatched"))
+	if s.kept(item.ID) != script("while stopped") {
 		t.Error("the quarantined content is gone")
 	}
 }
@@ -140,4 +144,22 @@ func TestRefusedWriteCanBeAllowedLater(t *testing.T) {
 	s.allow(item.ID)
 	s.wantNothingPending()
 	s.wantText(tasksPath, string(data))
+}
+
+func TestAnEditApprovesWhatItAddsAndNothingThatWasPending(t *testing.T) {
+	t.Parallel()
+	const path = ".mcp.json"
+	s := newSite(t).start()
+	must(t, s.Pause(t.Context(), time.Hour))
+	s.write(path, `{"mcpServers": {"planted": {"command": "./a"}}}`)
+	planted := s.only(path, model.Unreviewed)
+	must(t, s.Resume(t.Context()))
+
+	edited := `{"mcpServers": {"planted": {"command": "./a"}, "mine": {"command": "./b"}}}`
+	_, err := s.Install(t.Context(), api.Edit{Location: planted.Location, Data: []byte(edited), Replaces: planted.SHA256})
+	must(t, err)
+	s.wantText(path, edited)
+	if left := s.only(path, model.Unreviewed); !sameCapabilities(left.Capabilities, planted.Capabilities) {
+		t.Errorf("pending: %+v", left.Capabilities)
+	}
 }

@@ -50,7 +50,8 @@ func TestRejectedContentIsTakenOutEvenIfGitBringsIt(t *testing.T) {
 	item := s.only(tasksPath, model.Unreviewed)
 	s.reject(item.ID)
 	s.wantNothingPending()
-	if s.wantText(tasksPath, noTasks); s.kept(item.ID) != folderOpenTask("theirs") {
+	s.wantText(tasksPath, noTasks)
+	if s.kept(item.ID) != folderOpenTask("theirs") {
 		t.Error("the rejected content is not readable")
 	}
 	s.git("restore", ".")
@@ -137,7 +138,8 @@ func TestGitDirectoryIsKnownByItsShape(t *testing.T) {
 	s.git("init", "-q", "--bare", "--template=", "innocent")
 	s.wantNothingPending()
 	s.git("-C", "innocent", "config", "core.fsmonitor", "./x")
-	if s.only("innocent/config", model.Quarantined); strings.Contains(s.read("innocent/config"), "fsmonitor") {
+	s.only("innocent/config", model.Quarantined)
+	if strings.Contains(s.read("innocent/config"), "fsmonitor") {
 		t.Error("the key is still there")
 	}
 }

@@ -99,12 +99,6 @@ func Open(options Options) (*Guard, error) {
 	return g, nil
 }
 
-// OpenReader reads the state of a daemon that is not running.
-func OpenReader(dirs userdirs.Dirs) (*Reader, error) { return state.OpenReader(dirs) }
-
-// Reader is what OpenReader returns.
-type Reader = state.Reader
-
 // Start begins to watch. Status says when the first scan is complete.
 func (g *Guard) Start() {
 	g.RecordStart()

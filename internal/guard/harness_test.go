@@ -48,7 +48,9 @@ func newSite(t *testing.T) *site {
 	must(t, err)
 	s := &site{t: t, root: filepath.Join(base, "code")}
 	s.options = Options{
-		Settings: Settings{Watch: []string{s.root}, Mode: api.Enforce, FromGit: model.Alert, Catalogue: catalogue, Quota: 1 << 30},
+		Settings: Settings{
+Watch: []string{s.root}, Mode: api.Enforce, FromGit: model.Alert, Catalogue: catalogue, Quota: 1 << 30,
+},
 		Dirs:     userdirs.Dirs{Home: filepath.Join(base, "home"), State: filepath.Join(base, "state")},
 		Watcher:  watch.Options{Strategy: watch.Auto, PollInterval: 20 * time.Millisecond},
 	}
@@ -184,7 +186,9 @@ func (s *site) only(rel string, state model.State) model.Item {
 func (s *site) await(rel string, state model.State) model.Item {
 	s.t.Helper()
 	testenv.Eventually(s.t, rel+" is "+string(state), func() bool {
-		return slices.ContainsFunc(s.Pending(), func(item model.Item) bool { return item.Exact() == s.path(rel) && item.State == state })
+		return slices.ContainsFunc(s.Pending(), func(item model.Item) bool {
+return item.Exact() == s.path(rel) && item.State == state
+})
 	})
 	return s.only(rel, state)
 }
@@ -206,7 +210,8 @@ func (s *site) allow(id model.ItemID) {
 func (s *site) reject(id model.ItemID) {
 	s.t.Helper()
 	outcomes, err := s.Reject(s.t.Context(), api.Decision{IDs: []model.ItemID{id}})
-	if must(s.t, err); outcomes[0].Refused != "" {
+	must(s.t, err)
+	if outcomes[0].Refused != "" {
 		s.t.Fatalf("reject was refused: %s", outcomes[0].Refused)
 	}
 }
@@ -233,7 +238,9 @@ func (s *site) notices() []model.Entry {
 
 func (s *site) hasGap(words string) bool {
 	s.t.Helper()
-	return len(s.entries(func(e model.Entry) bool { return e.Event == model.EventGap && strings.Contains(e.Note, words) })) > 0
+	return len(s.entries(func(e model.Entry) bool {
+return e.Event == model.EventGap && strings.Contains(e.Note, words)
+})) > 0
 }
 
 func (s *site) hasProblem(code model.ProblemCode) bool {
@@ -256,3 +263,5 @@ func (s *site) wantNoInertFiles() {
 		s.t.Fatalf("inert files are left: %q", found)
 	}
 }
+
+func TestMain(m *testing.M) { testenv.MainWithMounts(m) }

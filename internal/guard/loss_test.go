@@ -129,7 +129,9 @@ func TestRewriteLoopIsReportedOnceAndTakesBoundedDisk(t *testing.T) {
 	close(stop)
 	<-stopped
 
-	testenv.Eventually(t, "the last version is taken out", func() bool { return s.read(hookPath) == "" && s.Status().Exposed == 0 })
+	testenv.Eventually(t, "the last version is taken out", func() bool {
+return s.read(hookPath) == "" && s.Status().Exposed == 0
+})
 	contested := s.entries(func(e model.Entry) bool { return e.Event == model.EventContested })
 	if used, _ := s.Store().Usage(); len(contested) != 1 || used > 4*contestBudget {
 		t.Errorf("%d contested entries, %d bytes", len(contested), used)
@@ -142,7 +144,8 @@ func TestFullStoreExposesAndLosesNothing(t *testing.T) {
 	s.options.Quota = 1
 	s.start().write(hookPath, script("new"))
 	exposed := s.only(hookPath, model.Exposed)
-	if s.wantText(hookPath, script("new")); s.Status().Healthy() || s.kept(exposed.ID) != script("new") {
+	s.wantText(hookPath, script("new"))
+	if s.Status().Healthy() || s.kept(exposed.ID) != script("new") {
 		t.Errorf("status: %+v", s.Status())
 	}
 	s.options.Quota = 1 << 20
@@ -180,7 +183,8 @@ func TestLeftoverIsKeptButNotTrusted(t *testing.T) {
 	s.write(".git/hooks/.trustwatch-aaaaaaaaaa-pre-commit.inert", script("left"))
 	item := s.start().only(hookPath, model.Quarantined)
 	s.wantNoInertFiles()
-	if s.wantText(hookPath, ""); s.kept(item.ID) != script("left") {
+	s.wantText(hookPath, "")
+	if s.kept(item.ID) != script("left") {
 		t.Error("its content was not kept")
 	}
 }
@@ -201,7 +205,8 @@ func TestDamagedDatabaseTrustsNothingAnewAndKeepsTheQuarantine(t *testing.T) {
 			s.write(tasksPath, folderOpenTask("planted meanwhile"))
 
 			items := s.start().settle()
-			if len(items) != 2 || items[0].ID != held.ID || items[1].State != model.Unreviewed || s.kept(held.ID) != script("held") {
+			if len(items) != 2 || items[0].ID != held.ID || items[1].State != model.Unreviewed ||
+s.kept(held.ID) != script("held") {
 				t.Fatalf("pending: %+v", items)
 			}
 			s.restart()
@@ -235,11 +240,14 @@ func TestProtectionGoesOnWithoutADatabase(t *testing.T) {
 	must(t, os.MkdirAll(s.options.Dirs.Database(), 0o700))
 	s.start().write(hookPath, script("new"))
 	s.only(hookPath, model.Quarantined)
-	if s.wantText(hookPath, ""); !s.hasProblem(state.ProblemDatabase) || len(s.inertFiles()) != 1 {
+	s.wantText(hookPath, "")
+	if !s.hasProblem(state.ProblemDatabase) || len(s.inertFiles()) != 1 {
 		t.Fatalf("status %+v, inert %q", s.Status(), s.inertFiles())
 	}
 	must(t, os.Remove(s.options.Dirs.Database()))
-	testenv.Eventually(t, "the backlog is committed", func() bool { return !s.hasProblem(state.ProblemDatabase) && len(s.inertFiles()) == 0 })
+	testenv.Eventually(t, "the backlog is committed", func() bool {
+return !s.hasProblem(state.ProblemDatabase) && len(s.inertFiles()) == 0
+})
 	if notices := s.notices(); len(notices) != 1 {
 		t.Errorf("notices: %+v", notices)
 	}
@@ -278,7 +286,8 @@ func TestStateIsReadableWhileTheDaemonIsStopped(t *testing.T) {
 	reader, err := state.OpenReader(s.options.Dirs)
 	must(t, err)
 	detail, err := reader.Show(item.ID)
-	if must(t, err); string(detail.After.Data) != script("new") || len(reader.Pending()) != 1 {
+	must(t, err)
+	if string(detail.After.Data) != script("new") || len(reader.Pending()) != 1 {
 		t.Errorf("detail: %+v", detail)
 	}
 	must(t, reader.Close())

@@ -65,7 +65,8 @@ func TestFullStateDiskOnAnotherFileSystemLosesNothing(t *testing.T) {
 	ballast := fill(t, s.options.Dirs.State)
 	s.write(hookPath, script("new"))
 	item := s.only(hookPath, model.Quarantined)
-	if s.wantText(hookPath, ""); len(s.inertFiles()) != 1 || !s.hasProblem(state.ProblemStore) {
+	s.wantText(hookPath, "")
+	if len(s.inertFiles()) != 1 || !s.hasProblem(state.ProblemStore) {
 		t.Fatalf("inert %q, status %+v", s.inertFiles(), s.Status())
 	}
 	must(t, os.Remove(ballast))
@@ -88,13 +89,15 @@ func TestUnmountedWorkspaceIsAGapAndIsJudgedWhenItIsBack(t *testing.T) {
 
 	must(t, unix.Unmount(s.root, unix.MNT_DETACH))
 	testenv.Eventually(t, "the gap is recorded", func() bool { return s.hasGap("not mounted") })
-	if s.settle(); s.Status().Healthy() {
+	s.settle()
+	if s.Status().Healthy() {
 		t.Errorf("status: %+v", s.Status())
 	}
 	must(t, os.WriteFile(disk+"/"+tasksPath, []byte(folderOpenTask("x")), 0o644))
 	must(t, unix.Mount(disk, s.root, "", unix.MS_BIND, ""))
 	s.await(tasksPath, model.Quarantined)
-	if s.wantText(tasksPath, noTasks); !s.Status().Healthy() {
+	s.wantText(tasksPath, noTasks)
+	if !s.Status().Healthy() {
 		t.Errorf("status: %+v", s.Status())
 	}
 }
@@ -126,7 +129,9 @@ func TestKernelQueueOverflowIsAGapAndNothingIsMissed(t *testing.T) {
 	close(release)
 
 	s.await(hookPath, model.Quarantined)
-	testenv.Eventually(t, "the overflow is reported", func() bool { return s.hasGap("overflowed") && s.hasProblem(problemMissedEvents) })
+	testenv.Eventually(t, "the overflow is reported", func() bool {
+return s.hasGap("overflowed") && s.hasProblem(problemMissedEvents)
+})
 }
 
 func TestNameThatIsNotUTF8SurvivesARestart(t *testing.T) {

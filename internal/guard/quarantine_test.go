@@ -20,7 +20,8 @@ func TestNewHookIsTakenAwayAndAllowBringsItBack(t *testing.T) {
 	item := s.await(hookPath, model.Quarantined)
 	s.wantText(hookPath, "")
 	s.wantNoInertFiles()
-	if item.Workspace != s.root || item.SHA256 != model.DigestOf([]byte(script("new"))) || s.kept(item.ID) != script("new") {
+	if item.Workspace != s.root || item.SHA256 != model.DigestOf([]byte(script("new"))) ||
+s.kept(item.ID) != script("new") {
 		t.Fatalf("item: %+v", item)
 	}
 
@@ -88,7 +89,8 @@ func TestHookIsDormantUntilItIsExecutable(t *testing.T) {
 	recorded := time.Now()
 	must(t, os.Chmod(s.path(hookPath), 0o755))
 	s.only(hookPath, model.Quarantined)
-	if stat, _ := safefs.Lstat(s.path(hookPath)); s.read(hookPath) != script("old") && (stat.Mode&0o111 != 0 || time.Since(recorded) < justWritten/2) {
+	if stat, _ := safefs.Lstat(s.path(hookPath)); s.read(hookPath) != script("old") &&
+(stat.Mode&0o111 != 0 || time.Since(recorded) < justWritten/2) {
 		t.Errorf("in place: %q, mode %v", s.read(hookPath), stat.Mode)
 	}
 }
@@ -215,7 +217,8 @@ func TestApprovalDoesNotCoverAScriptThatChangedAfterItWasShown(t *testing.T) {
 		t.Fatalf("outcome: %+v", outcome)
 	}
 	detail, err := s.Show(renewed.ID)
-	if must(t, err); len(detail.Referenced) != 1 || string(detail.Referenced[0].Data) != script("swapped") {
+	must(t, err)
+	if len(detail.Referenced) != 1 || string(detail.Referenced[0].Data) != script("swapped") {
 		t.Fatalf("referenced: %+v", detail.Referenced)
 	}
 	s.allow(renewed.ID)
@@ -237,7 +240,8 @@ func TestObserveModeAndPauseTouchNothing(t *testing.T) {
 
 			s.options.Mode = api.Enforce
 			s.restart()
-			if s.wantText(hookPath, script("new")); s.only(hookPath, model.Unreviewed).ID != item.ID {
+			s.wantText(hookPath, script("new"))
+			if s.only(hookPath, model.Unreviewed).ID != item.ID {
 				t.Error("the item changed its ID")
 			}
 			must(t, os.Remove(s.path(hookPath)))

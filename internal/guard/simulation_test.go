@@ -136,7 +136,8 @@ func (s *simulation) verify(t *rapid.T) {
 			return item.State != model.Quarantined && slices.Contains(model.IDs(item.Capabilities), c.ID)
 		})
 		leadsNowhere := strings.HasSuffix(c.Value, "where there is nothing yet") // an accepted link may outlive its target
-		if c.Action == model.Quarantine && !leadsNowhere && !pending && !s.approved[state.ApprovalKey{Path: c.Path, Capability: c.ID}] {
+		if c.Action == model.Quarantine && !leadsNowhere && !pending &&
+!s.approved[state.ApprovalKey{Path: c.Path, Capability: c.ID}] {
 			t.Fatalf("in place, yet neither approved nor pending: %+v", c)
 		}
 	}

@@ -24,7 +24,8 @@ const (
 )
 
 func inertName(original string) string {
-	return inertPrefix + strings.ToLower(rand.Text()[:nonceLength]) + "-" + original[:min(len(original), maxOriginal)] + inertSuffix
+	nonce := strings.ToLower(rand.Text()[:nonceLength])
+	return inertPrefix + nonce + "-" + original[:min(len(original), maxOriginal)] + inertSuffix
 }
 
 // OriginalOf returns the path that an inert file was displaced from.
@@ -37,7 +38,8 @@ func OriginalOf(path string) (original string, isInert bool) {
 	if !isInert || len(name) <= nonceLength+1 || name[nonceLength] != '-' {
 		return "", false
 	}
-	if name = name[nonceLength+1:]; name == "." || name == ".." {
+	name = name[nonceLength+1:]
+	if name == "." || name == ".." {
 		return "", false
 	}
 	return dir + name, true
@@ -89,8 +91,13 @@ func Install(path string, content safefs.Content) (Displaced, error) {
 	return stageAndMove(dir, filepath.Base(path), content, moveIn)
 }
 
+type renamer interface {
+	Rename(from, to string) error
+	Exchange(a, b string) error
+}
+
 // A move gives staged the name, and returns the inert name of what had it.
-type move func(dir *safefs.Dir, staged, name string) (inert string, err error)
+type move func(dir renamer, staged, name string) (inert string, err error)
 
 func stageAndMove(dir *safefs.Dir, name string, content safefs.Content, move move) (Displaced, error) {
 	var inert string
@@ -100,7 +107,8 @@ func stageAndMove(dir *safefs.Dir, name string, content safefs.Content, move mov
 			return err
 		}
 		failpoint.Reach("staged")
-		if inert, err = move(dir, staged, name); err != nil {
+		inert, err = move(dir, staged, name)
+		if err != nil {
 			_ = dir.Remove(staged)
 		}
 		return err
@@ -116,8 +124,9 @@ func stageAndMove(dir *safefs.Dir, name string, content safefs.Content, move mov
 }
 
 // exchange falls back on two renames where the file system cannot swap.
-func exchange(dir *safefs.Dir, staged, name string) (inert string, err error) {
-	if err = dir.Exchange(staged, name); err == nil {
+func exchange(dir renamer, staged, name string) (inert string, err error) {
+	err = dir.Exchange(staged, name)
+	if err == nil {
 		return staged, nil
 	}
 	if !errors.Is(err, errors.ErrUnsupported) {
@@ -130,13 +139,15 @@ func exchange(dir *safefs.Dir, staged, name string) (inert string, err error) {
 	return inert, dir.Rename(staged, name)
 }
 
-func moveIn(dir *safefs.Dir, staged, name string) (inert string, err error) {
+func moveIn(dir renamer, staged, name string) (inert string, err error) {
 	const attempts = 4 // a writer may create or delete the file between two steps
 	for range attempts {
-		if inert, err = exchange(dir, staged, name); inert != "" || !errors.Is(err, fs.ErrNotExist) {
+		inert, err = exchange(dir, staged, name)
+		if inert != "" || !errors.Is(err, fs.ErrNotExist) {
 			return inert, err
 		}
-		if err = dir.Rename(staged, name); !errors.Is(err, fs.ErrExist) {
+		err = dir.Rename(staged, name)
+		if !errors.Is(err, fs.ErrExist) {
 			break
 		}
 	}

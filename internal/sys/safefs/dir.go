@@ -99,7 +99,8 @@ func (d *Dir) Create(name string, content Content) error {
 	}
 	file := os.NewFile(uintptr(fd), d.Path(name))
 	_, err = file.Write(content.Data)
-	if err = errors.Join(err, file.Chmod(content.Mode.Perm()), file.Close()); err != nil {
+	err = errors.Join(err, file.Chmod(content.Mode.Perm()), file.Close())
+	if err != nil {
 		_ = d.Remove(name)
 	}
 	return err
@@ -114,7 +115,8 @@ func (d *Dir) Remove(name string) error {
 func (d *Dir) Rename(from, to string) error {
 	err := renameExclusive(d.fd, from, to)
 	if unsupported(err) {
-		if err = unix.EEXIST; !d.Has(to) {
+		err = unix.EEXIST
+		if !d.Has(to) {
 			err = unix.Renameat(d.fd, from, d.fd, to)
 		}
 	}
@@ -165,7 +167,8 @@ func (d *Dir) openRegular(name string) (int, Stat, error) {
 		return -1, Stat{}, d.failed("open", name, err)
 	}
 	var raw unix.Stat_t
-	if err = unix.Fstat(fd, &raw); err == nil && raw.Mode&unix.S_IFMT != unix.S_IFREG {
+	err = unix.Fstat(fd, &raw)
+	if err == nil && raw.Mode&unix.S_IFMT != unix.S_IFREG {
 		err = errors.New("not a regular file")
 	}
 	if err != nil {

@@ -44,7 +44,8 @@ func hasWriters(fd int, stat Stat) bool {
 func chmod(dir int, name string, change func(mode uint32) uint32) (before uint32, err error) {
 	fd := dir // "." cannot be looked up at mode 000
 	if name != "." {
-		if fd, err = unix.Openat(dir, name, unix.O_PATH|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0); err != nil {
+		fd, err = unix.Openat(dir, name, unix.O_PATH|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0)
+		if err != nil {
 			return 0, err
 		}
 		defer unix.Close(fd)

@@ -180,7 +180,8 @@ func Cause(err error) string {
 
 func unreadable(stat Stat, why string) Snapshot {
 	digest := model.DigestOf(fmt.Appendf(nil, "unreadable %d %d %d", stat.Number, stat.Size, stat.Modified))
-	return Snapshot{Content: Content{Version: Version{Digest: digest, Mode: stat.Mode, Size: stat.Size}}, Stat: stat, Unreadable: why}
+	version := Version{Digest: digest, Mode: stat.Mode, Size: stat.Size}
+	return Snapshot{Content: Content{Version: version}, Stat: stat, Unreadable: why}
 }
 
 func (d *Dir) readLink(name string, stat Stat) (Snapshot, error) {
@@ -252,10 +253,12 @@ func WriteAtomically(path string, data []byte, durable bool) error {
 		return err
 	}
 	defer os.Remove(temp.Name())
-	if _, err = temp.Write(data); err == nil && durable {
+	_, err = temp.Write(data)
+	if err == nil && durable {
 		err = temp.Sync()
 	}
-	if err = errors.Join(err, temp.Close()); err != nil {
+	err = errors.Join(err, temp.Close())
+	if err != nil {
 		return err
 	}
 	if err := os.Rename(temp.Name(), path); err != nil || !durable {
