@@ -12,6 +12,9 @@ type Decision struct {
 
 	// AlertOnly lets later edits of an allowed script through with an alert.
 	AlertOnly bool `json:"alert_only,omitempty"`
+
+	// Both merges in the earlier edits that an allowed item lacks.
+	Both bool `json:"both,omitempty"`
 }
 
 // Outcome is the result of a decision on one item.

@@ -39,6 +39,8 @@ type Status struct {
 	Workspaces  []WorkspaceStatus `json:"workspaces"`
 	Components  []model.Component `json:"components"`
 	Problems    []model.Problem   `json:"problems"`
+	Passes      []model.Pass      `json:"passes,omitempty"`
+	Mutes       []model.Mute      `json:"mutes,omitempty"`
 }
 
 // Healthy reports whether everything is reconciled, watched and contained.

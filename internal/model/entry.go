@@ -13,6 +13,8 @@ const (
 	EventContested Event = "contested" // a path is being rewritten in a loop
 	EventAllow     Event = "allow"
 	EventReject    Event = "reject"
+	EventRevoke    Event = "revoke"
+	EventPass      Event = "pass" // a pass was opened or ended
 	EventEdit      Event = "edit"
 	EventRestore   Event = "restore"
 	EventRefused   Event = "refused" // a request came from someone who may not decide
@@ -37,6 +39,10 @@ type Entry struct {
 	State        State        `json:"state,omitempty"` // of that version at the time
 	Note         string       `json:"note,omitempty"`
 
+	// Written is when the file last changed, and TakenOut when a swap displaced it.
+	Written  time.Time `json:"written,omitzero"`
+	TakenOut time.Time `json:"taken_out,omitzero"`
+
 	// Quiet marks a repeat that is recorded but tells the user nothing new.
 	Quiet bool `json:"quiet,omitempty"`
 
@@ -54,6 +60,7 @@ type LogQuery struct {
 	Workspace string    `json:"workspace,omitempty"`
 	Action    Action    `json:"action,omitempty"`
 	Agent     string    `json:"agent,omitempty"`
+	Session   string    `json:"session,omitempty"` // or its beginning
 }
 
 // Verification is the result of checking the ledger's hash chain.

@@ -27,7 +27,8 @@ const (
 	Allowed    State = "allowed"
 	Rejected   State = "rejected"
 	Superseded State = "superseded"
-	Cleared    State = "cleared" // its content went away, or was approved elsewhere
+	Reported   State = "reported" // an alert about something that does not run by itself here
+	Cleared    State = "cleared"  // its content went away, or was approved elsewhere
 )
 
 // Pending reports whether an item in this state waits for a decision.
@@ -48,6 +49,10 @@ type Item struct {
 
 	// Tracked is set when git tracks the file, so a commit would now miss the change.
 	Tracked bool `json:"tracked,omitempty"`
+
+	// Lacks names earlier quarantined edits of the file, oldest first, which this
+	// version does not include. A decision can take them too.
+	Lacks []ItemID `json:"lacks,omitempty"`
 }
 
 // Content is one version of a file.
@@ -58,6 +63,10 @@ type Content struct {
 	Link    string      `json:"link,omitempty"`
 	Data    []byte      `json:"data,omitempty"`
 	Missing string      `json:"missing,omitempty"` // why Data cannot be given
+
+	// Only in a list of accepted versions: when, if that is known, and what it runs, redacted.
+	Accepted     time.Time    `json:"accepted,omitzero"`
+	Capabilities []Capability `json:"capabilities,omitempty"`
 }
 
 // Detail is all that a person needs to decide on an item. Nothing is redacted.

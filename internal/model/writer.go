@@ -3,8 +3,9 @@ package model
 // Evidence says how a writer is known.
 type Evidence string
 
-// The kinds of evidence, strongest first.
+// The kinds of evidence.
 const (
+	EvidenceTyped   Evidence = "typed" // the user typed the command, and no other evidence names an agent
 	EvidenceKernel  Evidence = "kernel"
 	EvidenceHook    Evidence = "hook"
 	EvidenceGuess   Evidence = "guess"
