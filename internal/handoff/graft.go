@@ -80,16 +80,15 @@ func (c *Catalogue) beginGraft(onto []byte, from *examination, fixed []model.Cap
 	return g, err
 }
 
-// unitsWhere returns the units that can be found of the capabilities that pass a test.
-func (v version) unitsWhere(test func(model.Capability) bool) entries {
+// unitsWhere returns the units of the capabilities that pass a test.
+func (v version) unitsWhere(test func(model.Capability) bool) (entries, error) {
 	var ids []model.CapabilityID
 	for _, c := range v.result.Capabilities {
 		if test(c) {
 			ids = append(ids, c.ID)
 		}
 	}
-	found, _ := v.units(ids...)
-	return found
+	return v.units(ids...)
 }
 
 func (g *grafting) carry(ids []model.CapabilityID) (version, error) {
@@ -126,8 +125,12 @@ func (g *grafting) choose(ids []model.CapabilityID) (err error) {
 	for _, id := range ids {
 		rules[g.from.result.Capabilities[g.from.position[id]].Rule] = true
 	}
-	g.rivals = g.onto.unitsWhere(func(c model.Capability) bool { return rules[c.Rule] })
-	g.guarded = g.from.unitsWhere(func(c model.Capability) bool { return c.Action == model.Quarantine })
+	// A rival that is missed only stays beside the new entry.
+	g.rivals, _ = g.onto.unitsWhere(func(c model.Capability) bool { return rules[c.Rule] })
+	g.guarded, err = g.from.unitsWhere(func(c model.Capability) bool { return c.Action == model.Quarantine })
+	if err != nil {
+		return err
+	}
 	g.wanted, err = g.from.units(ids...)
 	return err
 }
@@ -208,7 +211,7 @@ func (g *grafting) unasked(n *tree.Node) entries {
 func (g *grafting) adoptCauses(v version, ids []model.CapabilityID) (version, error) {
 	p := newPairing(v.doc.Root, g.from.doc.Root, func(_, theirs *tree.Node) bool { return g.wanted.touch(theirs) })
 	var causes []change
-	for _, d := range p.differences(v.doc.Root, g.from.doc.Root) {
+	for _, d := range p.suspects(v, g.from) {
 		if g.costs(g.from, v, p.changeOf(d.theirs, d.ours), ids) {
 			causes = append(causes, p.changeOf(d.ours, d.theirs))
 		}

@@ -14,8 +14,12 @@ import (
 // answer is always the same: the file is handled whole.
 var errInDoubt = errors.New("the entries cannot be told apart")
 
-// maxRevisionWork bounds the bytes that are parsed to revise one file.
-const maxRevisionWork = 12 << 20
+// The limits on what revising one file may cost, since a quarantine waits for it.
+const (
+	maxRevisionWork = 1 << 20 // bytes that are parsed again,
+	minPasses       = 4       // or this many times the file, if that is more
+	maxEntries      = 200     // that are changed, or tried as the cause of a capability
+)
 
 // revision is the work of changing the entries of one file.
 type revision struct {
@@ -42,7 +46,7 @@ func (c *Catalogue) revise(x *examination) (*revision, version, error) {
 
 func (r *revision) spend(bytes int) error {
 	r.work += bytes
-	if r.work > maxRevisionWork {
+	if r.work > max(maxRevisionWork, minPasses*len(r.file.Data)) {
 		return errInDoubt
 	}
 	return nil
@@ -115,6 +119,9 @@ func (v version) units(ids ...model.CapabilityID) (found entries, err error) {
 			err = errInDoubt
 		}
 		for _, source := range v.sources[id] {
+			if len(found) > maxEntries {
+				return found, errInDoubt
+			}
 			written := v.written(v.outermost(source))
 			if len(written) == 0 || slices.ContainsFunc(written, v.isAmbiguous) {
 				err = errInDoubt
@@ -265,6 +272,15 @@ func (r *revision) revised(v, from version, changes ...change) (version, error) 
 		return version{}, err
 	}
 	return r.judge(doc)
+}
+
+// suspects returns the differences between two versions, if they are few enough to try one by one.
+func (p *pairing) suspects(ours, theirs version) []difference {
+	found := p.differences(ours.doc.Root, theirs.doc.Root)
+	if len(found) > maxEntries || slices.Contains(found, difference{ours.doc.Root, theirs.doc.Root}) {
+		return nil
+	}
+	return found
 }
 
 // costs reports whether a change would take one of the capabilities from a

@@ -56,7 +56,7 @@ func (r *revision) strip(saved, before version, offending []model.CapabilityID) 
 		return version{}, err
 	}
 	unwanted := func(v version) []model.CapabilityID { return append(v.given(offending), v.novel(saved, before)...) }
-	if left := unwanted(stripped); len(left) > 0 && before.doc.Root != nil {
+	if left := unwanted(stripped); len(left) > 0 {
 		stripped, err = r.revertCauses(stripped, before, left)
 	}
 	if err != nil || len(unwanted(stripped)) > 0 {
@@ -73,7 +73,7 @@ func (r *revision) revertCauses(v, before version, ids []model.CapabilityID) (ve
 		return version{}, err
 	}
 	var causes []change
-	for _, d := range p.differences(v.doc.Root, before.doc.Root) {
+	for _, d := range p.suspects(v, before) {
 		if d.ours != nil && len(units.inside(d.ours)) > 0 {
 			continue // not a cause elsewhere, and it may hold much that is harmless
 		}

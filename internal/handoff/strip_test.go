@@ -180,6 +180,9 @@ func TestStripGivesUpWhenInDoubt(t *testing.T) {
 		"two documents":       {"lefthook.yml", "", "colors: true\n---\nrc: ./x\n"},
 		"a line in a value":   {".env", "", "A='\nLD_PRELOAD=./x\n'\n"},
 		"a lone CR":           {".env", "", "A=1\rLD_PRELOAD=./x\n"},
+		"too many entries":    {".env", "", strings.Repeat("LD_PRELOAD=./x\n", 2*maxEntries)},
+		"too much to parse":   {".env", "", strings.Repeat("LD_PRELOAD=./x\n"+strings.Repeat("#", 10_000)+"\n", 20)},
+		"too many keys":       {codexConfig, "", "notify = ['x']\na = [" + strings.Repeat("{b = 1},", 5000) + "]"},
 		"a script":            {".git/hooks/pre-commit", "", "#!/bin/sh\nx\n"},
 	} {
 		f := fileAt(test.path, test.saved)

@@ -96,6 +96,9 @@ func open(syntax Syntax, data []byte, parse func(text string) (*tree.Node, error
 		return nil, errors.New("it is not valid UTF-16; save it as UTF-8 first")
 	}
 	root, err := parse(text)
+	if errors.Is(err, toml.ErrTooManyKeys) || errors.Is(err, yaml.ErrTooIntricate) {
+		return nil, err
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%w; fix the syntax first", err)
 	}

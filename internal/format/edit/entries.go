@@ -10,6 +10,9 @@ import (
 
 var errRoot = errors.New("the top-level value cannot be removed")
 
+// maxDottedKeys bounds the keys of an inline table that one removal takes, each with a parse of its own.
+const maxDottedKeys = 8
+
 // Remove takes out an entry with all that is inside it, and keeps the comments around it.
 func (d *Document) Remove(n *tree.Node) error { return d.RemoveHolder(n, n) }
 
@@ -35,7 +38,11 @@ func (d *Document) remove(n *tree.Node) error {
 	want := outcome{n.Parent, slices.Delete(slices.Clone(n.Parent.Children), index, index+1)}
 	switch container := bracketed(n.Parent); {
 	case container != nil && n.Form == tree.Unplaced: // dotted keys in an inline table
-		for _, entry := range slices.Backward(entriesOf(n)) {
+		entries := entriesOf(n)
+		if len(entries) > maxDottedKeys {
+			return ErrLayout
+		}
+		for _, entry := range slices.Backward(entries) {
 			if err := d.remove(d.Root.Twin(entry)); err != nil {
 				return err
 			}

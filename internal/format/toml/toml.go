@@ -68,12 +68,23 @@ func Parse(text string) (*tree.Node, error) {
 	return root, parser.Error()
 }
 
+// MaxValidKeys limits ParseValid, whose time grows with the square of a table's keys.
+const MaxValidKeys = 5000
+
+// ErrTooManyKeys is returned past MaxValidKeys.
+var ErrTooManyKeys = fmt.Errorf("TOML with more than %d keys is not edited", MaxValidKeys)
+
 // ParseValid is Parse for a text that is to be edited. It also refuses what only
 // a strict host would, such as a table that is opened in two ways.
 func ParseValid(text string) (*tree.Node, error) {
 	root, err := Parse(text)
 	if err != nil {
 		return nil, err
+	}
+	keys := 0
+	root.Walk(func(n *tree.Node) { keys += len(n.Members()) })
+	if keys > MaxValidKeys {
+		return nil, ErrTooManyKeys
 	}
 	if err := toml.Unmarshal([]byte(text), &struct{}{}); err != nil {
 		return nil, err
