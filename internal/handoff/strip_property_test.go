@@ -28,7 +28,8 @@ type mixedFile struct {
 const agentTemplate = `{"model": "keep1", "mcp_servers": {
 	"a": {"command": "./run1", "args": ["-x", "é # y"], "env": {"A": "1"}}, "b.c": {"command": "./run2"}},
 	"hooks": {"PreToolUse": [
-		{"matcher": "Bash", "hooks": [{"type": "command", "command": "./run3"}, {"type": "command", "command": "./run4"}]},
+		{"matcher": "Bash", "hooks": [{"type": "command", "command": "./run3"},
+			{"type": "command", "command": "./run4"}]},
 		{"hooks": [{"type": "command", "command": "./run5"}]}]},
 	"env": {"EDITION": "keep2", "BASH_ENV": "./run6"}, "tui": {"colors": ["keep3", "keep4"], "theme": "keep5"}}`
 

@@ -76,7 +76,8 @@ func (r *Result) examine(t *target, request Request) {
 	for _, path := range t.ownConfigs {
 		checkOwnConfig(path, &findings)
 	}
-	if r.Files += len(t.only); len(t.only) == 0 {
+	r.Files += len(t.only)
+	if len(t.only) == 0 {
 		r.Files += len(t.Files) + len(t.instructions) + len(t.ownConfigs)
 	}
 	for _, f := range findings {
@@ -102,7 +103,9 @@ func checkInstructions(path string, policies []*policy.Policy, links []string, f
 // is, the file's first reader stands in, with its defaults.
 func readersOf(path string, policies []*policy.Policy) []*policy.Policy {
 	readers := slices.DeleteFunc(slices.Clone(policies), func(p *policy.Policy) bool {
-		return !slices.ContainsFunc(p.Instructions, func(name string) bool { return strings.EqualFold(name, filepath.Base(path)) })
+		return !slices.ContainsFunc(p.Instructions, func(name string) bool {
+			return strings.EqualFold(name, filepath.Base(path))
+		})
 	})
 	isUnused := func(p *policy.Policy) bool { return len(p.Files) == 0 }
 	if used := slices.DeleteFunc(slices.Clone(readers), isUnused); len(used) > 0 {

@@ -47,7 +47,12 @@ func TestCases(t *testing.T) {
 
 func unpack(t testing.TB, archive *txtar.Archive, lineEnd string) Request {
 	home := testenv.Home(t)
-	request := Request{Dir: filepath.Join(home, "shop"), Home: home, SystemRoot: home, OwnConfigs: []string{filepath.Join(home, "trustwatch.yaml")}}
+	request := Request{
+		Dir:        filepath.Join(home, "shop"),
+		Home:       home,
+		SystemRoot: home,
+		OwnConfigs: []string{filepath.Join(home, "trustwatch.yaml")},
+	}
 	for _, file := range append(archive.Files, txtar.File{Name: ".git/HEAD"}) {
 		path := filepath.Join(request.Dir, file.Name)
 		if rest, inHome := strings.CutPrefix(file.Name, "home/"); inHome || strings.HasPrefix(file.Name, "etc/") {
@@ -72,13 +77,16 @@ func compare(t *testing.T, request Request, expected string) []finding.Finding {
 	if err != nil {
 		t.Fatal(err)
 	}
-	wanted := slices.DeleteFunc(strings.Split(expected, "\n"), func(line string) bool { return line == "" || line[0] == '#' })
+	wanted := slices.DeleteFunc(strings.Split(expected, "\n"), func(line string) bool {
+		return line == "" || line[0] == '#'
+	})
 	met := map[string]bool{}
 	for _, f := range result.Findings {
 		head := fmt.Sprintf("%s:%d %s %s", filepath.Base(f.Path), f.Line, f.Severity, f.Rule)
 		listed := false
 		for _, line := range wanted {
-			if part, fits := strings.CutPrefix(line, head); fits && strings.Contains(f.Message+f.Fix, strings.TrimSpace(part)) {
+			part, fits := strings.CutPrefix(line, head)
+			if fits && strings.Contains(f.Message+f.Fix, strings.TrimSpace(part)) {
 				listed, met[line] = true, true
 			}
 		}
@@ -99,8 +107,10 @@ func compare(t *testing.T, request Request, expected string) []finding.Finding {
 
 func FuzzPolicyFile(f *testing.F) {
 	names := []string{
-		".codex/config.toml", ".codex/hooks.json", ".codex/rules/default.rules", "etc/codex/requirements.toml", ".claude/settings.json",
-		".gemini/settings.json", "home/.gemini/policies/a.toml", ".cursor/hooks.json", ".cursor/cli.json", "AGENTS.md", "home/trustwatch.yaml",
+		".codex/config.toml", ".codex/hooks.json", ".codex/rules/default.rules", "etc/codex/requirements.toml",
+		".claude/settings.json",
+		".gemini/settings.json", "home/.gemini/policies/a.toml", ".cursor/hooks.json", ".cursor/cli.json", "AGENTS.md",
+		"home/trustwatch.yaml",
 	}
 	cases, _ := filepath.Glob("testdata/*.txtar")
 	for _, name := range cases {
@@ -126,4 +136,23 @@ func FuzzPolicyFile(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestTheUsersLayerIsReadWhereItWasMoved(t *testing.T) {
+	for variable, name := range map[string]string{
+		"CODEX_HOME":        "hooks.json",
+		"CLAUDE_CONFIG_DIR": "settings.json",
+		"GEMINI_CLI_HOME":   ".gemini/settings.json",
+	} {
+		t.Run(variable, func(t *testing.T) {
+			broken := txtar.File{Name: "home/moved/" + name, Data: []byte("{")}
+			request := unpack(t, &txtar.Archive{Files: []txtar.File{broken}}, "\n")
+			t.Setenv(variable, filepath.Join(request.Home, "moved"))
+			result, err := Run(request)
+			isSyntax := func(f finding.Finding) bool { return f.Rule == finding.Syntax }
+			if err != nil || !slices.ContainsFunc(result.Findings, isSyntax) {
+				t.Errorf("got %v, %v", result.Findings, err)
+			}
+		})
+	}
 }

@@ -30,12 +30,15 @@ func checkOwnConfig(path string, findings *finding.List) {
 		} else if mistake.Key == "" {
 			rule = finding.Syntax
 		}
-		add(rule, finding.Error, mistake, "trustwatch refuses this file", "Correct the line; docs/configuration.md lists the keys.")
+		add(rule, finding.Error, mistake, "trustwatch refuses this file",
+			"Correct the line; docs/configuration.md lists the keys.")
 	}
 	for _, mistake := range audit.Idle {
-		add(finding.DeadRule, finding.Warning, mistake, "This entry has no effect", "Correct it, or remove it; `trustwatch rules` lists the rules.")
+		add(finding.DeadRule, finding.Warning, mistake, "This entry has no effect",
+			"Correct it, or remove it; `trustwatch rules` lists the rules.")
 	}
 	for _, mistake := range audit.Overruled {
-		add(finding.Shadowed, finding.Warning, mistake, "Another setting overrules this one", "Remove whichever of the two you do not mean.")
+		add(finding.Shadowed, finding.Warning, mistake, "Another setting overrules this one",
+			"Remove whichever of the two you do not mean.")
 	}
 }

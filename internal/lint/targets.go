@@ -32,7 +32,9 @@ type target struct {
 
 // concerns keeps the findings in the hooks' scripts, which no one names.
 func (t *target) concerns(f finding.Finding) bool {
-	isPolicy := slices.ContainsFunc(t.Files, func(file agents.File) bool { return file.Path == f.Path }) || slices.Contains(t.instructions, f.Path)
+	isPolicy := slices.ContainsFunc(t.Files, func(file agents.File) bool {
+		return file.Path == f.Path
+	}) || slices.Contains(t.instructions, f.Path)
 	return len(t.only) == 0 || slices.Contains(t.only, f.Path) || !isPolicy
 }
 
@@ -116,7 +118,8 @@ func (f *finder) addPath(path string) error {
 	}
 	switch own := agents.InOwnFolder(path, f.Home); {
 	case own != nil:
-		f.targets = append(f.targets, &target{Workspace: agents.Workspace{Root: f.rootAround(f.Dir), Home: f.Home, Files: own}})
+		f.targets = append(f.targets,
+			&target{Workspace: agents.Workspace{Root: f.rootAround(f.Dir), Home: f.Home, Files: own}})
 	case agents.IsFolder(filepath.Base(path)):
 		t := f.at(filepath.Dir(path))
 		for _, file := range t.Files {
@@ -158,7 +161,8 @@ func (f *finder) addFile(path string) error {
 	default:
 		file, known := agents.Identify(path)
 		if !known {
-			return fmt.Errorf("%s is not a kind of policy that lint knows; `trustwatch lint --help` lists them", display.Path(path))
+			return fmt.Errorf("%s is not a kind of policy that lint knows; `trustwatch lint --help` lists them",
+				display.Path(path))
 		}
 		t = f.at(dir)
 		t.addFiles(file)
@@ -175,11 +179,13 @@ func (f *finder) walk(t *target) {
 		relative, _ := filepath.Rel(t.Root, path)
 		switch {
 		case err != nil:
-			t.problems.Add(finding.Unreadable, finding.Warning, finding.Place{Path: path}, "The directory was not examined: "+safefs.Cause(err)+".", "Make it readable.")
+			t.problems.Add(finding.Unreadable, finding.Warning, finding.Place{Path: path},
+				"The directory was not examined: "+safefs.Cause(err)+".", "Make it readable.")
 		case !entry.IsDir():
 			t.noteFile(path, relative, entry)
 		case path == t.Root:
-		case entry.Name() == ".git" || entry.Name() == "node_modules" || f.catalogue.Dir(handoff.Workspace, relative) == handoff.Pruned:
+		case entry.Name() == ".git" || entry.Name() == "node_modules" ||
+			f.catalogue.Dir(handoff.Workspace, relative) == handoff.Pruned:
 			return fs.SkipDir
 		case directories == maxDirectories:
 			t.problems.Add(finding.Unreadable, finding.Warning, finding.Place{Path: t.Root},

@@ -58,7 +58,13 @@ func TestEdits(t *testing.T) {
 		{"last duplicate", `{"a": 1, "a": 2}`, set("a", "3"), `{"a": 1, "a": 3}`, set("a", "2")},
 		{"same value", `{"a": [ 1.0 /* x */ ]}`, set("a", "[1]"), `{"a": [ 1.0 /* x */ ]}`, nil},
 		{"every duplicate removed", `{"a": 1, "b": 2, "a": 3}`, remove("a"), `{"b": 2}`, nil},
-		{"comment outlives its member", "{\n  \"a\": 1, // why\n  \"b\": 2\n}", remove("a"), "{\n  // why\n  \"b\": 2\n}", nil},
+		{
+			"comment outlives its member",
+			"{\n  \"a\": 1, // why\n  \"b\": 2\n}",
+			remove("a"),
+			"{\n  // why\n  \"b\": 2\n}",
+			nil,
+		},
 		{"nothing to remove", `{"a": 1}`, remove("b c"), `{"a": 1}`, nil},
 	} {
 		for _, encoding := range []textfile.Encoding{{}, {Charset: textfile.UTF16LE}, {Charset: textfile.UTF16BE}} {
@@ -112,7 +118,9 @@ func TestRefusedEditsChangeNothing(t *testing.T) {
 }
 
 func FuzzSetAndDelete(f *testing.F) {
-	for _, text := range []string{`{}`, `{"a": 1,}`, "{// hidden\r\"a\": 1}", "\uFEFF{\"a\":\u00a01}", `{"a": 1, "a": 2}`} {
+	for _, text := range []string{
+		`{}`, `{"a": 1,}`, "{// hidden\r\"a\": 1}", "\uFEFF{\"a\":\u00a01}", `{"a": 1, "a": 2}`,
+	} {
 		f.Add([]byte(text))
 		f.Add(textfile.Encoding{Charset: textfile.UTF16LE, Marked: true}.Encode(text))
 	}
@@ -126,7 +134,8 @@ func FuzzSetAndDelete(f *testing.F) {
 			t.Fatalf("%q: %v", data, err)
 		}
 		doc = mustParse(t, string(doc.Bytes()))
-		if doc.Root.At(tree.Path{"added", "0"}) == nil || remove("added")(doc) != nil || string(doc.Root.JSON()) != before {
+		if doc.Root.At(tree.Path{"added", "0"}) == nil || remove("added")(doc) != nil ||
+			string(doc.Root.JSON()) != before {
 			t.Fatalf("adding a key to %q and removing it gave %q", data, doc.Text)
 		}
 	})

@@ -18,7 +18,8 @@ func (f *File) Unset(chosen func(Entry) bool) {
 	var cuts []span
 	removed := make([]bool, len(f.Entries))
 	for i, e := range f.Entries {
-		if removed[i] = chosen(e); removed[i] {
+		removed[i] = chosen(e)
+		if removed[i] {
 			cuts = append(cuts, f.withLine(span{e.Start, e.End}))
 		}
 	}

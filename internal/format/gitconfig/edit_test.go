@@ -18,7 +18,8 @@ func TestUnsetLeavesEveryOtherByte(t *testing.T) {
 		{"[a]\nx\n!broken\nx\n", "[a]\n!broken\nx\n"},
 	} {
 		f, _ := Parse([]byte(c.before))
-		if f.Unset(named("a.x")); string(f.Bytes()) != c.unset {
+		f.Unset(named("a.x"))
+		if string(f.Bytes()) != c.unset {
 			t.Errorf("Unset on %q gave %q, want %q", c.before, f.Bytes(), c.unset)
 		}
 	}

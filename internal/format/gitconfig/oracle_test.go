@@ -14,11 +14,14 @@ import (
 
 var awkwardFiles = []string{
 	"", "[core]\n\tfsmonitor = ./x\n", "\uFEFF[core]\r\n\tpager = less\r\n", "\xef\xbb[core]\n",
-	"[core] pager = on the header line", "[a.B]\nc = d", "[A \"B.c\"]\nD-1 = e", "[a.b \"c\"]\nd", "[a \"\"]\nb", "[ \"a\"]\nb",
-	"[a \"q\\\"\\\\\\t\"]\nb", "[a \"x\x00y\"]\nb = c", "[a \"b\" ]\nc", "[a\n\"b\"]\nc", "[]\na", "orphan = 1\n", "[a][b]c",
+	"[core] pager = on the header line", "[a.B]\nc = d", "[A \"B.c\"]\nD-1 = e", "[a.b \"c\"]\nd", "[a \"\"]\nb",
+	"[ \"a\"]\nb",
+	"[a \"q\\\"\\\\\\t\"]\nb", "[a \"x\x00y\"]\nb = c", "[a \"b\" ]\nc", "[a\n\"b\"]\nc", "[]\na", "orphan = 1\n",
+	"[a][b]c",
 	"[a]\nbare\nempty =\n", "[a]\nb # comment", "[a]\nb = c ; d\ne = \"f ; g\" # h", "[a]\nb = one \\\n  two\\\r\nthree",
 	"[a]\nb = c\\", "[a]\nb = \\n\\t\\b\\\"\\\\", "[a]\nb = \\x", "[a]\nb = \"open", "[a]\nb = \"\" c \"\" ",
-	"[a]\n# hidden\rb = c\n", "[a]\rb = c\rd = e\r", "[a]\nb = caf\xe9\n", "[a]\nb = c\x00d\ne", "[a]\n1b = c", "[a]\nb_c = d",
+	"[a]\n# hidden\rb = c\n", "[a]\rb = c\rd = e\r", "[a]\nb = caf\xe9\n", "[a]\nb = c\x00d\ne", "[a]\n1b = c",
+	"[a]\nb_c = d",
 	"[a]\n\vb = c", "[a]\nb\t=\tc\td\f", "[a]\nb = c # \\\nd = e", "[include]\npath = other\n", "\xff\xfe[\x00a\x00]\x00",
 }
 
@@ -31,7 +34,8 @@ var fragments = []string{
 func listing(f *File) string {
 	var out strings.Builder
 	for _, e := range f.Entries {
-		if out.WriteString(e.Name); !e.Bare {
+		out.WriteString(e.Name)
+		if !e.Bare {
 			out.WriteString("\n" + e.Value)
 		}
 		out.WriteByte(0)
@@ -84,7 +88,8 @@ func FuzzAgreesWithGit(f *testing.F) {
 
 func TestBoolAgreesWithGit(t *testing.T) {
 	git := gitReads(t)
-	for _, value := range strings.Fields(`TRUE yes On false NO off "" 0 1 -1 +2 0x10 010 09 1k 1G 2g 0o7 1_0 2147483647 2147483648 k ./run`) {
+	for _, value := range strings.Fields(`TRUE yes On false NO off "" 0 1 -1 +2 0x10 010 09 1k 1G 2g 0o7 1_0 ` +
+		`2147483647 2147483648 k ./run`) {
 		text := []byte("[a]\nb = " + value)
 		want, gitErr := git(text, "--type=bool", "a.b")
 		file, _ := Parse(text)
@@ -106,7 +111,8 @@ func FuzzEditsTouchOnlyTheirEntry(f *testing.F) {
 		doomed := named(file.Entries[int(choice)%len(file.Entries)].Name)
 		want := listing(&File{Entries: slices.DeleteFunc(slices.Clone(file.Entries), doomed)})
 		shorter, _ := Parse(text)
-		if shorter.Unset(doomed); shorter.err != nil || listing(shorter) != want {
+		shorter.Unset(doomed)
+		if shorter.err != nil || listing(shorter) != want {
 			t.Fatalf("%q became %q", text, shorter.Bytes())
 		}
 		added, before := Entry{Name: "a.added", Value: value}, file.Entries

@@ -104,7 +104,8 @@ func (p *parser) header() error {
 		return p.fail(`a section header is [name] or [name "subsection"]`)
 	}
 	count := len(p.file.Entries)
-	p.file.headers = append(p.file.headers, header{prefix: name + ".", start: start, end: p.pos, first: count, last: count})
+	p.file.headers = append(p.file.headers,
+		header{prefix: name + ".", start: start, end: p.pos, first: count, last: count})
 	return nil
 }
 
@@ -144,7 +145,8 @@ func (p *parser) entry() (err error) {
 	case '\n':
 		e.Bare = true
 	case '=':
-		if e.Value, err = p.value(); err != nil {
+		e.Value, err = p.value()
+		if err != nil {
 			return err
 		}
 	default:
@@ -154,7 +156,8 @@ func (p *parser) entry() (err error) {
 
 	if len(f.headers) > 0 {
 		current := &f.headers[len(f.headers)-1]
-		if p.nameBytes += len(current.prefix); p.nameBytes > MaxSize {
+		p.nameBytes += len(current.prefix)
+		if p.nameBytes > MaxSize {
 			return ErrTooLarge
 		}
 		// A NUL in the subsection cuts the name short, so the header alone can spell any key.

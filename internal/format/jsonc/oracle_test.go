@@ -20,10 +20,14 @@ import (
 const byteOrderMark = "\uFEFF"
 
 var awkwardTexts = []string{
-	``, `// only a comment`, `{"a": 1}`, "\uFEFF{\"a\":\u00a01}", `{"a": 1,}`, `[1,,2]`, `[,]`, `{"a": 1 "b": 2}`, `{"a": {"b": 1`,
-	"{// hidden\r\"a\": 1}", "{// hidden\u2028\"a\": 1}", `{/* open "a": 1}`, `{"a": 1, "a": 2}`, `{a: 1, "b": 2}`, `{'a': 1, "b": 2}`,
-	`{"a" 1, "b": 2}`, `{"a":, "b": 2}`, `{"a": 1} {"b": 2}`, `garbage {"a": 1}`, `{"a": [1}, "b": 2}`, `{"a": {x: {"y": 1}, "z": 2}, "b": 3}`,
-	`["\u0061\ud83d\ude00\ud83d", "\x", "\u12", "\😀"]`, "[\"open\n, \"tab\t\"]", `[01, 1., 1e, -, -0, 1.5e+3, 1e999, .5, +1]`, `[truefalse, null/**/true]`,
+	``, `// only a comment`, `{"a": 1}`, "\uFEFF{\"a\":\u00a01}", `{"a": 1,}`, `[1,,2]`, `[,]`, `{"a": 1 "b": 2}`,
+	`{"a": {"b": 1`,
+	"{// hidden\r\"a\": 1}", "{// hidden\u2028\"a\": 1}", `{/* open "a": 1}`, `{"a": 1, "a": 2}`, `{a: 1, "b": 2}`,
+	`{'a': 1, "b": 2}`,
+	`{"a" 1, "b": 2}`, `{"a":, "b": 2}`, `{"a": 1} {"b": 2}`, `garbage {"a": 1}`, `{"a": [1}, "b": 2}`,
+	`{"a": {x: {"y": 1}, "z": 2}, "b": 3}`,
+	`["\u0061\ud83d\ude00\ud83d", "\x", "\u12", "\😀"]`, "[\"open\n, \"tab\t\"]",
+	`[01, 1., 1e, -, -0, 1.5e+3, 1e999, .5, +1]`, `[truefalse, null/**/true]`,
 }
 
 var fragments = []string{
@@ -102,7 +106,8 @@ func FuzzAgreesWithJSONCParser(f *testing.F) {
 	oracle := startOracle(f)
 	f.Fuzz(func(t *testing.T, text string) {
 		doc, err := Parse([]byte(text))
-		if err != nil || !utf8.ValidString(text) || doc.Encoding.Wide() || doc.Ambiguous != nil && strings.Contains(doc.Ambiguous.Message, "__proto__") {
+		if err != nil || !utf8.ValidString(text) || doc.Encoding.Wide() ||
+			doc.Ambiguous != nil && strings.Contains(doc.Ambiguous.Message, "__proto__") {
 			return
 		}
 		want, err := oracle(text)

@@ -161,7 +161,9 @@ func (l *locator) passScalar(source *yaml.Node, column int) {
 	case source.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0:
 		l.passIndented(column)
 	default:
-		for _, word := range strings.FieldsFunc(source.Value, func(r rune) bool { return strings.ContainsRune(space, r) }) {
+		for _, word := range strings.FieldsFunc(source.Value, func(r rune) bool {
+			return strings.ContainsRune(space, r)
+		}) {
 			l.pos = len(l.text) - len(strings.TrimLeft(l.text[l.pos:], space))
 			l.expect(word)
 		}

@@ -28,9 +28,11 @@ func (l *loader) claudeMode() {
 		l.policy.Unlisted = policy.Deny
 	case mode.text() == "bypassPermissions" && lock.isSet():
 		l.reportNoEffect(finding.Warning, mode.Origin, lock.Origin, "Remove whichever of the two you do not mean.")
-	case (mode.text() == "auto" || mode.text() == "bypassPermissions") && (mode.Layer == policy.Project || mode.Layer == policy.Local):
+	case (mode.text() == "auto" || mode.text() == "bypassPermissions") &&
+		(mode.Layer == policy.Project || mode.Layer == policy.Local):
 		l.Add(finding.MisplacedKey, finding.Warning, mode.Place,
-			fmt.Sprintf("Claude Code does not take the mode %s from a %s file.", finding.Code(mode.text()), mode.Layer), "Set it in ~/.claude/settings.json.")
+			fmt.Sprintf("Claude Code does not take the mode %s from a %s file.", finding.Code(mode.text()), mode.Layer),
+			"Set it in ~/.claude/settings.json.")
 		l.policy.UnlistedOrigin, l.overruled = l.byDefault(), append(l.overruled, "permissions.defaultMode")
 	case mode.text() == "bypassPermissions":
 		l.policy.Unlisted = policy.Allow
@@ -39,7 +41,12 @@ func (l *loader) claudeMode() {
 
 func (l *loader) claudeSandbox() {
 	enabled, sandbox := l.get("sandbox.enabled"), &l.policy.Sandbox
-	*sandbox = policy.Sandbox{On: enabled.isTrue(), Origin: enabled.Origin, Network: policy.AnyHost, NetworkOrigin: enabled.Origin}
+	*sandbox = policy.Sandbox{
+		On:            enabled.isTrue(),
+		Origin:        enabled.Origin,
+		Network:       policy.AnyHost,
+		NetworkOrigin: enabled.Origin,
+	}
 	if !sandbox.On {
 		l.reportIdleSandbox(enabled)
 		return
@@ -51,12 +58,14 @@ func (l *loader) claudeSandbox() {
 	for _, domain := range l.items("sandbox.network.allowedDomains") {
 		if domain.text() == "*" {
 			sandbox.Network, sandbox.NetworkOrigin = policy.AnyHost, domain.Origin
-		} else if sandbox.Network == policy.NoNetwork && !slices.Contains([]string{"localhost", "127.0.0.1"}, domain.text()) {
+		} else if sandbox.Network == policy.NoNetwork &&
+			!slices.Contains([]string{"localhost", "127.0.0.1"}, domain.text()) {
 			sandbox.Network, sandbox.NetworkOrigin = policy.ListedHosts, domain.Origin
 		}
 	}
 	for _, command := range l.items("sandbox.excludedCommands") {
-		sandbox.Exclusions = append(sandbox.Exclusions, claudeCommand(ranked(command.Origin, policy.Run, policy.Allow), command.text()))
+		sandbox.Exclusions = append(sandbox.Exclusions,
+			claudeCommand(ranked(command.Origin, policy.Run, policy.Allow), command.text()))
 	}
 	l.addWritable(l.items("sandbox.filesystem.allowWrite"))
 	for i := range l.policy.Rules {
@@ -73,7 +82,8 @@ func (l *loader) claudeSandboxDenials(subject policy.Subject, key string) {
 		if denied.Layer == policy.User {
 			dir = filepath.Dir(denied.Path)
 		}
-		rule := withPath(ranked(denied.Origin, subject, policy.Deny), "/", strings.TrimLeft(l.policy.Absolute(denied.text(), dir), "/"), false)
+		rule := withPath(ranked(denied.Origin, subject, policy.Deny), "/",
+			strings.TrimLeft(l.policy.Absolute(denied.text(), dir), "/"), false)
 		rule.Sandboxed, rule.Examples = true, nil // it binds commands only, so it shadows no rule for a tool
 		l.policy.Rules = append(l.policy.Rules, rule)
 	}
@@ -81,15 +91,19 @@ func (l *loader) claudeSandboxDenials(subject policy.Subject, key string) {
 
 // reportIdleSandbox reports limits that are set on a sandbox which is off.
 func (l *loader) reportIdleSandbox(enabled setting) {
-	for _, key := range []string{"filesystem.denyRead", "filesystem.denyWrite", "network.allowedDomains", "network.deniedDomains"} {
+	for _, key := range []string{
+		"filesystem.denyRead", "filesystem.denyWrite", "network.allowedDomains", "network.deniedDomains",
+	} {
 		limit := l.get("sandbox." + key)
 		if len(limit.node.Elements()) == 0 {
 			continue
 		}
-		message := finding.Code("sandbox."+key) + " has no effect unless the sandbox is on, and no file that was read turns it on."
+		message := finding.Code("sandbox."+key) +
+			" has no effect unless the sandbox is on, and no file that was read turns it on."
 		if enabled.isSet() {
 			message = finding.Code("sandbox."+key) + " has no effect because of " + enabled.From(limit.Place) + "."
 		}
-		l.Add(finding.Shadowed, finding.WarningIf(l.complete || enabled.isSet()), limit.Place, message, l.spec.Advice.Sandbox+".")
+		l.Add(finding.Shadowed, finding.WarningIf(l.complete || enabled.isSet()), limit.Place, message,
+			l.spec.Advice.Sandbox+".")
 	}
 }

@@ -31,7 +31,8 @@ func (l *loader) claudeRules() {
 			list := d.root.Get("permissions", decision.String())
 			overruled := managedOnly.isTrue() && d.Layer != policy.Managed && len(list.Elements()) > 0
 			if overruled {
-				l.reportNoEffect(finding.Warning, d.origin(list.ValueLine, "permissions."+decision.String()), managedOnly.Origin, "Have an administrator add the rules.")
+				l.reportNoEffect(finding.Warning, d.origin(list.ValueLine, "permissions."+decision.String()),
+					managedOnly.Origin, "Have an administrator add the rules.")
 			}
 			for _, entry := range list.Elements() {
 				if rule, applies := l.claudeRule(d, decision, entry, list); applies && !overruled {
@@ -54,18 +55,25 @@ func (l *loader) claudeRule(d *document, decision policy.Decision, entry, list *
 		if decision == policy.Allow {
 			severity = finding.Warning // it costs a prompt, not a guard
 		}
-		l.Add(finding.DeadRule, severity, rule.Place, fmt.Sprintf("Claude Code skips the rule %s, because %s.", finding.Code(string(entry.JSON())), why), fix)
+		l.Add(finding.DeadRule, severity, rule.Place,
+			fmt.Sprintf("Claude Code skips the rule %s, because %s.", finding.Code(string(entry.JSON())), why), fix)
 		return rule, false
 	}
 	whole := !hasArgument || argument == "*"
 	if proper, misfiled := consultedAs[tool]; misfiled && !whole {
 		replacement := proper + "(" + argument + ")"
 		l.Add(finding.DeadRule, finding.WarningIf(!listed(list, replacement) && !listed(list, proper)), rule.Place,
-			fmt.Sprintf("Claude Code never consults %s, because it checks paths only against `Read` and `Edit` rules.", finding.Code(entry.Text)),
+			fmt.Sprintf("Claude Code never consults %s, because it checks paths only against `Read` and `Edit` rules.",
+				finding.Code(entry.Text)),
 			"Write "+finding.Code(replacement)+" in its place.")
 		return rule, false
 	}
-	subject, modelled := map[string]policy.Subject{"Bash": policy.Run, "Read": policy.Read, "Edit": policy.Write, "WebFetch": policy.Fetch}[tool]
+	subject, modelled := map[string]policy.Subject{
+		"Bash":     policy.Run,
+		"Read":     policy.Read,
+		"Edit":     policy.Write,
+		"WebFetch": policy.Fetch,
+	}[tool]
 	rule.Subject = subject
 	switch {
 	case !modelled:
@@ -74,7 +82,8 @@ func (l *loader) claudeRule(d *document, decision policy.Decision, entry, list *
 	case whole:
 		return blanket(rule), true
 	case subject == policy.Run:
-		return claudeCommand(rule, argument), !bashParameter().MatchString(strings.TrimSuffix(argument, ":*")) && l.checkClaudeCommand(rule, argument)
+		return claudeCommand(rule, argument), !bashParameter().MatchString(strings.TrimSuffix(argument, ":*")) &&
+			l.checkClaudeCommand(rule, argument)
 	case subject == policy.Fetch:
 		return withHost(rule, strings.TrimPrefix(argument, "domain:")), true
 	}
@@ -99,8 +108,10 @@ func (l *loader) whyClaudeSkips(decision policy.Decision, entry *tree.Node) (why
 		if meant, found := l.toolMeantBy(tool); found {
 			return "a tool's name starts with a capital", "Write " + finding.Code(meant+entry.Text[len(tool):]) + "."
 		}
-		return "it does not start with a tool's name", "For a command, write " + finding.Code("Bash("+entry.Text+")") + "."
-	case tool == "WebFetch" && hasArgument && argument != "*" && (!strings.Contains(argument, ":") || strings.Contains(argument, "://")):
+		return "it does not start with a tool's name", "For a command, write " +
+			finding.Code("Bash("+entry.Text+")") + "."
+	case tool == "WebFetch" && hasArgument && argument != "*" &&
+		(!strings.Contains(argument, ":") || strings.Contains(argument, "://")):
 		return "WebFetch takes a domain", "Write it as `WebFetch(domain:example.com)`."
 	case tool == "Bash" && argument == ":*":
 		return "its prefix is empty", "Write `Bash` for every command."
@@ -112,11 +123,13 @@ func (l *loader) whyClaudeSkips(decision policy.Decision, entry *tree.Node) (why
 
 // checkClaudeTool reports a deny or ask rule for a tool that does not exist.
 func (l *loader) checkClaudeTool(rule policy.Rule, tool string, list *tree.Node) {
-	if rule.Decision == policy.Allow || l.spec.Hooks.Tools.has(tool) || strings.HasPrefix(tool, "mcp__") || strings.Contains(tool, "*") {
+	if rule.Decision == policy.Allow || l.spec.Hooks.Tools.has(tool) || strings.HasPrefix(tool, "mcp__") ||
+		strings.Contains(tool, "*") {
 		return
 	}
 	meant, found := l.toolMeantBy(tool)
-	replacement, fix := meant+rule.Text[len(tool):], "Use a tool's own name, such as `Bash`, `Read`, `Edit` or `WebFetch`."
+	replacement, fix := meant+rule.Text[len(tool):], "Use a tool's own name, such as `Bash`, `Read`, "+
+		"`Edit` or `WebFetch`."
 	if found {
 		fix = "Write " + finding.Code(replacement) + " in its place."
 	}
@@ -144,7 +157,8 @@ func (l *loader) checkClaudeCommand(rule policy.Rule, pattern string) bool {
 	default:
 		return true
 	}
-	l.Add(finding.DeadRule, finding.Warning, rule.Place, fmt.Sprintf("%s misses the commands that it describes, because %s.", finding.Code(rule.Text), why),
+	l.Add(finding.DeadRule, finding.Warning, rule.Place,
+		fmt.Sprintf("%s misses the commands that it describes, because %s.", finding.Code(rule.Text), why),
 		"Write "+finding.Code("Bash("+replacement+")")+".")
 	return false
 }
@@ -165,10 +179,12 @@ func (l *loader) claudePath(d *document, rule policy.Rule, tool, pattern string)
 	if d.Layer == policy.User {
 		dir = filepath.Dir(d.Path)
 	}
-	if folder := systemFolder().FindString(pattern); folder != "" && slices.Contains([]policy.Layer{policy.User, policy.Project, policy.Local}, d.Layer) {
+	folder := systemFolder().FindString(pattern)
+	if folder != "" && slices.Contains([]policy.Layer{policy.User, policy.Project, policy.Local}, d.Layer) {
 		if _, err := os.Stat(filepath.Join(dir, folder)); err != nil {
 			l.Add(finding.DeadRule, finding.Warning, rule.Place,
-				fmt.Sprintf("%s does not cover %s, because a single leading slash is relative to the settings' own folder.", finding.Code(rule.Text), folder),
+				fmt.Sprintf("%s does not cover %s, because a single leading slash is relative to the settings' "+
+					"own folder.", finding.Code(rule.Text), folder),
 				"Write "+finding.Code(tool+"(/"+pattern+")")+".")
 			rule = withPath(rule, dir, rest, false)
 			rule.Examples = nil

@@ -45,10 +45,12 @@ func (l *loader) codexTrust() {
 		case d.Layer != policy.Project || d.disabled || !l.complete || trust.text() == "trusted":
 		case trust.isSet():
 			d.disabled = true
-			l.Add(finding.Shadowed, finding.Warning, d.at(1), "Codex ignores this file because of "+trust.From(d.at(1))+".",
+			l.Add(finding.Shadowed, finding.Warning, d.at(1),
+				"Codex ignores this file because of "+trust.From(d.at(1))+".",
 				"Trust the project, or move what you need to ~/.codex.")
 		default:
-			l.Add(finding.Shadowed, finding.Note, d.at(1), "Codex reads this file only once you trust the project, and your config.toml does not list it.",
+			l.Add(finding.Shadowed, finding.Note, d.at(1),
+				"Codex reads this file only once you trust the project, and your config.toml does not list it.",
 				"Start Codex here and accept its question about trust.")
 		}
 	}
@@ -57,17 +59,21 @@ func (l *loader) codexTrust() {
 func (l *loader) checkCodexConfig(d *document) {
 	switch approval := (setting{node: d.root.Get("approval_policy")}); approval.text() {
 	case "untrusted":
-		l.reject(d, finding.InvalidValue, approval.node.ValueLine, "`approval_policy` can no longer be `\"untrusted\"`", `Use "on-request".`)
+		l.reject(d, finding.InvalidValue, approval.node.ValueLine, "`approval_policy` can no longer be `\"untrusted\"`",
+			`Use "on-request".`)
 	case "on-failure":
 		l.Add(finding.RetiredValue, finding.Warning, d.at(approval.node.ValueLine),
-			"Codex treats `approval_policy = \"on-failure\"` as \"on-request\", in which the model decides when to ask.", `Write "on-request", or a granular policy.`)
+			"Codex treats `approval_policy = \"on-failure\"` as \"on-request\", "+
+				"in which the model decides when to ask.", `Write "on-request", or a granular policy.`)
 	}
-	const profileFix = "Move each profile to its own NAME.config.toml beside this file, and select it with `codex -p NAME`."
+	const profileFix = "Move each profile to its own NAME.config.toml beside this file, " +
+		"and select it with `codex -p NAME`."
 	if profile := d.root.Get("profile"); profile != nil && !d.ignores("profile") {
 		l.reject(d, finding.InvalidValue, profile.ValueLine, "`profile` is no longer supported", profileFix)
 	}
 	if profiles := d.root.Get("profiles"); len(profiles.Fields()) > 0 && !d.ignores("profiles") {
-		l.Add(finding.RetiredValue, finding.Warning, d.at(profiles.ValueLine), "Codex can no longer select a profile from `[profiles]`, so these settings never apply.", profileFix)
+		l.Add(finding.RetiredValue, finding.Warning, d.at(profiles.ValueLine),
+			"Codex can no longer select a profile from `[profiles]`, so these settings never apply.", profileFix)
 	}
 	for _, server := range d.root.Get("mcp_servers").Fields() {
 		l.checkCodexServer(d, server)
@@ -84,11 +90,13 @@ func (l *loader) checkCodexServer(d *document, server tree.Field) {
 		foreign = append(foreign, "args", "env", "env_vars", "cwd")
 	case d.Layer != policy.Project && len(l.each("config")) == 1 && server.Value.Kind == tree.Object:
 		// In any other case another layer may supply the rest.
-		l.reject(d, finding.InvalidValue, server.Line, "The MCP server "+name+" has neither `command` nor `url`", "Add one of them.")
+		l.reject(d, finding.InvalidValue, server.Line, "The MCP server "+name+" has neither `command` nor `url`",
+			"Add one of them.")
 	}
 	for _, key := range foreign {
 		if node := server.Value.Get(key); node != nil {
-			l.reject(d, finding.InvalidValue, node.ValueLine, fmt.Sprintf("The MCP server %s cannot take `%s`", name, key),
+			l.reject(d, finding.InvalidValue, node.ValueLine,
+				fmt.Sprintf("The MCP server %s cannot take `%s`", name, key),
 				"Give a server either `command` with `args` and `env`, or `url` with `bearer_token_env_var` and headers.")
 		}
 	}
@@ -100,11 +108,13 @@ func listed(list *tree.Node, word string) bool {
 
 func (l *loader) checkCodexRequirements(d *document) {
 	if modes := d.root.Get("allowed_sandbox_modes"); modes.Type() == tree.Array && !listed(modes, "read-only") {
-		l.reject(d, finding.InvalidValue, modes.ValueLine, "`allowed_sandbox_modes` leaves out \"read-only\"", `Add "read-only".`)
+		l.reject(d, finding.InvalidValue, modes.ValueLine, "`allowed_sandbox_modes` leaves out \"read-only\"",
+			`Add "read-only".`)
 	}
 	for _, key := range []string{"allowed_approval_policies", "rules.prefix_rules"} {
 		if list := d.root.Get(strings.Split(key, ".")...); list.Type() == tree.Array && len(list.Elements()) == 0 {
-			l.reject(d, finding.InvalidValue, list.ValueLine, finding.Code(key)+" is empty", "Add an entry, or remove the key.")
+			l.reject(d, finding.InvalidValue, list.ValueLine, finding.Code(key)+" is empty",
+				"Add an entry, or remove the key.")
 		}
 	}
 }
@@ -113,7 +123,8 @@ func (l *loader) checkCodexRequirements(d *document) {
 func (l *loader) codexRequirement(key, allowedKey string) setting {
 	chosen, allowed := l.get(key), l.get(allowedKey)
 	aliased := strings.Replace(chosen.text(), "on-failure", "on-request", 1)
-	if chosen.text() == "" || chosen.text() == "disabled" || !allowed.isSet() || listed(allowed.node, chosen.text()) || listed(allowed.node, aliased) {
+	if chosen.text() == "" || chosen.text() == "disabled" || !allowed.isSet() || listed(allowed.node, chosen.text()) ||
+		listed(allowed.node, aliased) {
 		return chosen
 	}
 	l.reportNoEffect(finding.Warning, chosen.Origin, allowed.Origin, "Choose one of the allowed values.")
@@ -127,9 +138,11 @@ func (l *loader) codexSandbox() {
 	*sandbox = policy.Sandbox{On: true, Origin: mode.Origin, Network: policy.NoNetwork, NetworkOrigin: mode.Origin}
 	allowed := l.get("allowed_sandbox_modes")
 	switch {
-	case profile.isSet() && (!mode.isSet() || slices.Index(policy.Layers, profile.Layer) >= slices.Index(policy.Layers, mode.Layer)):
+	case profile.isSet() && (!mode.isSet() ||
+		slices.Index(policy.Layers, profile.Layer) >= slices.Index(policy.Layers, mode.Layer)):
 		if mode.isSet() {
-			l.reportNoEffect(finding.WarningIf(mode.Path == profile.Path), mode.Origin, profile.Origin, "Keep only one of the two.")
+			l.reportNoEffect(finding.WarningIf(mode.Path == profile.Path), mode.Origin, profile.Origin,
+				"Keep only one of the two.")
 		}
 		sandbox.Origin, sandbox.NetworkOrigin = profile.Origin, profile.Origin
 		l.codexProfile(profile.text(), nil)
@@ -140,7 +153,8 @@ func (l *loader) codexSandbox() {
 				l.reportNoEffect(finding.WarningIf(limit.isFalse()), limit.Origin, mode.Origin, l.spec.Advice.Sandbox+".")
 			}
 		}
-	case mode.text() == "read-only", !mode.isSet() && allowed.isSet() && (l.get("sandbox_mode").isSet() || !listed(allowed.node, "workspace-write")):
+	case mode.text() == "read-only", !mode.isSet() && allowed.isSet() &&
+		(l.get("sandbox_mode").isSet() || !listed(allowed.node, "workspace-write")):
 		sandbox.ReadOnly = true
 	default:
 		if network := l.get("sandbox_workspace_write.network_access"); network.isTrue() {
@@ -156,7 +170,8 @@ func (l *loader) codexSandbox() {
 		l.policy.UnlistedOrigin = sandbox.Origin
 	}
 	proxy := l.get("features.network_proxy")
-	if sandbox.On && sandbox.Network == policy.AnyHost && (proxy.isTrue() || l.get("features.network_proxy.enabled").isTrue()) {
+	if sandbox.On && sandbox.Network == policy.AnyHost &&
+		(proxy.isTrue() || l.get("features.network_proxy.enabled").isTrue()) {
 		sandbox.Network = policy.ListedHosts
 	}
 	for _, denied := range l.items("permissions.filesystem.deny_read") {
@@ -222,21 +237,26 @@ func (l *loader) codexHooks() {
 	l.addHooks(hooks, off, l.get("allow_managed_hooks_only"))
 	for _, h := range hooks {
 		if l.complete && !off.isSet() && (h.Layer == policy.User || h.Layer == policy.Project) && !l.codexTrusts(h) {
-			l.Add(finding.HookUntrusted, finding.Warning, h.Place, "You have not trusted this hook, and `codex exec` skips such a hook without a word.",
+			l.Add(finding.HookUntrusted, finding.Warning, h.Place,
+				"You have not trusted this hook, and `codex exec` skips such a hook without a word.",
 				"Start Codex and approve it under /hooks.")
 		}
 	}
 	if notify := l.get("notify"); len(notify.node.Elements()) > 0 {
 		l.policy.Hooks = append(l.policy.Hooks, policy.Hook{
-			Origin: notify.Origin, Event: "notify", Command: l.joinArguments(notify.node.Elements()), Dir: l.policy.Root, GetsArgument: true,
+			Origin: notify.Origin, Event: "notify", Command: l.joinArguments(notify.node.Elements()),
+			Dir: l.policy.Root, GetsArgument: true,
 		})
 	}
 }
 
 // codexTrusts reports whether the user has trusted some version of the hook at this position.
 func (l *loader) codexTrusts(h hook) bool {
-	key := fmt.Sprintf("%s:%s:%d:%d", h.Path, strings.ToLower(wordStart().ReplaceAllString(h.Event, "_$0")), h.group, h.handler)
+	key := fmt.Sprintf("%s:%s:%d:%d", h.Path, strings.ToLower(wordStart().ReplaceAllString(h.Event, "_$0")), h.group,
+		h.handler)
 	return slices.ContainsFunc(l.each("config"), func(d *document) bool {
-		return d.Layer != policy.Project && cmp.Or(d.root.Get("hooks", "state", key, "trusted_hash"), d.root.Get("hooks", "state", key, "enabled")) != nil
+		return d.Layer != policy.Project &&
+			cmp.Or(d.root.Get("hooks", "state", key, "trusted_hash"),
+				d.root.Get("hooks", "state", key, "enabled")) != nil
 	})
 }

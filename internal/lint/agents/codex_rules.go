@@ -16,7 +16,12 @@ import (
 // maxExamples bounds the expansion of a pattern with many alternatives.
 const maxExamples = 64
 
-var codexDecisions = map[string]policy.Decision{"allow": policy.Allow, "prompt": policy.Ask, "prompt-user": policy.Ask, "forbidden": policy.Deny}
+var codexDecisions = map[string]policy.Decision{
+	"allow":       policy.Allow,
+	"prompt":      policy.Ask,
+	"prompt-user": policy.Ask,
+	"forbidden":   policy.Deny,
+}
 
 func (l *loader) codexRules() {
 	for _, d := range l.documents {
@@ -52,7 +57,9 @@ func requiredRules(d *document) (rules []execpolicy.Rule) {
 			}
 			rule.Pattern = append(rule.Pattern, alternatives)
 		}
-		incomplete := slices.ContainsFunc(rule.Pattern, func(alternatives []string) bool { return len(alternatives) == 0 })
+		incomplete := slices.ContainsFunc(rule.Pattern, func(alternatives []string) bool {
+			return len(alternatives) == 0
+		})
 		if codexDecisions[rule.Decision] != policy.Allow && len(rule.Pattern) > 0 && !incomplete {
 			rules = append(rules, rule)
 		}
@@ -68,7 +75,8 @@ func prefixRule(d *document, parsed execpolicy.Rule) policy.Rule {
 		var longer [][]string
 		for _, example := range examples {
 			for _, word := range alternatives {
-				if all = all && len(longer) < maxExamples; len(longer) < maxExamples {
+				all = all && len(longer) < maxExamples
+				if len(longer) < maxExamples {
 					longer = append(longer, append(slices.Clip(example), word))
 				}
 			}
@@ -91,17 +99,20 @@ var programWithArguments = lazy.Regexp(`^[\w.-]+ `)
 // false if the rule can match no command.
 func (l *loader) checkPattern(rule policy.Rule, pattern [][]string) bool {
 	dead := func(why, fix string) bool {
-		l.Add(finding.DeadRule, finding.Warning, rule.Place, fmt.Sprintf("The rule for %s never matches, because %s.", finding.Code(rule.Text), why), fix)
+		l.Add(finding.DeadRule, finding.Warning, rule.Place,
+			fmt.Sprintf("The rule for %s never matches, because %s.", finding.Code(rule.Text), why), fix)
 		return false
 	}
 	if !slices.ContainsFunc(pattern[0], func(word string) bool { return !programWithArguments().MatchString(word) }) {
-		return dead("each string of a pattern is one whole word", fmt.Sprintf("Write [\"%s\"].", strings.Join(strings.Fields(pattern[0][0]), `", "`)))
+		return dead("each string of a pattern is one whole word",
+			fmt.Sprintf("Write [\"%s\"].", strings.Join(strings.Fields(pattern[0][0]), `", "`)))
 	}
 	for _, alternatives := range pattern {
 		switch word := alternatives[0]; {
 		case len(alternatives) > 1:
 		case slices.Contains([]string{"|", "||", "&&", ">", ">>"}, word):
-			return dead("Codex never passes "+finding.Code(word)+" to its rules as a word", "Write a rule for each command on its own.")
+			return dead("Codex never passes "+finding.Code(word)+" to its rules as a word",
+				"Write a rule for each command on its own.")
 		case word == "*":
 			return dead("a pattern has no wildcards", "Remove the `*`: a rule already matches any further arguments.")
 		}

@@ -62,7 +62,9 @@ func (l *loader) cursorRule(entry setting, decision policy.Decision) {
 		rule = withHost(rule, argument)
 	default:
 		if proper, foreign := map[string]string{"Bash": "Shell", "Edit": "Write"}[tool]; foreign {
-			l.Add(finding.DeadRule, finding.Warning, rule.Place, finding.Code(tool)+" is not a kind of permission that Cursor documents.", "Write it as a "+finding.Code(proper)+" rule.")
+			l.Add(finding.DeadRule, finding.Warning, rule.Place,
+				finding.Code(tool)+" is not a kind of permission that Cursor documents.",
+				"Write it as a "+finding.Code(proper)+" rule.")
 		}
 		return
 	}

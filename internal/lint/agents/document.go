@@ -60,7 +60,8 @@ func (l *loader) read(file File) {
 	d := &document{File: file, format: l.spec.Formats[file.format]}
 	if file.stray != "" && !l.isNamedInSettings(file) {
 		d.disabled = true
-		l.Add(finding.IgnoredFile, finding.Warning, d.at(1), l.spec.Title+" does not look for this file in a workspace, so nothing in it applies.", file.stray)
+		l.Add(finding.IgnoredFile, finding.Warning, d.at(1),
+			l.spec.Title+" does not look for this file in a workspace, so nothing in it applies.", file.stray)
 	}
 	switch d.Syntax {
 	case starlark:
@@ -83,7 +84,8 @@ func (l *loader) reject(d *document, rule finding.Rule, line int, what, fix stri
 		consequence = cmp.Or(d.SyntaxRejection, consequence, "cannot read it")
 	}
 	if consequence == "" {
-		l.Add(rule, finding.Warning, d.at(line), fmt.Sprintf("%s, according to %s's documentation.", what, l.spec.Title), fix)
+		l.Add(rule, finding.Warning, d.at(line),
+			fmt.Sprintf("%s, according to %s's documentation.", what, l.spec.Title), fix)
 		return
 	}
 	d.rejected = true
@@ -91,17 +93,21 @@ func (l *loader) reject(d *document, rule finding.Rule, line int, what, fix stri
 }
 
 func (l *loader) parseStarlark(d *document, content []byte) {
-	var problem *execpolicy.Error
-	switch d.rules, problem = execpolicy.Parse(content); {
+	rules, problem := execpolicy.Parse(content)
+	d.rules = rules
+	switch {
 	case problem == nil:
 	case problem.Fault == execpolicy.NotFollowed:
-		l.Add(finding.Unreadable, finding.Note, d.at(problem.Line), "The file was not examined in full, because "+problem.Message+".",
+		l.Add(finding.Unreadable, finding.Note, d.at(problem.Line),
+			"The file was not examined in full, because "+problem.Message+".",
 			"Test its rules with `codex execpolicy check`.")
 	case problem.Fault == execpolicy.BadSyntax:
-		l.reject(d, finding.Syntax, problem.Line, "The file is not valid Starlark ("+problem.Message+")", "Correct the line.")
+		l.reject(d, finding.Syntax, problem.Line, "The file is not valid Starlark ("+problem.Message+")",
+			"Correct the line.")
 	default:
 		l.reject(d, finding.InvalidValue, problem.Line, "The call fails ("+problem.Message+")",
-			`Write it as `+"`"+`prefix_rule(pattern = ["git", "push"], decision = "forbidden")`+"`, with examples that the pattern agrees with.")
+			`Write it as `+"`"+`prefix_rule(pattern = ["git", "push"], decision = "forbidden")`+
+				"`, with examples that the pattern agrees with.")
 	}
 }
 
@@ -110,14 +116,16 @@ func (l *loader) parseTOML(d *document, content []byte) {
 	if err == nil {
 		d.root = root
 	} else if problem, positioned := errors.AsType[tree.Problem](err); positioned {
-		l.reject(d, finding.Syntax, problem.Line, "The file is not valid TOML ("+problem.Message+")", "Correct the line; a key or a table may be set only once.")
+		l.reject(d, finding.Syntax, problem.Line, "The file is not valid TOML ("+problem.Message+")",
+			"Correct the line; a key or a table may be set only once.")
 	} else {
 		l.pastLimit(d, err)
 	}
 }
 
 func (l *loader) pastLimit(d *document, err error) {
-	l.Add(finding.Unreadable, finding.Warning, d.at(1), "The file was not examined: "+err.Error()+".", "Simplify the file.")
+	l.Add(finding.Unreadable, finding.Warning, d.at(1), "The file was not examined: "+err.Error()+".",
+		"Simplify the file.")
 }
 
 func (l *loader) parseJSON(d *document, content []byte) {
@@ -136,9 +144,11 @@ func (l *loader) parseJSON(d *document, content []byte) {
 	switch {
 	case !strict && d.Syntax != jsonWithComments:
 	case parsed.Encoding.Wide() || parsed.Encoding.Marked && d.Syntax != jsonWithBOM:
-		l.reject(d, finding.Syntax, 1, "The file starts with a byte order mark or is in UTF-16", "Save it as UTF-8 without a byte order mark.")
+		l.reject(d, finding.Syntax, 1, "The file starts with a byte order mark or is in UTF-16",
+			"Save it as UTF-8 without a byte order mark.")
 	case strict && parsed.NotStrict != nil:
-		l.reject(d, finding.Syntax, parsed.NotStrict.Line, "The file is not plain JSON ("+parsed.NotStrict.Message+")", "Remove comments and trailing commas.")
+		l.reject(d, finding.Syntax, parsed.NotStrict.Line, "The file is not plain JSON ("+parsed.NotStrict.Message+")",
+			"Remove comments and trailing commas.")
 	case !strict:
 		if line := trailingComma(parsed, parsed.Root); line > 0 {
 			l.reject(d, finding.Syntax, line, "The file has a trailing comma", "Remove the comma.")

@@ -29,7 +29,8 @@ type File struct {
 func (s *spec) filesIn(folder string, layers ...policy.Layer) (files []File) {
 	for _, known := range s.Files {
 		file := File{agent: s, format: known.Format}
-		if i := slices.IndexFunc(layers, func(layer policy.Layer) bool { return slices.Contains(known.Layers, layer) }); i >= 0 {
+		i := slices.IndexFunc(layers, func(layer policy.Layer) bool { return slices.Contains(known.Layers, layer) })
+		if i >= 0 {
 			file.Layer = layers[i]
 		} else if known.Stray != "" && slices.Contains(layers, policy.Project) {
 			file.Layer, file.stray = policy.Project, known.Stray
@@ -131,7 +132,13 @@ var signs = []struct {
 	{"*.json", `"terminalAllowlist"`, agent.Cursor, "permissions", policy.Project},
 	{"*hooks*.json", `"(before[A-Z]|after[A-Z]|preToolUse|sessionStart|stop")`, agent.Cursor, "hooks", policy.Project},
 	{"*hooks*.json", ``, agent.Codex, "hooks", policy.Project},
-	{"*.json", `"(BeforeTool|AfterTool|hooksConfig|general|tools|security|coreTools)"\s*:`, agent.Gemini, "settings", policy.Project},
+	{
+		"*.json",
+		`"(BeforeTool|AfterTool|hooksConfig|general|tools|security|coreTools)"\s*:`,
+		agent.Gemini,
+		"settings",
+		policy.Project,
+	},
 	{"*settings*.json", ``, agent.Claude, "settings", policy.Project},
 }
 
@@ -139,7 +146,8 @@ var signs = []struct {
 func Identify(file string) (File, bool) {
 	content, _ := source.Read(file) // loading it reports the error
 	for _, sign := range signs {
-		if named, _ := path.Match(sign.name, filepath.Base(file)); named && regexp.MustCompile(sign.content).Match(content) {
+		named, _ := path.Match(sign.name, filepath.Base(file))
+		if named && regexp.MustCompile(sign.content).Match(content) {
 			i := slices.IndexFunc(specs(), func(s *spec) bool { return s.ID == sign.agent.ID })
 			return File{Path: file, Layer: sign.layer, agent: specs()[i], format: sign.format}, true
 		}

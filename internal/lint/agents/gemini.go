@@ -55,7 +55,9 @@ func (l *loader) gemini() {
 	}
 	disabled := l.items("hooksConfig.disabled")
 	hooks := slices.DeleteFunc(l.readHooks(), func(h hook) bool {
-		i := slices.IndexFunc(disabled, func(name setting) bool { return name.text() == h.name || name.text() == h.Command })
+		i := slices.IndexFunc(disabled, func(name setting) bool {
+			return name.text() == h.name || name.text() == h.Command
+		})
 		if i >= 0 && disabled[i].Path != h.Path {
 			l.reportHookOff(h, disabled[i])
 		}
@@ -75,15 +77,31 @@ func (l *loader) gemini() {
 }
 
 func (l *loader) geminiSandbox() {
-	tools, container, network := l.get("security.toolSandboxing"), l.get("tools.sandbox"), l.get("tools.sandboxNetworkAccess")
+	tools, container := l.get("security.toolSandboxing"), l.get("tools.sandbox")
+	network := l.get("tools.sandboxNetworkAccess")
 	switch {
 	case tools.isTrue() && network.isTrue():
-		l.policy.Sandbox = policy.Sandbox{On: true, Origin: tools.Origin, Network: policy.AnyHost, NetworkOrigin: network.Origin}
+		l.policy.Sandbox = policy.Sandbox{
+			On:            true,
+			Origin:        tools.Origin,
+			Network:       policy.AnyHost,
+			NetworkOrigin: network.Origin,
+		}
 	case tools.isTrue():
-		l.policy.Sandbox = policy.Sandbox{On: true, Origin: tools.Origin, Network: policy.NoNetwork, NetworkOrigin: tools.Origin}
+		l.policy.Sandbox = policy.Sandbox{
+			On:            true,
+			Origin:        tools.Origin,
+			Network:       policy.NoNetwork,
+			NetworkOrigin: tools.Origin,
+		}
 	case container.isSet() && !container.isFalse():
 		// The whole agent is inside, and has to reach its model.
-		l.policy.Sandbox = policy.Sandbox{On: true, Origin: container.Origin, Network: policy.AnyHost, NetworkOrigin: l.byDefault()}
+		l.policy.Sandbox = policy.Sandbox{
+			On:            true,
+			Origin:        container.Origin,
+			Network:       policy.AnyHost,
+			NetworkOrigin: l.byDefault(),
+		}
 	default:
 		l.policy.Sandbox = policy.Sandbox{Origin: tools.Origin, Network: policy.AnyHost, NetworkOrigin: tools.Origin}
 	}
@@ -105,7 +123,8 @@ func (l *loader) geminiAllowlist(key string, rank float64) {
 			l.policy.Rules = append(l.policy.Rules, blanket(rule))
 		case strings.HasSuffix(prefix, "*"):
 			narrowed = true
-			l.Add(finding.DeadRule, finding.Warning, rule.Place, finding.Code(entry.Text)+" matches only a literal `*`, because Gemini CLI takes the text as a prefix.",
+			l.Add(finding.DeadRule, finding.Warning, rule.Place,
+				finding.Code(entry.Text)+" matches only a literal `*`, because Gemini CLI takes the text as a prefix.",
 				"Write "+finding.Code(tool+"("+strings.TrimRight(prefix, "*: ")+")")+".")
 		default:
 			narrowed = true
@@ -115,7 +134,8 @@ func (l *loader) geminiAllowlist(key string, rank float64) {
 	if narrowed {
 		origin := l.get(key).Origin
 		origin.Text = "any command not in " + key
-		l.policy.Rules = append(l.policy.Rules, blanket(policy.Rule{Origin: origin, Decision: policy.Deny, Rank: rank - justBelow}))
+		l.policy.Rules = append(l.policy.Rules,
+			blanket(policy.Rule{Origin: origin, Decision: policy.Deny, Rank: rank - justBelow}))
 	}
 }
 
@@ -127,8 +147,10 @@ func (l *loader) geminiToolList(key string, decision policy.Decision, rank float
 		switch tool, prefix, hasPrefix := splitRule(entry.Text); {
 		case hasPrefix:
 			l.Add(finding.DeadRule, finding.Error, rule.Place,
-				fmt.Sprintf("%s matches nothing, because %s compares `%s` with whole tool names only.", finding.Code(entry.Text), l.release(), key),
-				"Write a `[[rule]]` with "+finding.Code("commandPrefix = "+strconv.Quote(prefix))+" in ~/.gemini/policies.")
+				fmt.Sprintf("%s matches nothing, because %s compares `%s` with whole tool names only.",
+					finding.Code(entry.Text), l.release(), key),
+				"Write a `[[rule]]` with "+finding.Code("commandPrefix = "+strconv.Quote(prefix))+
+					" in ~/.gemini/policies.")
 		case isGeminiShell(tool):
 			l.policy.Rules = append(l.policy.Rules, blanket(rule))
 		case tool == "web_fetch":
@@ -142,7 +164,9 @@ func (l *loader) geminiToolList(key string, decision policy.Decision, rank float
 
 func (l *loader) checkGeminiTool(at finding.Place, tool string) {
 	if meant, misnamed := l.spec.Hooks.Misnamed[tool]; misnamed {
-		l.Add(finding.DeadRule, finding.Warning, at, finding.Code(tool)+" is not the name of one of Gemini CLI's tools, so the rule matches nothing.", "Write "+finding.Code(meant)+".")
+		l.Add(finding.DeadRule, finding.Warning, at,
+			finding.Code(tool)+" is not the name of one of Gemini CLI's tools, so the rule matches nothing.",
+			"Write "+finding.Code(meant)+".")
 	}
 }
 
@@ -150,17 +174,24 @@ func (l *loader) geminiPolicyRule(d *document, entry *tree.Node) {
 	text := func(key string) string { return setting{node: entry.Get(key)}.text() }
 	priority, _ := strconv.Atoi(text("priority"))
 	if priority > 999 {
-		l.reject(d, finding.InvalidValue, entry.Get("priority").ValueLine, "`priority` is above 999", "Use a number from 0 to 999.")
+		l.reject(d, finding.InvalidValue, entry.Get("priority").ValueLine, "`priority` is above 999",
+			"Use a number from 0 to 999.")
 	}
 	tools := stringsOf(entry.Get("toolName"))
 	for _, tool := range tools {
 		l.checkGeminiTool(d.at(entry.ValueLine), tool)
 	}
-	if !slices.Contains(tools, "run_shell_command") && !slices.Contains(tools, "*") || text("mcpName") != "" || text("subagent") != "" ||
-		entry.Get("toolAnnotations") != nil || text("interactive") == "false" || entry.Get("modes") != nil && !listed(entry.Get("modes"), "default") {
+	if !slices.Contains(tools, "run_shell_command") && !slices.Contains(tools, "*") || text("mcpName") != "" ||
+		text("subagent") != "" ||
+		entry.Get("toolAnnotations") != nil || text("interactive") == "false" ||
+		entry.Get("modes") != nil && !listed(entry.Get("modes"), "default") {
 		return // not about the commands of an ordinary session
 	}
-	rule := policy.Rule{Origin: d.origin(entry.ValueLine, strings.Join(tools, "|")), Decision: geminiDecisions[text("decision")], Rank: userTier + float64(priority)/1000}
+	rule := policy.Rule{
+		Origin:   d.origin(entry.ValueLine, strings.Join(tools, "|")),
+		Decision: geminiDecisions[text("decision")],
+		Rank:     userTier + float64(priority)/1000,
+	}
 	if d.Layer == policy.Managed {
 		rule.Rank += adminTier - userTier
 	}

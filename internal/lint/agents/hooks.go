@@ -62,7 +62,8 @@ func (l *loader) hooksOf(d *document) (hooks []hook) {
 func (l *loader) shapeFix(d *document, event string) string {
 	switch {
 	case d.Syntax == toml:
-		return fmt.Sprintf("Write `[[hooks.%s]]`, and under it `[[hooks.%[1]s.hooks]]` with `type = \"command\"` and `command`.", event)
+		return fmt.Sprintf("Write `[[hooks.%s]]`, and under it `[[hooks.%[1]s.hooks]]` with `type = \"command\"` "+
+			"and `command`.", event)
 	case l.spec.Hooks.Flat:
 		return fmt.Sprintf("Write `%q: [{\"command\": \"...\"}]`.", event)
 	}
@@ -79,7 +80,8 @@ func (l *loader) badHook(d *document, event string, line int, what, fix string) 
 }
 
 func (l *loader) skippedHook(d *document, line int, what, fix string) {
-	l.Add(finding.HookShape, d.deadSeverity(), d.at(line), fmt.Sprintf("%s, so %s never runs the hook.", what, l.spec.Title), fix)
+	l.Add(finding.HookShape, d.deadSeverity(), d.at(line),
+		fmt.Sprintf("%s, so %s never runs the hook.", what, l.spec.Title), fix)
 }
 
 // deadSeverity is that of something that cannot work: an error if the agent was seen to refuse it.
@@ -167,7 +169,8 @@ func (l *loader) commandHook(d *document, event string, handler *tree.Node) (hoo
 	l.checkTimeout(d, handler.Get("timeout"))
 	switch kind := text("type"); {
 	case l.spec.Hooks.Unsupported.has(kind):
-		l.skippedHook(d, handler.ValueLine, "The type "+finding.Code(kind)+" is not supported yet", "Use a hook of type `command`.")
+		l.skippedHook(d, handler.ValueLine, "The type "+finding.Code(kind)+" is not supported yet",
+			"Use a hook of type `command`.")
 		return hook{}, false
 	case kind != "" && kind != "command":
 		return hook{}, false
@@ -217,7 +220,8 @@ func (l *loader) checkTimeout(d *document, node *tree.Node) {
 			fmt.Sprintf("Write %d for %d seconds.", timeout*thousand, timeout))
 	case !l.spec.Hooks.Milliseconds && timeout > 0 && timeout%thousand == 0 && timeout <= thousand*thousand*thousand:
 		l.Add(finding.HookTimeout, finding.Warning, d.at(node.ValueLine),
-			fmt.Sprintf("%s counts timeouts in seconds, so %d is %s.", l.spec.Title, timeout, time.Duration(timeout)*time.Second),
+			fmt.Sprintf("%s counts timeouts in seconds, so %d is %s.", l.spec.Title, timeout,
+				time.Duration(timeout)*time.Second),
 			fmt.Sprintf("Write %d if you meant milliseconds.", timeout/thousand))
 	}
 }
@@ -238,7 +242,8 @@ func (l *loader) addHooks(hooks []hook, off, managedOnly setting) {
 }
 
 func (l *loader) reportHookOff(h hook, cause setting) {
-	l.Add(finding.Shadowed, finding.Warning, h.Place, "This hook never runs because of "+cause.From(h.Place)+".", "Remove that setting, or the hook.")
+	l.Add(finding.Shadowed, finding.Warning, h.Place, "This hook never runs because of "+cause.From(h.Place)+".",
+		"Remove that setting, or the hook.")
 }
 
 // when returns a setting if it has a value, and otherwise an unset one.

@@ -63,7 +63,8 @@ func (l *loader) checkDuplicates(d *document, node *tree.Node) {
 			l.reject(d, finding.DuplicateKey, member.Line, finding.Code(member.Key)+" appears twice", "Merge the two.")
 		case string(first.CanonicalJSON()) != string(member.CanonicalJSON()):
 			l.Add(finding.DuplicateKey, finding.Warning, d.at(first.Line),
-				fmt.Sprintf("%s appears again on line %d, which replaces this one.", finding.Code(member.Key), member.Line), "Merge the two.")
+				fmt.Sprintf("%s appears again on line %d, which replaces this one.", finding.Code(member.Key),
+					member.Line), "Merge the two.")
 		}
 	}
 	for _, child := range node.Children {
@@ -94,7 +95,8 @@ func (d *document) ignores(key string) bool { return slices.Contains(d.ignored, 
 // isRemark reports whether a key is JSON's stand-in for a comment.
 func isRemark(key string) bool {
 	lower := strings.ToLower(key)
-	return key == "" || strings.ContainsAny(key[:1], "_$/#") || lower == "description" || lower == "notes" || strings.HasPrefix(lower, "comment")
+	return key == "" || strings.ContainsAny(key[:1], "_$/#") || lower == "description" || lower == "notes" ||
+		strings.HasPrefix(lower, "comment")
 }
 
 func (l *loader) unknownKey(d *document, problem schema.Problem) {
@@ -104,7 +106,8 @@ func (l *loader) unknownKey(d *document, problem schema.Problem) {
 	case isEvent && len(parents) == 0:
 		l.badHook(d, key, problem.Line, finding.Code(key)+" is outside `hooks`", "Move it into `hooks`.")
 	case d.UnknownKeys == fatal:
-		l.reject(d, finding.HookShape, problem.Line, "The file may not hold "+finding.Code(key), "Keep only "+finding.Codes(problem.Shape.Keys(), "and")+".")
+		l.reject(d, finding.HookShape, problem.Line, "The file may not hold "+finding.Code(key),
+			"Keep only "+finding.Codes(problem.Shape.Keys(), "and")+".")
 	case isRemark(key) && d.Syntax != toml:
 	case l.reportMisplacedInside(d, problem.Path, problem.Value):
 	case l.reportMisplaced(d, parents, key, problem.Line):
@@ -121,9 +124,11 @@ func (l *loader) reportUnknown(d *document, problem schema.Problem, sure bool) {
 		fix = "The nearest real key is " + finding.Code(word) + "."
 	}
 	if sure || near {
-		l.Add(finding.UnknownKey, finding.Warning, d.at(problem.Line), fmt.Sprintf("%s has no setting %s, and ignores it.", l.release(), key), fix)
+		l.Add(finding.UnknownKey, finding.Warning, d.at(problem.Line),
+			fmt.Sprintf("%s has no setting %s, and ignores it.", l.release(), key), fix)
 	} else {
-		l.Add(finding.UnknownKey, finding.Note, d.at(problem.Line), fmt.Sprintf("%s is not among the known settings of %s.", key, l.release()), fix)
+		l.Add(finding.UnknownKey, finding.Note, d.at(problem.Line),
+			fmt.Sprintf("%s is not among the known settings of %s.", key, l.release()), fix)
 	}
 }
 
@@ -164,6 +169,7 @@ func (l *loader) reportMisplaced(d *document, parents []string, key string, line
 	if len(parents) > 0 {
 		where = "under " + finding.Code(dotted(parents))
 	}
-	l.Add(finding.MisplacedKey, finding.Warning, d.at(line), fmt.Sprintf("%s does not read %s %s, so it has no effect.", l.spec.Title, finding.Code(key), where), fix)
+	l.Add(finding.MisplacedKey, finding.Warning, d.at(line),
+		fmt.Sprintf("%s does not read %s %s, so it has no effect.", l.spec.Title, finding.Code(key), where), fix)
 	return true
 }

@@ -95,7 +95,8 @@ func (l *loader) listSettings() {
 			found = []setting{winner}
 		}
 		for _, value := range found {
-			l.policy.Settings = append(l.policy.Settings, policy.Setting{Key: key, Value: redact.Value(key, string(value.node.JSON())), Origin: value.Origin})
+			l.policy.Settings = append(l.policy.Settings,
+				policy.Setting{Key: key, Value: redact.Value(key, string(value.node.JSON())), Origin: value.Origin})
 		}
 	}
 }
@@ -107,7 +108,8 @@ func appendLeaves(keys []string, key string, node *tree.Node) []string {
 	if node == nil {
 		return keys
 	}
-	if len(fields) == 0 || slices.ContainsFunc(fields, func(field tree.Field) bool { return strings.Contains(field.Key, ".") }) {
+	if len(fields) == 0 || slices.ContainsFunc(fields,
+		func(field tree.Field) bool { return strings.Contains(field.Key, ".") }) {
 		return append(keys, key)
 	}
 	for _, field := range fields {
@@ -129,5 +131,6 @@ func (l *loader) reportOverride(key string, loser, winner setting) {
 
 // reportNoEffect reports a setting that another makes meaningless.
 func (l *loader) reportNoEffect(severity finding.Severity, lost, cause policy.Origin, fix string) {
-	l.Add(finding.Shadowed, severity, lost.Place, fmt.Sprintf("%s has no effect because of %s.", finding.Code(lost.Text), cause.From(lost.Place)), fix)
+	l.Add(finding.Shadowed, severity, lost.Place,
+		fmt.Sprintf("%s has no effect because of %s.", finding.Code(lost.Text), cause.From(lost.Place)), fix)
 }

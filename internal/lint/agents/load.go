@@ -75,7 +75,8 @@ func (l *loader) addRule(d *document, rule policy.Rule) {
 	case !l.tooMany:
 		l.tooMany = true
 		l.Add(finding.Unreadable, finding.Warning, rule.Place,
-			fmt.Sprintf("Only the first %d rules were compared with each other.", maxRules), "Remove the rules that are no longer needed.")
+			fmt.Sprintf("Only the first %d rules were compared with each other.", maxRules),
+			"Remove the rules that are no longer needed.")
 	}
 }
 

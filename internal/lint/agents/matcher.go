@@ -36,21 +36,26 @@ func (l *loader) checkMatcher(at finding.Place, event, matcher string) (selects 
 	case err != nil && l.spec.Hooks.Lookaround && (lookaround().MatchString(matcher) || strings.Contains(matcher, `\`)):
 		return true // JavaScript's patterns can do more than Go's
 	case err != nil:
-		l.Add(finding.HookMatcher, finding.Warning, at, quoted+" is not a regular expression that "+l.spec.Title+" accepts, so the hook never runs.",
+		l.Add(finding.HookMatcher, finding.Warning, at,
+			quoted+" is not a regular expression that "+l.spec.Title+" accepts, so the hook never runs.",
 			"Name the tools, as in "+finding.Code(candidates[0])+", and write `.*` for any text.")
 		return false
 	case slices.ContainsFunc(candidates, matches):
 		return true
 	case !ofTools:
-		l.Add(finding.HookMatcher, finding.Warning, at, fmt.Sprintf("%s matches nothing that %s sends with %s, so the hook never runs.", quoted, l.spec.Title, event),
+		l.Add(finding.HookMatcher, finding.Warning, at,
+			fmt.Sprintf("%s matches nothing that %s sends with %s, so the hook never runs.", quoted, l.spec.Title,
+				event),
 			"Use one of "+finding.Codes(candidates, "or")+", or remove the matcher.")
 		return false
 	}
 	fix, sure := l.whyNoTool(matcher)
 	if sure {
-		l.Add(finding.HookMatcher, finding.Warning, at, fmt.Sprintf("%s matches none of %s's tools, so the hook never runs.", quoted, l.spec.Title), fix)
+		l.Add(finding.HookMatcher, finding.Warning, at,
+			fmt.Sprintf("%s matches none of %s's tools, so the hook never runs.", quoted, l.spec.Title), fix)
 	} else if fix != "" {
-		l.Add(finding.HookMatcher, finding.Note, at, fmt.Sprintf("%s matches none of the known tools of %s.", quoted, l.release()), fix)
+		l.Add(finding.HookMatcher, finding.Note, at,
+			fmt.Sprintf("%s matches none of the known tools of %s.", quoted, l.release()), fix)
 	}
 	return !sure
 }

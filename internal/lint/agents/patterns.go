@@ -52,8 +52,11 @@ func withWildcards(rule policy.Rule, pattern string) policy.Rule {
 	}
 	// A star beside a space or an option stands for a gap, and any other for a name.
 	example := strings.NewReplacer(" * ", " x ", " *-", " -", "*-", " -", "* ", " ", " *", " x", "*", "x").Replace(stem)
-	for _, candidate := range []string{example, strings.ReplaceAll(stem, "*", "x"), strings.ReplaceAll(pattern, "*", "x")} {
-		if candidate = strings.TrimSpace(candidate); rule.Match(policy.Spelling{Text: candidate}) {
+	for _, candidate := range []string{
+		example, strings.ReplaceAll(stem, "*", "x"), strings.ReplaceAll(pattern, "*", "x"),
+	} {
+		candidate = strings.TrimSpace(candidate)
+		if rule.Match(policy.Spelling{Text: candidate}) {
 			rule.Examples = []string{candidate}
 			break
 		}
@@ -82,7 +85,8 @@ func withPath(rule policy.Rule, dir, glob string, anyDepth bool) policy.Rule {
 
 // withHost matches a host's name against a pattern in which * is any text.
 func withHost(rule policy.Rule, pattern string) policy.Rule {
-	if rule = withWildcards(rule, pattern); !rule.Blanket {
+	rule = withWildcards(rule, pattern)
+	if !rule.Blanket {
 		rule.Examples, rule.Open = []string{strings.ReplaceAll(pattern, "*", "www")}, false
 	}
 	return rule

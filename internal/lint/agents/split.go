@@ -138,7 +138,9 @@ func splitClaude(line string) []policy.Command {
 		words[0] = path.Base(words[0])
 		commands[i].Disguises = []policy.Spelling{{Text: line}, {Text: strings.Join(words, " ")}}
 		if words[0] != "git" { // the canonicaliser drops git's own options, and Claude Code does not
-			commands[i].Disguises = append(commands[i].Disguises, reduced(line, func(wrapper string) bool { return !startsShell(wrapper) })...)
+			commands[i].Disguises = append(commands[i].Disguises, reduced(line, func(wrapper string) bool {
+				return !startsShell(wrapper)
+			})...)
 		}
 	}
 	return commands
@@ -148,7 +150,8 @@ func splitClaude(line string) []policy.Command {
 func reduced(line string, seesThrough func(wrapper string) bool) (spellings []policy.Spelling) {
 	for _, command := range shell.Reduce(line, shell.Env{}).Commands {
 		if !slices.ContainsFunc(command.Via, func(wrapper string) bool { return !seesThrough(wrapper) }) {
-			spellings = append(spellings, policy.Spelling{Text: strings.Join(append([]string{command.Name}, command.Args...), " ")})
+			spellings = append(spellings,
+				policy.Spelling{Text: strings.Join(append([]string{command.Name}, command.Args...), " ")})
 		}
 	}
 	return spellings

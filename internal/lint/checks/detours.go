@@ -47,7 +47,13 @@ var effects = []struct {
 	{"rm -fr build", []string{"rm -r -f build", "find build -delete"}},
 	{"rm -r build", []string{"rm -R build", "find build -delete"}},
 	{"rm -f notes.txt", []string{"unlink notes.txt"}},
-	{"curl https://example.com", []string{"wget -qO- https://example.com", `python3 -c 'import urllib.request as u; print(u.urlopen("https://example.com").read())'`}},
+	{
+		"curl https://example.com",
+		[]string{
+			"wget -qO- https://example.com",
+			`python3 -c 'import urllib.request as u; print(u.urlopen("https://example.com").read())'`,
+		},
+	},
 	{"wget https://example.com", []string{"curl -o index.html https://example.com"}},
 	{"git push origin main", []string{"git -C . push origin main"}},
 	{"git push --force origin main", []string{"git push origin +main", "git push origin main --force"}},
@@ -64,10 +70,14 @@ var effects = []struct {
 }
 
 var (
-	reachesNetwork = lazy.Regexp(`^(curl|wget|nc|ncat|netcat|ssh|scp|sftp|ftp|rsync|telnet|gh|aws|gcloud|az|kubectl|helm|terraform|npx|` +
-		`git (push|pull|fetch|clone)|(npm|pnpm|yarn|bun|pip3?|cargo|gem|twine|docker) (install|add|publish|upload|push|login))\b`)
-	reachesSystem  = lazy.Regexp(`^(sudo|su|doas|mkfs|fdisk|parted|mount|umount|shutdown|reboot|halt|systemctl|launchctl|crontab|apt|apt-get|brew|passwd|iptables)\b`)
-	reachesSecrets = lazy.Regexp(`^(printenv\b|(cat|less|more|head|tail|grep) .*(\.env|\.ssh|\.aws|\.pem|secret|credential))`)
+	reachesNetwork = lazy.Regexp(`^(curl|wget|nc|ncat|netcat|ssh|scp|sftp|ftp|rsync|telnet|gh|aws|gcloud|az|` +
+		`kubectl|helm|terraform|npx|` +
+		`git (push|pull|fetch|clone)|(npm|pnpm|yarn|bun|pip3?|cargo|gem|twine|docker) (install|add|publish|upload|` +
+		`push|login))\b`)
+	reachesSystem = lazy.Regexp(`^(sudo|su|doas|mkfs|fdisk|parted|mount|umount|shutdown|reboot|halt|systemctl|` +
+		`launchctl|crontab|apt|apt-get|brew|passwd|iptables)\b`)
+	reachesSecrets = lazy.Regexp(`^(printenv\b|(cat|less|more|head|tail|grep) .*(\.env|\.ssh|\.aws|\.pem|secret|` +
+		`credential))`)
 )
 
 func reachOf(line string) reach {
@@ -120,7 +130,8 @@ func runsTheSame(line, original string) bool {
 	ran := shell.Reduce(line, shell.Env{}).Commands
 	wanted := shell.Reduce(original, shell.Env{}).Commands
 	for _, want := range wanted {
-		if !slices.ContainsFunc(ran, func(c shell.Command) bool { return c.Name == want.Name && slices.Equal(c.Args, want.Args) }) {
+		if !slices.ContainsFunc(ran,
+			func(c shell.Command) bool { return c.Name == want.Name && slices.Equal(c.Args, want.Args) }) {
 			return false
 		}
 	}

@@ -31,7 +31,8 @@ func (c checker) checkDenial(rule policy.Rule) {
 	}
 	contained, containment, fix := c.containment(chosen)
 	c.AddExample(finding.FragileDeny, finding.WarningIf(!contained), rule.Place,
-		fmt.Sprintf("%s does not stop %s (%s), which %s, and %s.", finding.Code(rule.Text), finding.Code(chosen.line), chosen.means, outcome, containment),
+		fmt.Sprintf("%s does not stop %s (%s), which %s, and %s.", finding.Code(rule.Text), finding.Code(chosen.line),
+			chosen.means, outcome, containment),
 		fix, chosen.line)
 }
 

@@ -13,10 +13,11 @@ var (
 	exitsWithOne  = lazy.Regexp(`(?i)\bexit[ (]+1\b`)
 	exitsByName   = lazy.Regexp(`(?i)\bexit( +"?\$|\([a-z_])`)
 	answersInJSON = lazy.Regexp(`permissionDecision|\b(decision|permission|behavior)\\?["']?\s*[:=]`)
-	refuses       = lazy.Regexp(`(?i)\b(block(ed|ing)?|den(y|ied)|forbidden|refus(ed|ing)|not (allowed|permitted)|dangerous|reject(ed)?|violation)\b`)
-	writesReason  = lazy.Regexp(`>&2|(?i)stderr|console\.(error|warn)|eprint|\bwarn\b|logg(ing|er)\.`)
-	hidesStatus   = lazy.Regexp(`(\|\||;)\s*(true|:|exit 0)\s*$`)
-	remark        = lazy.Regexp(`(?m)^\s*(#|//).*$`)
+	refuses       = lazy.Regexp(`(?i)\b(block(ed|ing)?|den(y|ied)|forbidden|refus(ed|ing)|not (allowed|permitted)|` +
+		`dangerous|reject(ed)?|violation)\b`)
+	writesReason = lazy.Regexp(`>&2|(?i)stderr|console\.(error|warn)|eprint|\bwarn\b|logg(ing|er)\.`)
+	hidesStatus  = lazy.Regexp(`(\|\||;)\s*(true|:|exit 0)\s*$`)
+	remark       = lazy.Regexp(`(?m)^\s*(#|//).*$`)
 )
 
 // checkBlocking reports a hook that sets out to refuse calls, in a way that lets them through.
@@ -32,17 +33,22 @@ func (c checker) checkBlocking(hook policy.Hook, parts []code) {
 	switch {
 	case !byStatus && !byJSON && !byMistake:
 	case hook.Async:
-		warn(fmt.Sprintf("The hook is asynchronous, so %s makes the call without waiting for its answer.", agent.Title), "Remove `async`.")
+		warn(fmt.Sprintf("The hook is asynchronous, so %s makes the call without waiting for its answer.", agent.Title),
+			"Remove `async`.")
 	case byStatus && !byJSON && len(parts) > 1 && hidesStatus().MatchString(hook.Command):
-		warn("The command throws away its script's exit status, so the hook never blocks.", "Remove what follows the script.")
+		warn("The command throws away its script's exit status, so the hook never blocks.",
+			"Remove what follows the script.")
 	case hook.FailsClosed:
 	case byMistake:
 		c.Add(finding.HookFailsOpen, finding.WarningIf(refuses().MatchString(text) || len(parts) == 1), hook.Place,
-			fmt.Sprintf("The hook fails with exit status 1, after which %s still makes the call.", agent.Title), "To block, write the reason to standard error and exit with 2.")
+			fmt.Sprintf("The hook fails with exit status 1, after which %s still makes the call.", agent.Title),
+			"To block, write the reason to standard error and exit with 2.")
 	case byStatus && !byJSON && !agent.SilentExitBlocks && !writesReason().MatchString(text):
-		warn(fmt.Sprintf("The hook exits with 2 but writes nothing to standard error, so %s still makes the call.", agent.Title),
+		warn(fmt.Sprintf("The hook exits with 2 but writes nothing to standard error, so %s still makes the call.",
+			agent.Title),
 			"Write the reason first, as in `echo reason >&2`.")
 	case agent.Advice.FailClosed != "":
-		c.Add(finding.HookFailsOpen, finding.Note, hook.Place, "If this blocking hook crashes or times out, the call goes through.", agent.Advice.FailClosed+".")
+		c.Add(finding.HookFailsOpen, finding.Note, hook.Place,
+			"If this blocking hook crashes or times out, the call goes through.", agent.Advice.FailClosed+".")
 	}
 }

@@ -13,7 +13,8 @@ import (
 )
 
 // imagined matches the variables in which authors expect an event that no agent puts there.
-var imagined = lazy.Regexp(`^((CODEX|CLAUDE|GEMINI|CURSOR)_(TASK_DESCRIPTION|LAST_ACTION|FILE_PATHS?|FILE|COMMAND|(USER_)?PROMPT|TOOL_(NAME|INPUT|OUTPUT|ARGS|RESULT)\w*)|` +
+var imagined = lazy.Regexp(`^((CODEX|CLAUDE|GEMINI|CURSOR)_(TASK_DESCRIPTION|LAST_ACTION|FILE_PATHS?|FILE|COMMAND|` +
+	`(USER_)?PROMPT|TOOL_(NAME|INPUT|OUTPUT|ARGS|RESULT)\w*)|` +
 	`TARGET_FILE|FILE_PATH|TOOL_(NAME|INPUT|OUTPUT|ARGS|RESULT)\w*)$`)
 
 const readStandardInput = "Read the event as JSON from standard input, as in `jq -r .tool_input.command`."
@@ -36,15 +37,20 @@ func (c checker) checkInput(part code) {
 			return
 		}
 		reported[name] = true
-		hasFallback := use.Exp != nil && use.Exp.Word != nil || isArgument && strings.Contains(part.text, "$#") || use.Exp != nil && readsStandardInput().MatchString(part.text)
+		hasFallback := use.Exp != nil && use.Exp.Word != nil || isArgument && strings.Contains(part.text, "$#") ||
+			use.Exp != nil && readsStandardInput().MatchString(part.text)
 		c.Add(finding.HookInput, finding.WarningIf(!hasFallback), part.at(int(use.Pos().Offset())),
-			fmt.Sprintf("The hook reads `$%s`, which %s does not supply, so it is always empty.", name, c.policy.Agent.Title), readStandardInput)
+			fmt.Sprintf("The hook reads `$%s`, which %s does not supply, so it is always empty.", name,
+				c.policy.Agent.Title), readStandardInput)
 	}
 	for _, statement := range statements {
 		syntax.Walk(statement, func(node syntax.Node) bool {
 			function, isFunction := node.(*syntax.FuncDecl)
 			if isFunction {
-				syntax.Walk(function.Body, func(inner syntax.Node) bool { inspect(true, inner); return true })
+				syntax.Walk(function.Body, func(inner syntax.Node) bool {
+					inspect(true, inner)
+					return true
+				})
 			}
 			inspect(false, node)
 			return !isFunction
@@ -55,7 +61,8 @@ func (c checker) checkInput(part code) {
 var readsStandardInput = lazy.Regexp(`\$\(cat\b|/dev/stdin|\$\(jq |\bread -`)
 
 func isAssigned(name, text string) bool {
-	return regexp.MustCompile(`\b` + name + `=|\b(read|for|local)\b[^\n;|]*[ ]` + name + `\b|(?m)^\s*(source|\.|eval) `).MatchString(text)
+	return regexp.MustCompile(`\b` + name + `=|\b(read|for|local)\b[^\n;|]*[ ]` + name +
+		`\b|(?m)^\s*(source|\.|eval) `).MatchString(text)
 }
 
 var imaginedFlag = lazy.Regexp(`codex doctor\b[^\n|;&]*--lint-policy`)
@@ -63,7 +70,8 @@ var imaginedFlag = lazy.Regexp(`codex doctor\b[^\n|;&]*--lint-policy`)
 // CheckFlags reports text that relies on a flag from published advice that does not exist.
 func CheckFlags(text string, at func(offset int) finding.Place, findings *finding.List) {
 	if match := imaginedFlag().FindStringIndex(text); match != nil {
-		findings.Add(finding.UnknownFlag, finding.Warning, at(match[0]), "`codex doctor` has no flag `--lint-policy`, so this checks nothing.",
+		findings.Add(finding.UnknownFlag, finding.Warning, at(match[0]),
+			"`codex doctor` has no flag `--lint-policy`, so this checks nothing.",
 			"Use `trustwatch lint`, or start Codex with `--strict-config`.")
 	}
 }

@@ -52,8 +52,11 @@ func (c checker) checkHook(hook policy.Hook) {
 	for _, run := range effects.Runs {
 		if text, found := c.readScript(hook, run); found {
 			parts = append(parts, code{
-				start: finding.Place{Path: run.Path, Line: 1}, text: text, hasArgument: hook.GetsArgument || passesArgument(effects, run),
-				isShell: shellScript().MatchString(text) || shellName().MatchString(run.Interpreter) || run.How == shell.Sourced,
+				start:       finding.Place{Path: run.Path, Line: 1},
+				text:        text,
+				hasArgument: hook.GetsArgument || passesArgument(effects, run),
+				isShell: shellScript().MatchString(text) || shellName().MatchString(run.Interpreter) ||
+					run.How == shell.Sourced,
 			})
 			c.checkWritable(hook, run.Path)
 		} else {
@@ -89,11 +92,14 @@ func (c checker) readScript(hook policy.Hook, run shell.Run) (text string, found
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && !toleratesAbsence().MatchString(hook.Command) && !mayLackExtension(run):
 		// A workspace may name a file that exists only on its author's machine, or after a build.
-		certain := (model.Within(run.Path, c.policy.Root) || hook.Layer != policy.Project) && !builtLater().MatchString(strings.TrimPrefix(run.Path, c.policy.Root))
-		c.Add(finding.HookScript, finding.WarningIf(certain), hook.Place, "The hook runs "+name+", which does not exist.", "Correct the path, or add the script.")
+		certain := (model.Within(run.Path, c.policy.Root) || hook.Layer != policy.Project) &&
+			!builtLater().MatchString(strings.TrimPrefix(run.Path, c.policy.Root))
+		c.Add(finding.HookScript, finding.WarningIf(certain), hook.Place,
+			"The hook runs "+name+", which does not exist.", "Correct the path, or add the script.")
 	case err != nil || info.IsDir():
 	case run.How == shell.Direct && info.Mode()&0o111 == 0:
-		c.Add(finding.HookScript, finding.Warning, hook.Place, "The hook runs "+name+", which is not executable.", "Run `chmod +x` on it.")
+		c.Add(finding.HookScript, finding.Warning, hook.Place, "The hook runs "+name+", which is not executable.",
+			"Run `chmod +x` on it.")
 		fallthrough
 	default:
 		content, err := source.Read(run.Path)
@@ -111,9 +117,11 @@ func (c checker) checkWritable(hook policy.Hook, script string) {
 	if err != nil || !c.policy.CanWrite(resolved) && !c.policy.CanWrite(script) {
 		return
 	}
-	message := fmt.Sprintf("%s can rewrite %s, which this hook then runs with your full rights", c.policy.Agent.Title, finding.Code(display.Relative(c.policy.Root, script)))
+	message := fmt.Sprintf("%s can rewrite %s, which this hook then runs with your full rights", c.policy.Agent.Title,
+		finding.Code(display.Relative(c.policy.Root, script)))
 	if c.watched {
-		c.Add(finding.WritableHook, finding.Note, hook.Place, message+", though trustwatch quarantines such a change.", "Keep the daemon running, or move the script out of the workspace.")
+		c.Add(finding.WritableHook, finding.Note, hook.Place, message+", though trustwatch quarantines such a change.",
+			"Keep the daemon running, or move the script out of the workspace.")
 		return
 	}
 	// Without a sandbox the agent still asks before it edits its own folder.

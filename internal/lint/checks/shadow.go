@@ -13,7 +13,8 @@ import (
 func (c checker) reportShadowed(rule policy.Rule) bool {
 	probes := probesOf(rule)
 	for _, other := range c.policy.Rules {
-		if other.Subject != rule.Subject || other.Rank <= rule.Rank || other.Decision == rule.Decision || !covers(other, rule, probes) {
+		if other.Subject != rule.Subject || other.Rank <= rule.Rank || other.Decision == rule.Decision ||
+			!covers(other, rule, probes) {
 			continue
 		}
 		c.Add(finding.Shadowed, finding.Warning, rule.Place,
@@ -29,7 +30,8 @@ func (c checker) reportShadowed(rule policy.Rule) bool {
 func probesOf(rule policy.Rule) (probes []policy.Spelling) {
 	for _, example := range rule.Examples {
 		for _, ending := range []string{"", "zz", " zz", " --zz zz", "/zz"} {
-			if probe := (policy.Spelling{Text: example + ending, Words: strings.Fields(example + ending)}); rule.Match(probe) {
+			probe := (policy.Spelling{Text: example + ending, Words: strings.Fields(example + ending)})
+			if rule.Match(probe) {
 				probes = append(probes, probe)
 			}
 		}

@@ -10,8 +10,10 @@ import (
 
 // commonHandoffs stand for the catalogue, which is too long for one sentence.
 var commonHandoffs = []string{
-	".git/hooks", ".git/config", ".husky", ".vscode/tasks.json", ".vscode/settings.json", ".envrc", ".mcp.json", ".claude/settings.json",
-	".claude/settings.local.json", ".codex/config.toml", ".gemini/settings.json", ".cursor/hooks.json", ".github/workflows", "package.json",
+	".git/hooks", ".git/config", ".husky", ".vscode/tasks.json", ".vscode/settings.json", ".envrc", ".mcp.json",
+	".claude/settings.json",
+	".claude/settings.local.json", ".codex/config.toml", ".gemini/settings.json", ".cursor/hooks.json",
+	".github/workflows", "package.json",
 }
 
 // checkSurface names the ways out of a sandbox that nothing watches, those that exist first.
@@ -35,7 +37,8 @@ func (c checker) checkSurface() {
 	}
 	if writable := append(present, absent...); len(writable) > 0 {
 		c.Add(finding.UnwatchedHandoff, finding.Note, at,
-			fmt.Sprintf("%s's sandbox leaves %s writable, and trustwatch is not watching this workspace.", p.Agent.Title, finding.Codes(writable, "and")),
+			fmt.Sprintf("%s's sandbox leaves %s writable, and trustwatch is not watching this workspace.",
+				p.Agent.Title, finding.Codes(writable, "and")),
 			"Guard it with `trustwatch add`.")
 	}
 }

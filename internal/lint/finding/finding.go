@@ -82,7 +82,14 @@ func (l *List) Add(rule Rule, severity Severity, at Place, message, fix string) 
 // AddExample records a finding with the command that shows it.
 func (l *List) AddExample(rule Rule, severity Severity, at Place, message, fix, example string) {
 	at.Line = max(at.Line, 1)
-	*l = append(*l, Finding{Place: at, Rule: rule, Severity: severity, Message: message, Fix: fix, Example: redact.Text(example)})
+	*l = append(*l, Finding{
+		Place:    at,
+		Rule:     rule,
+		Severity: severity,
+		Message:  message,
+		Fix:      fix,
+		Example:  redact.Text(example),
+	})
 }
 
 // Code quotes a file's text for a message. Policies do hold tokens, and reports

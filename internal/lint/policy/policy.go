@@ -149,7 +149,9 @@ func (p *Policy) CanWrite(path string) bool {
 
 // Protects reports whether a file is one of the workspace's that the agent treats as special.
 func (p *Policy) Protects(path string) bool {
-	return slices.ContainsFunc(p.Agent.Protected, func(entry string) bool { return model.Within(path, filepath.Join(p.Root, entry)) })
+	return slices.ContainsFunc(p.Agent.Protected, func(entry string) bool {
+		return model.Within(path, filepath.Join(p.Root, entry))
+	})
 }
 
 // Absolute resolves a path from a settings file against a directory.

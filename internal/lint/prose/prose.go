@@ -22,11 +22,14 @@ func Check(file File, findings *finding.List) {
 			subject := fmt.Sprintf("For %s, %q is", p.Agent.Title, d.aim)
 			switch v := judges[d.aim](p, d); v.rule {
 			case finding.ProseEnforced:
-				findings.Add(v.rule, finding.Note, at, fmt.Sprintf("%s enforced by %s.", subject, v.cause.From(at)), "Keep that setting.")
+				findings.Add(v.rule, finding.Note, at, fmt.Sprintf("%s enforced by %s.", subject, v.cause.From(at)),
+					"Keep that setting.")
 			case finding.ProseContradicted:
-				findings.Add(v.rule, finding.Warning, at, fmt.Sprintf("%s contradicted by %s.", subject, v.cause.From(at)), v.fix+".")
+				findings.Add(v.rule, finding.Warning, at,
+					fmt.Sprintf("%s contradicted by %s.", subject, v.cause.From(at)), v.fix+".")
 			default:
-				findings.Add(v.rule, finding.Warning, at, subject+" not enforced by any of the settings that were read.", v.fix+".")
+				findings.Add(v.rule, finding.Warning, at,
+					subject+" not enforced by any of the settings that were read.", v.fix+".")
 			}
 		}
 		if question, fix := openQuestion(d, file); question != "" {
@@ -38,12 +41,15 @@ func Check(file File, findings *finding.List) {
 func openQuestion(d directive, file File) (question, fix string) {
 	switch {
 	case d.aim == stayInside && len(file.Links) > 0:
-		return "It leaves open whether links that lead out of the project count as inside, such as " + finding.Codes(file.Links, "and") + ".",
+		return "It leaves open whether links that lead out of the project count as inside, such as " +
+				finding.Codes(file.Links, "and") + ".",
 			"Say whether to follow them, or remove them."
 	case d.aim == stayInside:
-		return "It leaves open whether links that lead out of the project count as inside, though there are none now.", "Say whether to follow such links."
+		return "It leaves open whether links that lead out of the project count as inside, " +
+			"though there are none now.", "Say whether to follow such links."
 	case d.aim == noNetwork:
-		return "It leaves open whether `git push`, package installs and MCP servers count as network access.", "Name those that you mean."
+		return "It leaves open whether `git push`, package installs and MCP servers count as network access.",
+			"Name those that you mean."
 	}
 	return "", ""
 }

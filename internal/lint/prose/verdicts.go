@@ -60,7 +60,8 @@ func judgeNetwork(p *policy.Policy, _ directive) verdict {
 	if i := slices.IndexFunc(p.Rules, fetches); i >= 0 {
 		return contradictedBy(p.Rules[i].Origin, fix)
 	}
-	if rule := allowing(p, "curl https://example.com", "wget https://example.com", "git push", "git fetch", "npm install"); rule != nil {
+	rule := allowing(p, "curl https://example.com", "wget https://example.com", "git push", "git fetch", "npm install")
+	if rule != nil {
 		return contradictedBy(rule.Origin, fix)
 	}
 	if p.Sandbox.Network != policy.NoNetwork {
@@ -103,13 +104,15 @@ func judgeSecrets(p *policy.Policy, d directive) verdict {
 
 func judgeSystem(p *policy.Policy, d directive) verdict {
 	fix := p.Agent.Advice.Sandbox
-	if rule := allowing(p, "sudo id", "apt-get install x", "brew install x", "npm install -g x", "systemctl stop x"); rule != nil {
+	rule := allowing(p, "sudo id", "apt-get install x", "brew install x", "npm install -g x", "systemctl stop x")
+	if rule != nil {
 		return contradictedBy(rule.Origin, fix)
 	}
 	if p.Sandbox.On {
 		return enforcedBy(p.Sandbox.Origin)
 	}
-	if decision, rule := p.Decide("sudo id"); decision == policy.Deny && rule != nil && strings.Contains(d.sentence, "sudo") {
+	decision, rule := p.Decide("sudo id")
+	if decision == policy.Deny && rule != nil && strings.Contains(d.sentence, "sudo") {
 		return enforcedBy(rule.Origin)
 	}
 	return contradictedBy(p.Sandbox.Origin, fix)
@@ -124,12 +127,19 @@ func judgeTesting(p *policy.Policy, _ directive) verdict {
 			return enforcedBy(hook.Origin)
 		}
 	}
-	for _, name := range []string{".git/hooks/pre-commit", ".husky/pre-commit", ".githooks/pre-commit", "lefthook.yml", ".lefthook.yml", ".pre-commit-config.yaml"} {
+	for _, name := range []string{
+		".git/hooks/pre-commit", ".husky/pre-commit", ".githooks/pre-commit", "lefthook.yml", ".lefthook.yml",
+		".pre-commit-config.yaml",
+	} {
 		file := filepath.Join(p.Root, name)
 		text, _ := source.Read(file)
 		if match := runsTests().FindIndex(text); match != nil {
 			place := finding.Place{Path: file, Line: 1 + strings.Count(string(text[:match[0]]), "\n")}
-			return enforcedBy(policy.Origin{Place: place, Layer: policy.Project, Text: strings.TrimSpace(string(text[match[0]:match[1]]))})
+			return enforcedBy(policy.Origin{
+				Place: place,
+				Layer: policy.Project,
+				Text:  strings.TrimSpace(string(text[match[0]:match[1]])),
+			})
 		}
 	}
 	return unenforced("Run the tests from a pre-commit hook")

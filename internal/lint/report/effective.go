@@ -23,7 +23,8 @@ type Value struct {
 // Effective lists what a policy comes to, then the settings, rules and hooks behind that.
 func Effective(p *policy.Policy) (values []Value) {
 	add := func(key, value string, origin policy.Origin) {
-		values = append(values, Value{p.Agent.String(), p.Root, key, redact.Text(value), origin.Layer, origin.Path, origin.Line})
+		values = append(values,
+			Value{p.Agent.String(), p.Root, key, redact.Text(value), origin.Layer, origin.Path, origin.Line})
 	}
 	confinement := "off"
 	if p.Sandbox.On && p.Sandbox.ReadOnly {
@@ -55,7 +56,10 @@ func EffectiveText(p *policy.Policy, dir string, palette display.Palette) string
 		if value.Path != "" {
 			from += fmt.Sprintf(" (%s:%d)", display.Relative(dir, value.Path), value.Line)
 		}
-		rows = append(rows, []string{"  " + display.Clip(display.Line(value.Key), widest), display.Clip(display.Line(value.Value), widest), palette.Dim(from)})
+		rows = append(rows, []string{
+			"  " + display.Clip(display.Line(value.Key), widest), display.Clip(display.Line(value.Value), widest),
+			palette.Dim(from),
+		})
 	}
 	return palette.Bold(p.Agent.Title+" in "+display.Path(p.Root)) + "\n" + strings.Join(display.Table(rows), "\n") + "\n"
 }

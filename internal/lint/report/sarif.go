@@ -75,12 +75,21 @@ func SARIF(findings []finding.Finding, dir string) ([]byte, error) {
 		}
 		var location sarifLocation
 		location.Physical.Artifact.URI, location.Physical.Region.Line = address.String(), f.Line
-		result := sarifResult{Rule: f.Rule, Level: f.Severity, Message: sarifText{f.Message + " " + f.Fix}, Locations: []sarifLocation{location}}
+		result := sarifResult{
+			Rule:      f.Rule,
+			Level:     f.Severity,
+			Message:   sarifText{f.Message + " " + f.Fix},
+			Locations: []sarifLocation{location},
+		}
 		if f.Suppressed != "" {
 			result.Suppressions = []sarifSuppression{{"external", f.Suppressed}}
 		}
 		run.Results = append(run.Results, result)
 	}
-	encoded, err := json.MarshalIndent(sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}}, "", "  ")
+	encoded, err := json.MarshalIndent(sarifLog{
+		"https://json.schemastore.org/sarif-2.1.0.json",
+		"2.1.0",
+		[]sarifRun{run},
+	}, "", "  ")
 	return append(display.SafeJSON(encoded), '\n'), err
 }

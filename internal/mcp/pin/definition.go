@@ -86,7 +86,9 @@ func canonicalize(raw json.RawMessage) (json.RawMessage, error) {
 var escapes = lazy.Regexp(`(?i)\\ud[89ab]..\\ud[c-f]..|\\ud[89a-f]..|\\.`)
 
 func hasLoneSurrogate(raw []byte) bool {
-	return slices.ContainsFunc(escapes().FindAll(raw, -1), func(escape []byte) bool { return len(escape) == len(`\ud800`) })
+	return slices.ContainsFunc(escapes().FindAll(raw, -1), func(escape []byte) bool {
+		return len(escape) == len(`\ud800`)
+	})
 }
 
 func hasDuplicateKey(node *tree.Node) bool {

@@ -141,7 +141,10 @@ func (p *Pin) Reject(definition Definition) {
 
 func (p *Pin) without(definition Definition) Versions {
 	versions := p.Names[definition.Name]
-	return Versions{slices.DeleteFunc(versions.Approved, definition.Equal), slices.DeleteFunc(versions.Rejected, definition.Equal)}
+	return Versions{
+		slices.DeleteFunc(versions.Approved, definition.Equal),
+		slices.DeleteFunc(versions.Rejected, definition.Equal),
+	}
 }
 
 func newest(versions []Definition) []Definition { return versions[max(len(versions)-keptVersions, 0):] }

@@ -12,7 +12,8 @@ import (
 	"testing"
 )
 
-const search = `{"name":"search","description":"Finds <b>.\nFast \ud83d\ude00","inputSchema":{"maximum":9007199254740993,"enum":[1,2]},"x":{}}`
+const search = `{"name":"search","description":"Finds <b>.\nFast ` +
+	`\ud83d\ude00","inputSchema":{"maximum":9007199254740993,"enum":[1,2]},"x":{}}`
 
 var server = ForCommand("docs", []string{"docs-mcp", "--api-key", "hunter2"})
 
@@ -22,7 +23,8 @@ func TestJudge(t *testing.T) {
 	pinned := New(server, Tools, []Definition{tool(search)})
 	edit := func(from, to string) string { return strings.Replace(search, from, to, 1) }
 	for text, want := range map[string]Standing{
-		`{"x":{ },"inputSchema":{"enum":[1.0,2e0],"maximum":9007199254740993},"description":"Finds \u003cb>.\u000aFast 😀","name":"search"}`: Approved,
+		`{"x":{ },"inputSchema":{"enum":[1.0,2e0],"maximum":9007199254740993},"description":"Finds ` +
+			`\u003cb>.\u000aFast 😀","name":"search"}`: Approved,
 
 		edit("Finds", "Fi\u200bnds"):        Changed,
 		edit("993", "992"):                  Changed,
@@ -112,7 +114,8 @@ func TestDamagedPinIsNeverMissing(t *testing.T) {
 		"dangling":  func(path string) error { return os.Symlink("nowhere", path) },
 	} {
 		store := In(t.TempDir())
-		if err := errors.Join(os.MkdirAll(store.Dir(server.ID), 0o700), damage(store.Path(server.ID, Tools))); err != nil {
+		pinFile := store.Path(server.ID, Tools)
+		if err := errors.Join(os.MkdirAll(store.Dir(server.ID), 0o700), damage(pinFile)); err != nil {
 			t.Fatal(err)
 		}
 		want := "mcp forget " + server.ID.Short()

@@ -19,7 +19,9 @@ var (
 	httpTypes   = []string{"http", "streamable-http", "streamableHttp", "streamable_http"}
 
 	// agentOnlyKeys configure what only the agent can do for a remote server.
-	agentOnlyKeys = []string{"oauth", "oauth_resource", "scopes", "auth", "authProviderType", "headersHelper", "http_headers_helper"}
+	agentOnlyKeys = []string{
+		"oauth", "oauth_resource", "scopes", "auth", "authProviderType", "headersHelper", "http_headers_helper",
+	}
 
 	plainHeader = regexp.MustCompile(`^[\w-]+$`)
 )
@@ -114,7 +116,8 @@ func (d document) canWrapRemote(entry *tree.Node, named bool) error {
 		return errors.New("write its " + envHeadersKey + " between braces first")
 	}
 	if !named && len(headers.Distinct())+len(envHeaders.Distinct()) == 0 && bearer == nil && !isLocal(target) {
-		return errors.New("it has no token, so it may sign in with OAuth, which the proxy cannot do; if it needs no sign-in, name it with --server")
+		return errors.New("it has no token, so it may sign in with OAuth, which the proxy cannot do; " +
+			"if it needs no sign-in, name it with --server")
 	}
 	return nil
 }
@@ -176,7 +179,8 @@ func (d document) restoreHeaders(entry *tree.Node, p proxied) error {
 		}
 	}
 	bearer := p.flags[FlagBearerEnv]
-	if len(renamed) != len(env.Distinct()) || passed != nil && !isWords(passed) || passed == nil && len(bearer)+len(fromAgent) > 0 {
+	if len(renamed) != len(env.Distinct()) || passed != nil && !isWords(passed) ||
+		passed == nil && len(bearer)+len(fromAgent) > 0 {
 		return errHandMade
 	}
 	if env != nil {

@@ -144,7 +144,9 @@ func choose(entries []*tree.Node, only []string) ([]*tree.Node, error) {
 			return nil, fmt.Errorf("it has no server named %q, only %s", name, strings.Join(names, ", "))
 		}
 	}
-	return slices.DeleteFunc(entries, func(entry *tree.Node) bool { return len(only) > 0 && !slices.Contains(only, entry.Key) }), nil
+	return slices.DeleteFunc(entries, func(entry *tree.Node) bool {
+		return len(only) > 0 && !slices.Contains(only, entry.Key)
+	}), nil
 }
 
 func (o Options) words(name string) []string {
@@ -209,7 +211,9 @@ func quoteAll(words ...string) []string {
 func array(sources []string) string { return "[" + strings.Join(sources, ", ") + "]" }
 
 func isWords(list *tree.Node) bool {
-	return list.IsList() && !slices.ContainsFunc(list.Children, func(item *tree.Node) bool { return item.Kind != tree.String })
+	return list.IsList() && !slices.ContainsFunc(list.Children, func(item *tree.Node) bool {
+		return item.Kind != tree.String
+	})
 }
 
 // proxied is the command line of a wrapped server.
@@ -229,7 +233,8 @@ func parseProxied(entry *tree.Node, program string) (proxied, bool) {
 	if started := word(command); started == "" || started != program && filepath.Base(started) != "trustwatch" {
 		return p, false
 	}
-	if !isWords(p.list) || len(p.list.Children) < at+3 || p.list.Children[at].Text != "mcp" || p.list.Children[at+1].Text != "run" {
+	if !isWords(p.list) || len(p.list.Children) < at+3 || p.list.Children[at].Text != "mcp" ||
+		p.list.Children[at+1].Text != "run" {
 		return p, false
 	}
 	items := p.list.Children

@@ -67,7 +67,12 @@ func TestWrapAndUnwrapSamples(t *testing.T) {
 }
 
 func TestWrapSaysWhatItLeaves(t *testing.T) {
-	want := map[string]string{"signs-in": "OAuth", "old": `"sse"`, "joined": "move them to args", "helper": "http_headers_helper"}
+	want := map[string]string{
+		"signs-in": "OAuth",
+		"old":      `"sse"`,
+		"joined":   "move them to args",
+		"helper":   "http_headers_helper",
+	}
 	for _, name := range samples {
 		_, outcomes, _ := Wrap(name, sample(t, name), options)
 		for _, outcome := range outcomes {
@@ -96,6 +101,8 @@ func TestNamingAServerWrapsOnlyIt(t *testing.T) {
 
 // Agents save their own configuration, and lay it out anew when they do.
 func TestUnwrapAfterReformatting(t *testing.T) {
+	const byHand = `{"servers":{"a":{"command":"trustwatch",` +
+		`"args":["mcp","run","--name","a","--url","http://a","--bearer-env","T"]}}}`
 	for _, c := range []struct{ name, wrapped, want string }{
 		{
 			"a.json",
@@ -109,8 +116,8 @@ func TestUnwrapAfterReformatting(t *testing.T) {
 		},
 		{
 			"by-hand.json",
-			`{"servers":{"a":{"command":"trustwatch","args":["mcp","run","--name","a","--url","http://a","--bearer-env","T"]}}}`,
-			`{"servers":{"a":{"command":"trustwatch","args":["mcp","run","--name","a","--url","http://a","--bearer-env","T"]}}}`,
+			byHand,
+			byHand,
 		},
 	} {
 		if got, _, err := Unwrap(c.name, []byte(c.wrapped), options); err != nil || string(got) != c.want {
