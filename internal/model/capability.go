@@ -58,7 +58,24 @@ type Capability struct {
 	// Shared marks an unknown version of a generated stub: one approval
 	// covers it in every repository.
 	Shared bool `json:"shared,omitempty"`
+
+	// Remote marks one that takes effect on another machine, as a CI step does.
+	Remote bool `json:"remote,omitempty"`
+
+	// Aliases are coarser identities of it. They are not stored with an item.
+	Aliases []Alias `json:"-"`
 }
+
+// Alias is an identity that leaves out some detail, such as a version. It is
+// remembered with each capability that is accepted at a path, and another with
+// the same alias there deserves no more than Action.
+type Alias struct {
+	ID     CapabilityID
+	Action Action
+}
+
+// RunsByItself reports whether it takes effect on this machine with no deliberate step.
+func (c Capability) RunsByItself() bool { return c.Automatic && !c.Remote }
 
 // IDs returns the identities of caps, in order.
 func IDs(caps []Capability) []CapabilityID {
