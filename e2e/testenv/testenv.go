@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"testing"
 	"time"
+
+	"trustwatch/internal/agent"
 )
 
 // InCI reports whether a test that cannot run must fail rather than skip.
@@ -61,7 +63,7 @@ func removeTree(dir string) {
 
 // HomeEnv returns the variables that confine a program to the home directory given.
 func HomeEnv(home string) map[string]string {
-	return map[string]string{
+	env := map[string]string{
 		"HOME":                     home,
 		"XDG_CONFIG_HOME":          filepath.Join(home, ".config"),
 		"XDG_STATE_HOME":           filepath.Join(home, ".local", "state"),
@@ -70,15 +72,18 @@ func HomeEnv(home string) map[string]string {
 		"XDG_RUNTIME_DIR":          filepath.Join(home, ".run"),
 		"DBUS_SESSION_BUS_ADDRESS": "unix:path=" + filepath.Join(home, ".run", "bus"),
 		"TRUSTWATCH_GATE_SOCKET":   filepath.Join(home, ".run", "gate.sock"),
-		"CODEX_HOME":               "",
-		"CLAUDE_CONFIG_DIR":        "",
-		"ZDOTDIR":                  "",
 		"GIT_CONFIG_NOSYSTEM":      "1",
 		"GIT_AUTHOR_NAME":          "test",
 		"GIT_AUTHOR_EMAIL":         "test@example.invalid",
 		"GIT_COMMITTER_NAME":       "test",
 		"GIT_COMMITTER_EMAIL":      "test@example.invalid",
 	}
+	for _, variable := range agent.LocationVariables() {
+		if _, set := env[variable]; !set {
+			env[variable] = ""
+		}
+	}
+	return env
 }
 
 // Home gives the test's own process a temporary home, and returns it.

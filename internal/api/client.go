@@ -105,3 +105,33 @@ func (c *Client) Resume(ctx context.Context) error {
 	_, err := ResumeRoute.Call(ctx, c, None{})
 	return err
 }
+
+// OpenPass lets changes to some paths stay in place. The pass has no ID if it would cover no handoff file.
+func (c *Client) OpenPass(ctx context.Context, request PassRequest) (model.Pass, error) {
+	return OpenPassRoute.Call(ctx, c, request)
+}
+
+// ClosePass ends a pass, and returns what was written under it.
+func (c *Client) ClosePass(ctx context.Context, id model.PassID) (PassResult, error) {
+	return ClosePassRoute.Call(ctx, c, PassSelection{ID: id})
+}
+
+// Approvals returns what is approved and muted in a directory, or everywhere if it is empty.
+func (c *Client) Approvals(ctx context.Context, dir string) (Trust, error) {
+	return ApprovalsRoute.Call(ctx, c, model.At(dir))
+}
+
+// Revoke withdraws approvals.
+func (c *Client) Revoke(ctx context.Context, revocation Revocation) ([]Outcome, error) {
+	return RevokeRoute.Call(ctx, c, revocation)
+}
+
+// Mute has the changes in a directory only recorded.
+func (c *Client) Mute(ctx context.Context, request MuteRequest) (model.Mute, error) {
+	return MuteRoute.Call(ctx, c, request)
+}
+
+// Unmute lifts the mutes in a directory, and returns them.
+func (c *Client) Unmute(ctx context.Context, request MuteRequest) ([]model.Mute, error) {
+	return UnmuteRoute.Call(ctx, c, request)
+}
