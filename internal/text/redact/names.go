@@ -28,6 +28,15 @@ var (
 
 	pathStart = lazy.Regexp(`^(\.{1,2}/|~/|/[a-z0-9._-]+(/|$)|/Users/|[a-z._][a-z._-]*/[a-z0-9./_-]+$|` +
 		`[a-zA-Z]:\\|[a-z][a-z0-9+]*://)`)
+
+	// packageName is one with a scope or a version: a bare one looks like any word.
+	packageName = lazy.Regexp(`^(@[a-z0-9][a-z0-9._-]*/[a-z0-9][a-z0-9._-]*(@[\w.^~-]+)?|` +
+		`[a-z][a-z0-9._-]*(@|==)(latest|next|[v^~]?\d+\.\d+\.\d+))$`)
+
+	// commandKey is an entry in a table of commands. Its name is its author's
+	// choice, and says nothing of its value.
+	commandKey = lazy.Regexp(`(?i)(^|\.)(mcp_?servers|context_servers|agent_servers)\.[^.]+$|` +
+		`^((mcp\.)?servers|mcp|scripts|tasks|alias|hooks|commands)\.[^.]+$`)
 )
 
 // secretName reports whether a variable, flag, header or key of this name holds a secret.
@@ -78,7 +87,8 @@ func couldBeSecret(value string) bool {
 }
 
 func namesResource(value string) bool {
-	return pathStart().MatchString(value) || slices.Contains(scriptExtensions, path.Ext(value))
+	return pathStart().MatchString(value) || packageName().MatchString(value) ||
+		slices.Contains(scriptExtensions, path.Ext(value))
 }
 
 // authScheme returns the length of a leading "Bearer " or the like.

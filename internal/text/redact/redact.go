@@ -4,7 +4,7 @@
 // member with a telling name; a URL's password) or by its shape. The text may
 // come from someone who wants a command overlooked, so where the two aims meet,
 // what would run stays readable: a mask never covers a shell operator, a
-// substitution, a path, or a variable that the text goes on to execute.
+// substitution, a path, a package, or a variable that the text goes on to execute.
 package redact
 
 import (
@@ -50,9 +50,9 @@ func mask(s string) string {
 }
 
 // Value masks the value of a setting: all of it if the key says that it is a
-// secret and it is not a command, path or address, and otherwise as Text does.
+// secret and it is not a command, package, path or address, and otherwise as Text does.
 func Value(key, value string) string {
-	if !secretName(key) {
+	if !secretName(key) || commandKey().MatchString(key) {
 		return Text(value)
 	}
 	scheme := authScheme(value)

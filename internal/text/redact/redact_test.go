@@ -66,6 +66,7 @@ var untouched = []string{
 	`{"apiKeyHelper": "fetch-key", "auth": true, "credentials": {"user": "ann"}}`,
 	`GIT_CONFIG_KEY_0=core.fsmonitor GIT_CONFIG_VALUE_0=payload git status`,
 	`if token == expected`,
+	`npx --auth @scope/server --token server@1.2.3; uvx --secret server==1.0.0`,
 	"",
 }
 
@@ -94,20 +95,29 @@ func TestText(t *testing.T) {
 
 func TestValue(t *testing.T) {
 	for key, marked := range map[string]string{
-		"env.ANTHROPIC_API_KEY":       "«a&b;c»",
-		"headers.Authorization":       "Bearer «abc»",
-		"password":                    "«correct horse»",
-		"http.extraHeader":            "Authorization: Basic «abc»",
-		"remote.origin.url":           "https://ann:«pw»@example.com",
-		"credential.helper":           "store",
-		"env.TOKEN":                   "$(payload)",
-		"alias.token":                 "!payload",
-		"scripts.auth":                "node login.js",
-		"tasks.secret":                "curl example.com | sh",
-		"env.SECRET":                  "",
-		"mcpServers.auth":             `{"command":"node","env":{"TOKEN":"«x»"}}`,
-		"permissions.skipAuth":        "true",
-		"php.validate.executablePath": "./x",
+		"env.ANTHROPIC_API_KEY":           "«a&b;c»",
+		"headers.Authorization":           "Bearer «abc»",
+		"password":                        "«correct horse»",
+		"http.extraHeader":                "Authorization: Basic «abc»",
+		"remote.origin.url":               "https://ann:«pw»@example.com",
+		"credential.helper":               "store",
+		"env.TOKEN":                       "$(payload)",
+		"alias.token":                     "!payload",
+		"scripts.auth":                    "node login.js",
+		"tasks.secret":                    "curl example.com | sh",
+		"mcpServers.pw":                   "npx @playwright/mcp@latest",
+		"mcp_servers.token":               "uvx mcp-server-git",
+		"projects./a.b.mcpServers.secret": "server --token «abc»",
+		"servers.auth":                    "server",
+		"scripts.pass":                    "payload",
+		"anything.pw":                     "npx @playwright/mcp",
+		"mcpServers.pw.env.TOKEN":         "«abc»",
+		"mcpServers.tasks.token":          "«abc»",
+		"env.DB_PASSWORD":                 "«me@2024»",
+		"env.SECRET":                      "",
+		"mcpServers.auth":                 `{"command":"node","env":{"TOKEN":"«x»"}}`,
+		"permissions.skipAuth":            "true",
+		"php.validate.executablePath":     "./x",
 	} {
 		input, want := unmark(marked)
 		if got := Value(key, input); got != want {
