@@ -25,9 +25,10 @@ const (
 )
 
 type logFlags struct {
-	last                                  int
-	follow, verify                        bool
-	since, path, workspace, action, agent string
+	last                           int
+	follow, verify                 bool
+	since, path, workspace, action string
+	agent, session                 string
 }
 
 func (a *app) logCommand() *cobra.Command {
@@ -35,11 +36,13 @@ func (a *app) logCommand() *cobra.Command {
 		Use:   "log",
 		Short: "Show the ledger of changes and decisions",
 		Long: `Show the ledger, oldest first: every change to a handoff file, and every decision.
-A terminal gets the last 50 entries unless you give -n or --since; a pipe gets all.`,
+A terminal gets the last 50 entries unless you give -n, --since or --session; a pipe
+gets all.`,
 		Example: `  trustwatch log -f
   trustwatch log --since 2h --action quarantine
   trustwatch log --workspace . --path '.vscode/*'
   trustwatch log --agent codex --json
+  trustwatch log --session 3f2a9c
   trustwatch log --verify`,
 		Args: noArguments,
 	}
@@ -52,6 +55,7 @@ A terminal gets the last 50 entries unless you give -n or --since; a pipe gets a
 	cmd.Flags().StringVar(&flags.workspace, "workspace", "", "only what happened in `DIR`")
 	cmd.Flags().StringVar(&flags.action, "action", "", "only action `A`: quarantine, alert or record")
 	cmd.Flags().StringVar(&flags.agent, "agent", "", "only what the agent `NAME` wrote")
+	cmd.Flags().StringVar(&flags.session, "session", "", "only what the agent's session `S` wrote; its beginning will do")
 	cmd.Flags().BoolVar(&flags.verify, "verify", false, "check the hash chain instead; exit 1 if it is broken")
 	cmd.MarkFlagsMutuallyExclusive("verify", "follow")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
@@ -63,20 +67,21 @@ A terminal gets the last 50 entries unless you give -n or --since; a pipe gets a
 			return usageError(cmd, err)
 		}
 		reader := logReader{app: a, query: query, asJSON: *asJSON}
-		switch {
-		case cmd.Flags().Changed("lines"):
-		case display.IsTerminal(a.stdout) && flags.since == "":
-			flags.last = screenful
-		default:
-			flags.last = everything
+		last := everything
+		if cmd.Flags().Changed("lines") {
+			last = flags.last
+		} else if display.IsTerminal(a.stdout) && flags.since == "" && flags.session == "" {
+			last = screenful
 		}
-		return reader.run(cmd.Context(), flags.last, flags.follow)
+		return reader.run(cmd.Context(), last, flags.follow)
 	}
 	return cmd
 }
 
 func (f logFlags) query() (query model.LogQuery, err error) {
-	query = model.LogQuery{Action: model.Action(strings.ToLower(f.action)), Agent: strings.ToLower(f.agent)}
+	query = model.LogQuery{
+		Action: model.Action(strings.ToLower(f.action)), Agent: strings.ToLower(f.agent), Session: f.session,
+	}
 	if f.last < 0 {
 		return query, errors.New("-n cannot be negative")
 	}
@@ -220,13 +225,23 @@ func (r *logReader) print(entry model.Entry) error {
 	verb := display.Verb(entry)
 	padding := strings.Repeat(" ", max(len(model.Quarantined)-len(verb), 0))
 	switch {
-	case entry.State == model.Exposed || entry.Event == model.EventRefused || entry.Event == model.EventGap:
+	case display.Live(entry.State) || entry.Event == model.EventRefused || entry.Event == model.EventGap:
 		verb = r.palette.Red(verb)
-	case entry.Action.Stronger(model.Record):
+	case entry.Action.Stronger(model.Record) && !display.Kept(entry):
 		verb = r.palette.Yellow(verb)
 	}
 	id := fmt.Sprintf("%-8s", cmp.Or(entry.ID.Short(), "-"))
-	r.say("%s  %s%s  %s  %s", r.palette.Dim(entry.Time.Local().Format(time.DateTime)), verb, padding, id,
-		display.Entry(entry))
+	cells := []string{r.palette.Dim(entry.Time.Local().Format(time.DateTime)), verb + padding, id, display.Entry(entry)}
+	if width := display.Columns(r.stdout); width > 0 {
+		r.say("%s", strings.Join(fitEntry(cells, width), "\n"))
+	} else {
+		r.say("%s", strings.Join(cells, "  "))
+	}
 	return nil
+}
+
+// fitEntry lays out every entry alike, whatever the length of its own text.
+func fitEntry(cells []string, width int) []string {
+	longest := []string{"", "", "", strings.Repeat("x", width)}
+	return display.FitTable([][]string{cells, longest}, width)[0]
 }

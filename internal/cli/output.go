@@ -3,6 +3,8 @@ package cli
 import (
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 	"time"
 
 	"trustwatch/internal/text/display"
@@ -21,17 +23,32 @@ func (a *app) warn(format string, args ...any) {
 	fmt.Fprintf(a.stderr, "trustwatch: "+format+"\n", args...)
 }
 
-// table prints aligned rows of safe cells, under a header if there is one.
+// table prints aligned rows of safe cells, under a header if there is one. They
+// are fitted to a terminal; anything else gets one whole line for each row.
 func (a *app) table(header []string, rows [][]string) {
 	if header != nil {
-		rows = append([][]string{header}, rows...)
-	}
-	for i, line := range display.Table(rows) {
-		if i == 0 && header != nil {
-			line = a.palette.Dim(line)
+		dimmed := make([]string, len(header))
+		for i, title := range header {
+			dimmed[i] = a.palette.Dim(title)
 		}
+		rows = append([][]string{dimmed}, rows...)
+	}
+	lines := display.Table(rows)
+	if width := display.Columns(a.stdout); width > 0 {
+		lines = slices.Concat(display.FitTable(rows, width)...)
+	}
+	for _, line := range lines {
 		a.say("%s", line)
 	}
+}
+
+// paragraph is say for a long sentence, which a terminal would break within a word.
+func (a *app) paragraph(format string, args ...any) {
+	text := fmt.Sprintf(format, args...)
+	if width := display.Columns(a.stdout); width > 0 {
+		text = strings.Join(display.Wrap(text, width), "\n")
+	}
+	a.say("%s", text)
 }
 
 // printJSON writes each value as a line of JSON.

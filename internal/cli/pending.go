@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"cmp"
+	"context"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -13,11 +16,13 @@ func (a *app) pendingCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "pending",
 		Short: "List the changes that wait for a decision",
-		Long: `List the changes that wait for a decision, oldest first. Each is in one state:
+		Long: `List the changes that wait for a decision. Those that are live, which means still
+in place, come first; --json lists all oldest first. Each is in one state:
 
-  quarantined  taken out, and kept for you
-  unreviewed   left in place on purpose: it came with git, or nothing is being enforced
-  exposed      still in place because it could not be taken out`,
+  exposed      live, because it could not be taken out
+  unreviewed   live on purpose: it came with git, its kind is never taken out
+               unasked (an install script, an .envrc), or nothing is being enforced
+  quarantined  taken out, and kept for you`,
 		Example: `  trustwatch pending
   trustwatch pending --json | jq -r .path`,
 		Args: noArguments,
@@ -31,6 +36,9 @@ func (a *app) pendingCommand() *cobra.Command {
 		case *asJSON:
 			return printJSON(a.stdout, items...)
 		}
+		for i, item := range items {
+			items[i].Capabilities = a.lookup(cmd.Context()).Changes(item.ID, item.Capabilities)
+		}
 		a.printPending(items)
 		return nil
 	}
@@ -42,32 +50,38 @@ func (a *app) printPending(items []model.Item) {
 		a.say("Nothing is waiting for you.")
 		return
 	}
+	const writerColumn = 4
 	now := time.Now()
-	rows := make([][]string, len(items))
-	for i, item := range items {
-		rows[i] = []string{
+	rows := [][]string{{"ID", "WHEN", "STATE", "FILE", "WRITER", "WOULD"}}
+	for _, item := range display.LiveFirst(items) {
+		rows = append(rows, []string{
 			a.palette.Bold(item.ID.Short()), display.Ago(item.Time, now), a.paintState(item.State),
-			display.Path(item.Exact()), display.Summary(item.Capabilities),
+			display.Path(item.Exact()), cmp.Or(display.Writer(item.Writer), "unknown"),
+			display.Summary(item.Capabilities),
+		})
+	}
+	named := slices.ContainsFunc(items, func(item model.Item) bool { return display.Writer(item.Writer) != "" })
+	if !named && !display.IsTerminal(a.stdout) {
+		for i := range rows {
+			rows[i] = slices.Delete(rows[i], writerColumn, writerColumn+1)
 		}
 	}
-	a.table([]string{"ID", "WHEN", "STATE", "FILE", "WOULD"}, rows)
+	a.table(rows[0], rows[1:])
 	a.say("")
+	if live := display.CountLive(items); live > 0 {
+		a.paragraph("%s: in place, and can run until you decide.", a.palette.Red(display.AreLive(live)))
+	}
 	if len(items) == 1 {
-		a.say("Look with `trustwatch show %s`, then `allow` or `reject` it.", items[0].ID.Short())
+		a.paragraph("Look with `trustwatch show %s`, then `allow` or `reject` it.", items[0].ID.Short())
 	} else {
-		a.say("Look with `trustwatch show ID`, then `allow` or `reject` it. `trustwatch review` goes through them all.")
+		a.paragraph("Look with `trustwatch show ID`, then `allow` or `reject` it. " +
+			"`trustwatch review` goes through them all.")
 	}
 }
 
-func (a *app) paintState(state model.State) string {
-	switch state {
-	case model.Exposed:
-		return a.palette.Red(string(state))
-	case model.Quarantined, model.Unreviewed:
-		return a.palette.Yellow(string(state))
-	case model.Allowed:
-		return a.palette.Green(string(state))
-	default:
-		return string(state)
-	}
+// lookup finds items for a listing, with or without the daemon.
+func (a *app) lookup(ctx context.Context) display.Lookup {
+	return func(id model.ItemID) (model.Detail, error) { return a.readDetail(ctx, id) }
 }
+
+func (a *app) paintState(state model.State) string { return a.palette.State(state) }

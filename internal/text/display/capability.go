@@ -1,7 +1,9 @@
 package display
 
 import (
+	"cmp"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"trustwatch/internal/model"
@@ -12,14 +14,33 @@ import (
 const summaryWidth = 60
 
 // Would completes "It would ...", with the value in full.
-func Would(c model.Capability) string { return would(c, Line(c.Value)) }
+func Would(c model.Capability) string { return plain.Would(c, Line(code(c))) }
 
 // Brief is Would with the value's lines joined, and cut to a width.
 func Brief(c model.Capability, width int) string {
-	return would(c, Clip(Line(joinLines(c.Value)), width))
+	return plain.Would(c, Gist(c, width))
 }
 
-var continues = lazy.Regexp(`([;{(|&\\]|\b(then|else|do|in))$`)
+// Gist is a capability's value as one safe line, cut to a width.
+func Gist(c model.Capability, width int) string { return Clip(Line(joinLines(code(c))), width) }
+
+var (
+	javaScript = lazy.Regexp(`\.[cm]?[jt]s$`)
+
+	// JavaScript also ends a line, and so a comment, at these separators.
+	leadingComments = lazy.Regexp(`^(?:\s+|/\*(?s:.*?)\*/|//[^\n\r\x{2028}\x{2029}]*)+`)
+)
+
+// code is a capability's value, without the comments that a JavaScript file
+// begins with. In a command line the same characters would be a path, and run.
+func code(c model.Capability) string {
+	if !javaScript().MatchString(c.Path) || filepath.Base(c.Key) != filepath.Base(c.Path) {
+		return c.Value
+	}
+	return cmp.Or(leadingComments().ReplaceAllString(c.Value, ""), c.Value)
+}
+
+var continues = lazy.Regexp(`([;{(|&\\,[…]|\b(then|else|do|in))$`)
 
 // joinLines puts a script on one line, as a person would type it.
 func joinLines(script string) string {
@@ -29,6 +50,9 @@ func joinLines(script string) string {
 		line = strings.Trim(line, " \t\n")
 		if line == "" {
 			continue
+		}
+		if line == elision && separator != "" {
+			separator = " "
 		}
 		joined.WriteString(separator + line)
 		separator = "; "
@@ -51,20 +75,38 @@ func Summary(caps []model.Capability) string {
 	return summary
 }
 
-func would(c model.Capability, value string) string {
-	when := Line(c.Trigger)
-	if c.Host != "" && !strings.Contains(c.Trigger, c.Host) {
-		when += " in " + Line(c.Host)
-	}
-	key := Clip(Line(c.Key), summaryWidth)
+// Markup says how safe text is set in a sentence.
+type Markup struct {
+	Code  func(string) string // a command, an address or a setting
+	Words func(string) string
+}
+
+var plain = Markup{
+	Code:  func(s string) string { return "`" + s + "`" },
+	Words: func(s string) string { return s },
+}
+
+// Would completes "It would ...", with a safe line in the place of the value.
+func (m Markup) Would(c model.Capability, value string) string {
+	when := m.When(c)
+	key := m.Words(Clip(Line(c.Key), summaryWidth))
 	switch c.Kind {
 	case model.Run:
-		return fmt.Sprintf("run `%s` %s", value, when)
+		return fmt.Sprintf("run %s %s", m.Code(value), when)
 	case model.Bypass:
-		return fmt.Sprintf("loosen %s with `%s` %s", key, value, when)
+		return fmt.Sprintf("loosen %s with %s %s", key, m.Code(value), when)
 	case model.Redirect:
-		return fmt.Sprintf("point %s at `%s` %s", key, value, when)
+		return fmt.Sprintf("point %s at %s %s", key, m.Code(value), when)
 	default:
-		return fmt.Sprintf("do something unknown (%s) %s", value, when)
+		return fmt.Sprintf("do something unknown (%s) %s", m.Words(value), when)
 	}
+}
+
+// When says what sets a capability off, and in which host.
+func (m Markup) When(c model.Capability) string {
+	when := m.Words(Line(c.Trigger))
+	if c.Host != "" && !strings.Contains(c.Trigger, c.Host) {
+		when += " in " + m.Words(Line(c.Host))
+	}
+	return when
 }

@@ -9,6 +9,14 @@ import (
 	"golang.org/x/term"
 )
 
+// A theme's own yellow and green vanish on white. These are of middling
+// brightness, and so stand out from white as well as from black.
+const (
+	red    = "38;5;196"
+	green  = "38;5;28"
+	yellow = "38;5;130"
+)
+
 // Palette colours text that is already safe. The zero value adds no colour.
 type Palette struct{ Enabled bool }
 
@@ -21,6 +29,16 @@ func PaletteFor(w io.Writer) Palette {
 func IsTerminal(w io.Writer) bool {
 	file, ok := w.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// Columns is the width of the terminal that w is, or zero if it is none.
+func Columns(w io.Writer) int {
+	file, ok := w.(*os.File)
+	if !ok {
+		return 0
+	}
+	width, _, _ := term.GetSize(int(file.Fd())) // zero on failure
+	return max(width, 0)
 }
 
 func (p Palette) paint(code, s string) string {
@@ -37,13 +55,13 @@ func (p Palette) Bold(s string) string { return p.paint("1", s) }
 func (p Palette) Dim(s string) string { return p.paint("2", s) }
 
 // Red marks danger or a removal.
-func (p Palette) Red(s string) string { return p.paint("31", s) }
+func (p Palette) Red(s string) string { return p.paint(red, s) }
 
 // Green marks success or an addition.
-func (p Palette) Green(s string) string { return p.paint("32", s) }
+func (p Palette) Green(s string) string { return p.paint(green, s) }
 
-// Yellow marks what waits for the user.
-func (p Palette) Yellow(s string) string { return p.paint("33", s) }
+// Yellow marks what waits for the user. It is dark enough to pass for amber.
+func (p Palette) Yellow(s string) string { return p.paint(yellow, s) }
 
 // Diff returns the hunks of a unified diff as safe, coloured lines.
 func (p Palette) Diff(before, after []byte) []string {

@@ -2,12 +2,16 @@ package display
 
 import (
 	"encoding/json"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"trustwatch/internal/model"
 )
@@ -71,8 +75,41 @@ func TestTableAlignsColouredAndWideText(t *testing.T) {
 
 func TestDiffColoursOnlyItsOwnLines(t *testing.T) {
 	got := Palette{Enabled: true}.Diff([]byte("old\n"), []byte("\x1b[8mnew\n"))
-	if want := []string{"\x1b[31m-old\x1b[0m", "\x1b[32m+\\x1b[8mnew\x1b[0m"}; !slices.Equal(got[1:], want) {
+	want := []string{"\x1b[" + red + "m-old\x1b[0m", "\x1b[" + green + "m+\\x1b[8mnew\x1b[0m"}
+	if !slices.Equal(got[1:], want) {
 		t.Errorf("got %q", got)
+	}
+}
+
+// The ratio is that of the Web Content Accessibility Guidelines.
+func TestColoursStandOutFromWhiteAndFromBlack(t *testing.T) {
+	for _, code := range []string{red, green, yellow} {
+		index, err := strconv.Atoi(strings.TrimPrefix(code, "38;5;"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		linear := func(level uint32) float64 { return math.Pow((float64(level)/0xffff+.055)/1.055, 2.4) }
+		r, g, b, _ := ansi.IndexedColor(index).RGBA()
+		luminance := .2126*linear(r) + .7152*linear(g) + .0722*linear(b)
+		onWhite, onBlack := 1.05/(luminance+.05), (luminance+.05)/.05
+		if min(onWhite, onBlack) < 3.9 {
+			t.Errorf("colour %d has a contrast of %.1f on white and %.1f on black", index, onWhite, onBlack)
+		}
+	}
+}
+
+func TestAJavaScriptFileIsNamedByItsCode(t *testing.T) {
+	for _, test := range []struct{ path, key, value, want string }{
+		{"/w/a.config.js", "a.config.js", "/** @type {X}\n */\n// why\nexport default [\n1,\n2]", "export default [ 1, 2]"},
+		{"/w/a.cjs", "a.cjs", "/* a */ run() /* b */", "run() /* b */"},
+		{"/w/a.mjs", "a.mjs", "// a\u2028run()\nrest()", `\u2028run(); rest()`},
+		{"/w/a.ts", "a.ts", "// nothing else", "// nothing else"},
+		{"/w/pre-commit", "pre-commit", "/*/payload */ ; true", "/*/payload */ ; true"},
+		{"/w/a.js", "scripts.test", "//bin/payload\ntrue", "//bin/payload; true"},
+	} {
+		if got := Gist(model.Capability{Path: test.path, Key: test.key, Value: test.value}, 80); got != test.want {
+			t.Errorf("%q in %s reads %q", test.value, test.path, got)
+		}
 	}
 }
 

@@ -12,6 +12,7 @@ var verbs = map[model.Event]string{
 	model.EventDelete:  "deleted",
 	model.EventAllow:   "allowed",
 	model.EventReject:  "rejected",
+	model.EventRevoke:  "revoked",
 	model.EventEdit:    "edited",
 	model.EventRestore: "restored",
 }
@@ -23,11 +24,19 @@ func Verb(entry model.Entry) string {
 		return cmp.Or(verbs[entry.Event], Line(string(entry.Event)))
 	case entry.State.Pending():
 		return string(entry.State)
+	case Kept(entry):
+		return "kept"
 	case entry.Action == model.Record:
 		return "recorded"
 	default:
 		return Line(string(entry.Action))
 	}
+}
+
+// Kept reports whether an entry is a write that stayed, approved, under a pass.
+func Kept(entry model.Entry) bool {
+	return entry.Event == model.EventWrite && !entry.State.Pending() &&
+		(entry.State == model.Allowed || entry.Writer.Evidence == model.EvidenceTyped && entry.Action == model.Record)
 }
 
 // Entry says the rest: the file, what it would do, the note and the writer.
@@ -36,7 +45,7 @@ func Entry(entry model.Entry) string {
 	if len(entry.Capabilities) > 0 {
 		modal := "would "
 		accepting := []model.Event{model.EventBaseline, model.EventAllow, model.EventEdit, model.EventRestore}
-		if slices.Contains(accepting, entry.Event) {
+		if slices.Contains(accepting, entry.Event) || Kept(entry) {
 			modal = "may "
 		}
 		facts = append(facts, modal+Summary(entry.Capabilities))

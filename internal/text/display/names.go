@@ -27,6 +27,9 @@ func ClipStart(s string, width int) string {
 // Writer completes "Written by ...", or is empty when the writer is unknown.
 func Writer(writer model.Writer) string {
 	name := writer.Agent
+	if writer.Evidence == model.EvidenceTyped {
+		name = "you"
+	}
 	if name == "" && writer.Exe != "" {
 		name = filepath.Base(writer.Exe)
 	}
@@ -35,4 +38,11 @@ func Writer(writer model.Writer) string {
 		name += " (a guess)"
 	}
 	return name
+}
+
+// ShortSession is the beginning of a session's ID, which is enough to select it.
+func ShortSession(session string) string {
+	const length = 13 // of a UUID that begins with the time, all of that
+	runes := []rune(session)
+	return Line(string(runes[:min(len(runes), length)]))
 }
