@@ -27,6 +27,7 @@ type binding struct {
 	*rule
 	under  []*selectors // one step for each level of borrowing
 	action model.Action
+	remote bool // it takes effect on another machine
 }
 
 func weaker(a, b model.Action) model.Action {
@@ -46,7 +47,7 @@ func stronger(a, b model.Action) model.Action {
 // limit is the most that the entry may do. Files in the home directory are only
 // alerted on, unless an entry was written for them alone.
 func (e *entry) limit(realm Realm) model.Action {
-	if realm == Home && (len(e.Paths) > 0 || len(e.Use) > 0) {
+	if e.Remote || (realm == Home && (len(e.Paths) > 0 || len(e.Use) > 0)) {
 		return model.Alert
 	}
 	return model.Quarantine
@@ -120,7 +121,7 @@ func (b *builder) add(e *entry, fromUser bool) error {
 				"choose another, or change that rule's action with an override", r.ID)
 		}
 		b.ruleIDs[r.ID] = true
-		e.bindings = append(e.bindings, binding{rule: r, action: r.Action})
+		e.bindings = append(e.bindings, binding{rule: r, action: r.Action, remote: e.Remote || r.Elsewhere})
 	}
 	e.Rules = nil // the bindings hold them, without their examples
 	for _, use := range e.Use {
@@ -188,6 +189,7 @@ func (b *builder) borrow(e *entry, use Use) error {
 			rule:   bound.rule,
 			under:  append([]*selectors{under}, bound.under...),
 			action: weaker(bound.action, limit),
+			remote: e.Remote || bound.remote,
 		})
 	}
 	return nil

@@ -26,6 +26,10 @@ type Entry struct {
 	// read it is reported once, not once a version.
 	Volatile bool `yaml:"volatile,omitempty"`
 
+	// Remote marks files that only another machine acts on, as a CI service does.
+	// What they hold never does more than alert.
+	Remote bool `yaml:"remote,omitempty"`
+
 	// Prune lists directories that are neither listed nor watched, unless a
 	// pattern names them.
 	Prune []string `yaml:"prune,omitempty"`
@@ -81,14 +85,21 @@ type Rule struct {
 	Value  string     `yaml:"value,omitempty"`  // a regular expression that the value must match
 	Unless string     `yaml:"unless,omitempty"` // one that it must not match
 
+	// Parts is a regular expression. Each match in a text is a value of its own, wherever in the
+	// file it stands, and takes nothing from other rules. Its first group that is not empty, if
+	// any, is what identifies it and what Value and Unless see.
+	Parts string `yaml:"parts,omitempty"`
+
 	Show     []string `yaml:"show,omitempty"`     // the keys of an object that make up its value
 	Cosmetic []string `yaml:"cosmetic,omitempty"` // keys that may change without a new approval
 	Context  []string `yaml:"context,omitempty"`  // keys of enclosing objects that may not
 
+	Alike []Likeness `yaml:"alike,omitempty"`
+
 	Extractor string  `yaml:"extractor,omitempty"` // logic in Go, for what spans several keys
 	Follow    *Follow `yaml:"follow,omitempty"`    // the value names a file that the host reads next
 	Protects  bool    `yaml:"protects,omitempty"`  // the action is for the value's removal
-	Elsewhere bool    `yaml:"elsewhere,omitempty"` // it runs on another machine, so its scripts are not guarded
+	Elsewhere bool    `yaml:"elsewhere,omitempty"` // it runs in a container or on another machine
 
 	Kind      model.Kind   `yaml:"kind"`
 	Trigger   string       `yaml:"trigger"`
@@ -97,6 +108,37 @@ type Rule struct {
 	Action    model.Action `yaml:"action"`
 
 	Examples Examples `yaml:"examples,omitempty"`
+}
+
+// Likeness is a way in which a value may differ from an accepted one in the same
+// file, and deserve less than a new one does.
+type Likeness struct {
+	Name   string       `yaml:"name"` // stored with approvals, as a rule's id is
+	Action model.Action `yaml:"action"`
+
+	// With limits it to values that have these keys, themselves or in their
+	// context, with text that matches these regular expressions.
+	With map[string]string `yaml:"with,omitempty"`
+
+	Any     bool     `yaml:"any,omitempty"`     // all such values are alike, whatever they hold
+	Without []string `yaml:"without,omitempty"` // keys that are left out
+	Under   string   `yaml:"under,omitempty"`   // keys on the way to the value that match this are left out
+
+	Anywhere bool `yaml:"anywhere,omitempty"` // of the keys on the way to the value, only the last counts
+
+	// Blank has a regular expression for some keys. Of a text that matches, only the groups count.
+	Blank map[string]string `yaml:"blank,omitempty"`
+
+	Examples LikenessExamples `yaml:"examples,omitempty"`
+}
+
+// LikenessExamples are a file's content, and edits to it that leave it alike and that do not.
+// An edit is the text to replace and its replacement.
+type LikenessExamples struct {
+	Path      string      `yaml:"path,omitempty"` // by default that of the rule's examples
+	From      string      `yaml:"from,omitempty"`
+	Same      [][2]string `yaml:"same,omitempty"`
+	Different [][2]string `yaml:"different,omitempty"`
 }
 
 // Trigger is more exact wording for values under some keys, or in some files.

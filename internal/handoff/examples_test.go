@@ -63,6 +63,17 @@ func nameFor(t testing.TB, glob string) string {
 	})
 }
 
+// usualName is where an entry's examples lie unless they say otherwise.
+func usualName(t testing.TB, e Entry) string {
+	switch {
+	case len(e.Paths) > 0:
+		return nameFor(t, e.Paths[0])
+	case len(e.Home) > 0:
+		return "~/" + nameFor(t, e.Home[0])
+	}
+	return ""
+}
+
 func examples(t testing.TB) []example {
 	t.Helper()
 	entries, err := builtinEntries()
@@ -71,12 +82,7 @@ func examples(t testing.TB) []example {
 	}
 	var all []example
 	for _, e := range entries {
-		var usual string
-		if len(e.Paths) > 0 {
-			usual = nameFor(t, e.Paths[0])
-		} else if len(e.Home) > 0 {
-			usual = "~/" + nameFor(t, e.Home[0])
-		}
+		usual := usualName(t, e)
 		for _, r := range e.Rules {
 			if len(r.Examples.Match) == 0 || len(r.Examples.Quiet) == 0 {
 				t.Errorf("%s needs a matching and a quiet example", r.ID)

@@ -30,6 +30,7 @@ func init() { // not an initialiser, because the extractors lead back to this ta
 		"hook-file":         extractHook,
 		"sourced-hook-file": extractSourcedHook,
 		"generated-file":    extractGenerated,
+		"pre-commit-hook":   extractPreCommitHook,
 
 		"handwritten-program": extractHandwrittenProgram,
 		"python-interpreter":  extractInterpreter,

@@ -15,6 +15,9 @@ type RuleInfo struct {
 	Automatic bool         `json:"automatic"`
 	Action    model.Action `json:"action"`
 	Protects  bool         `json:"protects"` // the action is for the value's removal
+	Remote    bool         `json:"remote,omitempty"`
+
+	Alike []Likeness `json:"-"`
 
 	Paths []string   `json:"paths,omitempty"` // globs in a workspace
 	Home  []string   `json:"home,omitempty"`  // globs in the home directory
@@ -48,10 +51,10 @@ func (i RuleInfo) capability(identity ...string) model.Capability {
 	}
 }
 
-func (r *rule) info(host string, action model.Action) RuleInfo {
+func (b binding) info(host string, action model.Action) RuleInfo {
 	return RuleInfo{
-		ID: r.ID, Host: host, Kind: r.Kind, Trigger: r.Trigger, Automatic: r.Automatic,
-		Action: action, Protects: r.Protects, Keys: r.Select,
+		ID: b.ID, Host: host, Kind: b.Kind, Trigger: b.Trigger, Automatic: b.Automatic,
+		Action: action, Protects: b.Protects, Remote: b.remote, Alike: b.Alike, Keys: b.Select,
 	}
 }
 

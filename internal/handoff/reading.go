@@ -57,7 +57,12 @@ func (r *reading) apply(root *tree.Node) error {
 			nodes = selected.Items()
 		}
 		for _, node := range nodes {
-			if !ignored[selected] && !r.exhausted() {
+			if ignored[selected] || r.exhausted() {
+				continue
+			}
+			if r.matcher.parts != nil {
+				r.considerParts(node)
+			} else {
 				r.consider(node)
 			}
 		}
@@ -91,6 +96,18 @@ func (r *reading) consider(node *tree.Node) {
 	}
 }
 
+// considerParts emits what a text mentions, such as each secret that it names.
+func (r *reading) considerParts(node *tree.Node) {
+	r.work += len(node.Text)
+	for _, groups := range r.matcher.parts.FindAllStringSubmatch(node.Value(), maxCapabilities+1) {
+		part := cmp.Or(cmp.Or(groups[1:]...), groups[0])
+		if r.matcher.accepts(part) {
+			identity := []string{pathset.Fold(part)}
+			r.emit(finding{Capability: r.capability(node, strings.TrimSpace(groups[0])), node: node, identity: identity})
+		}
+	}
+}
+
 func (r *reading) isTaken(node *tree.Node) bool {
 	for ; node != nil && !r.binding.Protects; node = node.Parent {
 		if by, taken := r.taken[node]; taken && !r.action.Stronger(by) {
@@ -100,29 +117,31 @@ func (r *reading) isTaken(node *tree.Node) bool {
 	return false
 }
 
-func (r *reading) describe(node *tree.Node, value string) finding {
+func (r *reading) capability(node *tree.Node, value string) model.Capability {
 	keys := node.Keys()
-	f := finding{node: node, Capability: model.Capability{
+	return model.Capability{
 		Line: node.Line, Rule: r.binding.ID, Host: r.host, Kind: r.binding.Kind,
 		Trigger: r.trigger(keys), Automatic: r.binding.Automatic, Action: r.action,
-		Key: cmp.Or(strings.Join(keys, "."), r.name()), Value: value,
-	}}
+		Key: cmp.Or(strings.Join(keys, "."), r.name()), Value: value, Remote: r.binding.remote,
+	}
+}
+
+func (r *reading) describe(node *tree.Node, value string) finding {
+	f := finding{node: node, Capability: r.capability(node, value)}
 	if r.format.Whole() {
-		f.Value, f.identity = excerpt(value), []string{r.content()}
+		f.Value, f.identity = excerpt(afterComments(r.name(), value)), []string{r.content()}
+		f.Aliases = r.aliases(node, nil)
 		if isShellScript(r.name(), r.Data) {
 			f.commands = []command{{text: value}}
 		}
 		return f
 	}
-	f.identity = append(keys, node.Canonical(r.matcher.cosmetic.covers))
-	for above := node.Parent; above != nil; above = above.Parent {
-		for _, key := range r.binding.Context {
-			r.work += len(above.Children)
-			if context := above.Get(key); !context.Empty() {
-				f.identity = append(f.identity, key, context.Canonical(nil))
-			}
-		}
+	f.identity = append(node.Keys(), node.Canonical(r.matcher.cosmetic.covers))
+	context := r.contextOf(node)
+	for _, around := range context {
+		f.identity = append(f.identity, around.key, around.Canonical(nil))
 	}
+	f.Aliases = r.aliases(node, context)
 	for _, part := range f.identity {
 		r.work += len(part)
 	}
@@ -130,6 +149,26 @@ func (r *reading) describe(node *tree.Node, value string) finding {
 		f.commands = commandsOf(node, r.binding.Show)
 	}
 	return f
+}
+
+// surrounding is a key of an enclosing object that shapes a value's effect.
+type surrounding struct {
+	*tree.Node
+	key string // as the rule spells it
+}
+
+// contextOf returns the settings around a value, innermost first.
+func (r *reading) contextOf(node *tree.Node) []surrounding {
+	var context []surrounding
+	for above := node.Parent; above != nil; above = above.Parent {
+		for _, key := range r.binding.Context {
+			r.work += len(above.Children)
+			if found := above.Get(key); !found.Empty() {
+				context = append(context, surrounding{found, key})
+			}
+		}
+	}
+	return context
 }
 
 // trigger returns the rule's most exact wording for a place.
@@ -157,9 +196,11 @@ func (r *reading) emit(f finding) model.CapabilityID {
 		return f.ID
 	}
 	r.add(f.Capability)
-	r.taken[f.node] = r.action
+	if r.binding.Parts == "" {
+		r.taken[f.node] = r.action
+	}
 	r.sources[f.ID] = append(r.sources[f.ID], f.node)
-	if f.Kind == model.Run && f.Automatic && f.Action != model.Record && !r.binding.Elsewhere {
+	if f.Kind == model.Run && f.Automatic && f.Action != model.Record && !f.Remote {
 		r.referToScripts(f)
 	}
 	return f.ID

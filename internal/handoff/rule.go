@@ -27,6 +27,8 @@ type matcher struct {
 	has, cosmetic    names
 	triggers         names // one for each of Rule.Triggers
 	value, unless    *regexp.Regexp
+	parts            *regexp.Regexp
+	likenesses       []likeness
 }
 
 var ruleID = lazy.Regexp(`^[A-Za-z0-9][\w.-]*$`)
@@ -34,6 +36,10 @@ var ruleID = lazy.Regexp(`^[A-Za-z0-9][\w.-]*$`)
 func newRule(source Rule) *rule {
 	r := &rule{Rule: source}
 	r.Examples = Examples{}
+	r.Alike = slices.Clone(r.Alike)
+	for i := range r.Alike {
+		r.Alike[i].Examples = LikenessExamples{}
+	}
 	r.compiled = sync.OnceValues(r.compile)
 	return r
 }
@@ -51,6 +57,13 @@ func (r *rule) check(compile bool) error {
 		return fmt.Errorf("the extractor %q is not one of %v", r.Extractor, slices.Sorted(maps.Keys(extractors)))
 	case r.Follow != nil && !slices.Contains([]string{"", "project", "file"}, r.Follow.From):
 		return fmt.Errorf(`follow.from is %q, not "project" or "file"`, r.Follow.From)
+	case r.Parts != "" && (r.Extractor != "" || r.Follow != nil || len(r.Alike) > 0):
+		return errors.New(`"parts" does not go with "extractor", "follow" or "alike"`)
+	}
+	for _, l := range r.Alike {
+		if err := l.check(); err != nil {
+			return err
+		}
 	}
 	if compile {
 		if _, err := r.compiled(); err != nil {
@@ -62,7 +75,7 @@ func (r *rule) check(compile bool) error {
 
 func (r *rule) compile() (*matcher, error) {
 	var m matcher
-	var errs [7]error
+	var errs [9]error
 	var triggers []string
 	for _, trigger := range r.Triggers {
 		triggers = append(triggers, trigger.For)
@@ -76,6 +89,8 @@ func (r *rule) compile() (*matcher, error) {
 	m.triggers, errs[4] = compileNames(triggers)
 	m.value, errs[5] = compileExpression(r.Value)
 	m.unless, errs[6] = compileExpression(r.Unless)
+	m.parts, errs[7] = compileExpression(r.Parts)
+	m.likenesses, errs[8] = compileLikenesses(r.Alike)
 	return &m, errors.Join(errs[:]...)
 }
 

@@ -2,9 +2,11 @@ package handoff
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -12,6 +14,7 @@ import (
 	"trustwatch/internal/format/shell"
 	"trustwatch/internal/format/tree"
 	"trustwatch/internal/handoff/document"
+	"trustwatch/internal/handoff/pathset"
 	"trustwatch/internal/handoff/stub"
 	"trustwatch/internal/model"
 	"trustwatch/internal/text/lazy"
@@ -175,6 +178,28 @@ func afterPreamble(text string) string {
 		text = rest
 	}
 	return text
+}
+
+var (
+	javaScriptComments = lazy.Regexp(`\A\x{FEFF}?(\s|//[^\r\n\x{2028}\x{2029}]*|/\*(?s:.*?)\*/)+`)
+	luaComments        = lazy.Regexp(`\A\x{FEFF}?(\s|--[ -][^\r\n]*)+`)
+	lispComments       = lazy.Regexp(`\A\x{FEFF}?(\s|;[^\r\n]*)+`)
+
+	// leadingComments has the languages whose comments do not start with "#", by their files' endings.
+	leadingComments = map[string]func() *regexp.Regexp{
+		".js": javaScriptComments, ".cjs": javaScriptComments, ".mjs": javaScriptComments,
+		".ts": javaScriptComments, ".cts": javaScriptComments, ".mts": javaScriptComments,
+		".lua": luaComments, ".el": lispComments,
+	}
+)
+
+// afterComments drops the comments that open a source file, unless it holds nothing else.
+func afterComments(name, text string) string {
+	comments := leadingComments[pathset.Fold(path.Ext(name))]
+	if comments == nil {
+		return text
+	}
+	return cmp.Or(text[len(comments().FindString(text)):], text)
 }
 
 // maxExcerpt bounds how much of a script stands in a capability, and so in the

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"trustwatch/internal/handoff"
+	"trustwatch/internal/model"
 )
 
 const introduction = `# Coverage
@@ -17,6 +18,9 @@ const introduction = `# Coverage
 The built-in catalogue has %d rules. Paths match at any depth and in any letter case. In the home directory a rule
 that is shared with workspaces only alerts. [rules.md](rules.md) says how to read and extend the catalogue, and
 ` + "`trustwatch rules PATH`" + ` lists the rules for one file.
+
+An alert marked *pending* waits for a decision, and one marked *remote* is silent when it comes with a checkout. A name
+in italics is a [likeness](rules.md#likenesses), with the action for a value that differs from an accepted one only so.
 `
 
 func main() {
@@ -53,10 +57,24 @@ func render() (string, error) {
 			if rule.Protects {
 				trigger += " (the action is for its removal)"
 			}
-			fmt.Fprintf(&page, "| `%s` | %s | %s | %s |\n", rule.ID, rule.Action, rule.Kind, trigger)
+			fmt.Fprintf(&page, "| `%s` | %s | %s | %s |\n", rule.ID, actionOf(rule), rule.Kind, trigger)
 		}
 	}
 	return page.String(), nil
+}
+
+func actionOf(rule handoff.RuleInfo) string {
+	action := string(rule.Action)
+	switch {
+	case rule.Remote:
+		action += ", remote"
+	case rule.Action == model.Alert && rule.Automatic:
+		action += ", pending"
+	}
+	for _, likeness := range rule.Alike {
+		action += fmt.Sprintf("; *%s*: %s", likeness.Name, likeness.Action)
+	}
+	return action
 }
 
 func titleOf(group []handoff.RuleInfo) string {
