@@ -47,6 +47,7 @@ var acts = struct {
 	"mcp unwrap":        Reconfigures,
 	"mcp wrap":          Reconfigures,
 	"review":            Decides,
+	"run":               Decides,
 	"service install":   Reconfigures,
 	"service uninstall": Stops,
 }}

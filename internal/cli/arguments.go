@@ -2,8 +2,10 @@ package cli
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -48,6 +50,29 @@ func jsonFlag(cmd *cobra.Command) *bool {
 	return cmd.Flags().Bool("json", false, "print JSON, one object a line")
 }
 
+// durationFlag is a flag that takes days and weeks too.
+type durationFlag time.Duration
+
+func (f *durationFlag) Set(text string) error {
+	duration, err := config.ParseDuration(text)
+	*f = durationFlag(duration)
+	return err
+}
+
+func (f *durationFlag) String() string {
+	if *f == 0 {
+		return ""
+	}
+	return shortDuration(time.Duration(*f))
+}
+
+func (*durationFlag) Type() string { return "duration" }
+
+// shortDuration writes 2h, and not 2h0m0s.
+func shortDuration(duration time.Duration) string {
+	return strings.NewReplacer("h0m0s", "h", "m0s", "m").Replace(duration.String())
+}
+
 // resolveDir returns a directory's path as the daemon knows it.
 func resolveDir(typed string) (string, error) {
 	path, err := filepath.Abs(typed)
@@ -67,4 +92,12 @@ func existingDir(typed string) (string, error) {
 		return "", err
 	}
 	return dir, config.Path(dir).CheckDir()
+}
+
+// existingPath is existingDir for what may also be a file.
+func existingPath(typed string) (string, error) {
+	if info, err := os.Stat(typed); err == nil && !info.IsDir() {
+		return resolveFile(typed)
+	}
+	return existingDir(typed)
 }

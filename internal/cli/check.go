@@ -12,10 +12,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"trustwatch/internal/model"
+	"trustwatch/internal/sys/safefs"
 	"trustwatch/internal/text/display"
 )
 
-// With a command, check keeps to the statuses that env(1) keeps for itself.
+// With a command, check and run keep to the statuses that env(1) keeps for itself.
 const (
 	exitNotStarted    exitStatus = 125
 	exitNotExecutable exitStatus = 126
@@ -95,10 +96,15 @@ func (a *app) startUnless(command []string, pending []model.Item, checkErr error
 	if err == nil {
 		err = syscall.Exec(path, command, os.Environ())
 	}
+	return a.cannotStart(command[0], err)
+}
+
+// cannotStart says why a program did not start, and returns the status that a shell would.
+func (a *app) cannotStart(program string, err error) error {
 	if lookup, ok := errors.AsType[*exec.Error](err); ok {
 		err = lookup.Err
 	}
-	a.warn("cannot start %s: %s", name, display.Line(err.Error()))
+	a.warn("cannot start %s: %s", display.Line(program), display.Line(safefs.Cause(err)))
 	if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
 		return exitNoSuchCommand
 	}

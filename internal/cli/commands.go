@@ -25,7 +25,14 @@ func (a *app) commands() []group {
 			a.rejectCommand(),
 			a.restoreCommand(),
 			a.reviewCommand(),
+			a.runCommand(),
 			a.showCommand(),
+		}},
+		{"Trust:", []*cobra.Command{
+			a.approvalsCommand(),
+			a.muteCommand(),
+			a.revokeCommand(),
+			a.unmuteCommand(),
 		}},
 		{"Look:", []*cobra.Command{
 			a.checkCommand(),
@@ -69,7 +76,7 @@ a change out as it is written; this command shows it and lets you decide.`,
 		Example: `  trustwatch scan ~/code      list what a directory would run; needs no daemon
   trustwatchd ~/code          start guarding it
   trustwatch pending          see what waits for you
-  trustwatch allow 7f3a       let it through`,
+  trustwatch allow            let through what waits in this repository`,
 		Version:           version.String(),
 		SilenceErrors:     true,
 		SilenceUsage:      true,

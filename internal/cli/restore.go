@@ -24,7 +24,7 @@ if the file was deleted. What it replaces is kept.`,
 		Args: takes(1, 1, "a file"),
 	}
 	asJSON := jsonFlag(cmd)
-	list := cmd.Flags().Bool("list", false, "list the versions that are kept, and change nothing")
+	list := cmd.Flags().Bool("list", false, "list the versions that are kept, with their dates and what each ran")
 	to := cmd.Flags().String("to", "", "the version to put back, by a prefix of its `SHA256`")
 	cmd.MarkFlagsMutuallyExclusive("list", "to")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -56,15 +56,29 @@ func (a *app) listVersions(ctx context.Context, path string, asJSON bool) error 
 		return nil
 	}
 	present, _ := safefs.Read(path)
-	rows := make([][]string, len(versions))
-	for i, version := range versions {
-		note := display.Line(version.Missing)
+	for _, version := range versions {
+		facts := fmt.Sprintf("%-16s  mode %04o", dateAndTime(version.Accepted), version.Mode.Perm())
 		if version.SHA256 == present.Digest {
-			note = "in place"
+			facts += "  " + a.palette.Green("in place")
+		} else if version.Missing != "" {
+			facts += "  " + display.Line(version.Missing)
 		}
-		rows[i] = []string{fmt.Sprintf("%.12s", version.SHA256), fmt.Sprintf("%04o", version.Mode.Perm()), note}
+		a.paragraph(a.palette.Bold(version.SHA256.Short())+"  ", "%s", facts)
+		a.printWhatItRan(version)
 	}
-	a.table([]string{"SHA256", "MODE"}, rows)
 	a.say("\nOldest first. Put one back with `--to SHA256`.")
 	return nil
+}
+
+func (a *app) printWhatItRan(version model.Content) {
+	const mostListed = 3
+	for _, c := range version.Capabilities[:min(len(version.Capabilities), mostListed)] {
+		a.paragraph("  would ", "%s", display.Brief(c, approvalWidth))
+	}
+	switch rest := len(version.Capabilities) - mostListed; {
+	case rest > 0:
+		a.say("  and %d more", rest)
+	case len(version.Capabilities) == 0 && version.Missing == "":
+		a.say("  runs nothing")
+	}
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"trustwatch/internal/format/shell"
 	"trustwatch/internal/model"
 	"trustwatch/internal/text/display"
 )
@@ -19,7 +21,8 @@ func (a *app) showCommand() *cobra.Command {
 		Short: "Say what a change would do, and show its diff",
 		Long: `Say what a change would do and when, then show its diff and any script that it
 would start. Nothing is redacted. An ID comes from ` + "`pending` or `log`" + `; any unique
-prefix will do, and a rejected or superseded version can still be shown.`,
+prefix will do, and a rejected or superseded version can still be shown. On a
+terminal, the version that superseded it follows.`,
 		Example: `  trustwatch show 7f3a
   trustwatch show 7f3a --raw > rescued.json`,
 		Args: takes(1, 1, "an ID from `trustwatch pending`"),
@@ -31,18 +34,66 @@ prefix will do, and a rejected or superseded version can still be shown.`,
 	cmd.MarkFlagsMutuallyExclusive("json", "raw")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		detail, err := a.readDetail(cmd.Context(), model.ItemID(args[0]))
-		switch {
-		case err != nil:
+		if err != nil {
 			return err
+		}
+		newer, superseded := a.successor(cmd.Context(), detail.Item)
+		if superseded && (*asJSON || *raw) {
+			a.warn("a newer version has superseded this one; see `trustwatch show %s`", newer.ID.Short())
+		}
+		switch {
 		case *asJSON:
 			return printJSON(a.stdout, detail)
 		case *raw:
 			return a.printRaw(detail.After)
 		}
-		a.printDetail(detail)
+		a.printDetail(cmd.Context(), detail)
+		if superseded {
+			return a.showSuccessor(cmd.Context(), newer.ID)
+		}
+		a.printChoices(detail.Item)
 		return nil
 	}
 	return cmd
+}
+
+// showSuccessor comes after the version that was asked for, so that the one to decide on is left on the screen.
+func (a *app) showSuccessor(ctx context.Context, id model.ItemID) error {
+	if !display.IsTerminal(a.stdout) {
+		a.say("\nThe newer version is %[1]s: see `trustwatch show %[1]s`.", id.Short())
+		return nil
+	}
+	detail, err := a.readDetail(ctx, id)
+	if err != nil {
+		return err
+	}
+	a.say("\n%s\n", a.palette.Yellow("That was superseded by this newer version:"))
+	a.printDetail(ctx, detail)
+	a.printChoices(detail.Item)
+	return nil
+}
+
+// printChoices says what can be done with a version.
+func (a *app) printChoices(item model.Item) {
+	id := item.ID.Short()
+	switch {
+	case item.State.Pending():
+		a.say("\nDecide with `trustwatch allow %[1]s` or `trustwatch reject %[1]s`.", id)
+		if lacksEdits(item) {
+			a.say("`trustwatch allow --both %s` takes what it lacks as well.", id)
+		}
+	case item.State == model.Reported:
+		a.say("\nIt needs no decision, but you can:")
+		rows := [][]string{
+			{"  trustwatch allow " + id, "approve it"},
+			{"  trustwatch reject " + id, "put back the last accepted version"},
+		}
+		if len(item.Capabilities) > 0 {
+			rule := display.Line(shell.Join(item.Capabilities[0].Rule))
+			rows = append(rows, []string{"  trustwatch mute --rule " + rule, "in its repository, hear no more of these"})
+		}
+		a.table(nil, rows)
+	}
 }
 
 func (a *app) printRaw(content model.Content) error {
@@ -68,25 +119,29 @@ var stateMeanings = map[model.State]string{
 	model.Quarantined: "The change was taken out, and is kept for you.",
 	model.Unreviewed:  "The change was left in place, so it can run.",
 	model.Exposed:     "The change could NOT be taken out, so it can run.",
+	model.Reported:    "The change was left in place, since it does not run by itself here.",
 	model.Allowed:     "You allowed it.",
 	model.Rejected:    "You rejected it.",
 	model.Superseded:  "A newer version has taken its place.",
 	model.Cleared:     "It no longer waits: its content went away, or was approved elsewhere.",
 }
 
-func (a *app) printDetail(detail model.Detail) {
+func (a *app) printDetail(ctx context.Context, detail model.Detail) {
 	id := detail.ID.Short()
 	a.say("%s  %s  %s", a.palette.Bold(id), a.paintState(detail.State), a.palette.Bold(display.Path(detail.Exact())))
 	written := "Written " + display.Ago(detail.Time, time.Now())
 	if writer := display.Writer(detail.Writer); writer != "" {
 		written += " by " + writer
 	}
-	a.say("%s. %s", written, stateMeanings[detail.State])
+	a.paragraph("", "%s. %s", written, stateMeanings[detail.State])
+	if detail.Writer.Session != "" {
+		a.say("Session: %s", display.Line(detail.Writer.Session))
+	}
 	if detail.Writer.Command != "" {
 		a.say("Command: %s", display.Line(detail.Writer.Command))
 	}
 	if detail.Note != "" {
-		a.say("Note: %s", display.Line(detail.Note))
+		a.paragraph("Note: ", "%s", display.Line(detail.Note))
 	}
 	if detail.Tracked && detail.State == model.Quarantined {
 		a.say("Git tracks this file, so a commit made now would miss the change.")
@@ -97,8 +152,9 @@ func (a *app) printDetail(detail model.Detail) {
 		a.heading("It brings in %s:", display.Path(content.Exact()))
 		a.printContent(content)
 	}
-	if detail.State.Pending() {
-		a.say("\nDecide with `trustwatch allow %[1]s` or `trustwatch reject %[1]s`.", id)
+	if lacksEdits(detail.Item) {
+		a.say("")
+		a.printLacked(ctx, "", detail.Item)
 	}
 }
 
@@ -118,11 +174,12 @@ func (a *app) printEffects(detail model.Detail) {
 		if c.Line > 0 {
 			facts = append(facts, fmt.Sprintf("line %d", c.Line))
 		}
-		effect, severalLines := display.Would(c), strings.Contains(strings.TrimSpace(c.Value), "\n")
+		effect, severalLines := display.Would(c), hasSeveralLines(c)
 		if severalLines {
 			effect = display.Summary([]model.Capability{c})
 		}
-		a.say("  - %s\n    %s", effect, a.palette.Dim(strings.Join(facts, ", ")))
+		a.paragraph("  - ", "%s", effect)
+		a.paragraph("    ", "%s", a.palette.Dim(strings.Join(facts, ", ")))
 		if severalLines && !shownWhole(detail, c.Path) {
 			a.printQuoted("    ", c.Value)
 		}

@@ -23,7 +23,8 @@ func (a *app) statusCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "status",
 		Short: "Say whether you are protected",
-		Long: `Say what is watched, and what is wrong along with its fix.
+		Long: `Say what is watched, which passes are open, what is muted, and what is wrong
+along with its fix.
 
 The exit status is 0 once the daemon has reconciled every workspace, 1 while it
 is still scanning or something is exposed or unwatched, and 2 if it is not
@@ -101,12 +102,15 @@ func (a *app) printStatus(status api.Status) {
 		a.say("")
 		a.table(nil, rows)
 	}
+	a.printPasses(status.Passes)
+	a.printMutes(status.Mutes)
 	for _, problem := range status.Problems {
 		label := a.palette.Yellow("Note:")
 		if problem.Failing {
 			label = a.palette.Red("Problem:")
 		}
-		a.say("\n%s %s", label, display.Problem(problem))
+		a.say("")
+		a.paragraph(label+" ", "%s", display.Problem(problem))
 		if problem.Fix != "" {
 			a.say("  Fix: %s", display.Line(problem.Fix))
 		}
@@ -133,6 +137,8 @@ func (a *app) headline(status api.Status) string {
 		return a.palette.Yellow("Paused until " + clockTime(status.PausedUntil) + ": no file is touched")
 	case status.Mode == api.Observe:
 		return a.palette.Yellow("Observing: no file is touched")
+	case len(status.Mutes) > 0:
+		return a.palette.Green("Guarding") + a.palette.Yellow(", except what is muted")
 	default:
 		return a.palette.Green("Guarding")
 	}

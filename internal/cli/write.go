@@ -38,6 +38,11 @@ func (a *app) writeAsUser(ctx context.Context, edit api.Edit) (written, error) {
 	if err != nil {
 		return written{}, err
 	}
+	return a.installAsUser(ctx, edit)
+}
+
+// installAsUser is writeAsUser only by way of the daemon. It prints nothing.
+func (a *app) installAsUser(ctx context.Context, edit api.Edit) (written, error) {
 	outcome, err := a.client.Install(ctx, edit)
 	if err != nil {
 		return written{}, err
