@@ -5,6 +5,7 @@ package core
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -20,12 +21,29 @@ var payloads = map[string]string{
 }
 
 func TestScripts(t *testing.T) {
-	harness.Scripts(t, harness.Options{}, testscript.Params{Setup: func(env *testscript.Env) error {
-		for name, content := range payloads {
-			if err := os.WriteFile(filepath.Join(env.WorkDir, name), []byte(content), 0o644); err != nil {
-				return err
-			}
+	harness.Scripts(t, harness.Options{}, testscript.Params{
+		Setup: writePayloads,
+		Cmds:  map[string]func(*testscript.TestScript, bool, []string){"terminal": terminalCommand, "capture": captureCommand},
+	})
+}
+
+func writePayloads(env *testscript.Env) error {
+	for name, content := range payloads {
+		if err := os.WriteFile(filepath.Join(env.WorkDir, name), []byte(content), 0o644); err != nil {
+			return err
 		}
-		return nil
-	}})
+	}
+	return nil
+}
+
+// captureCommand is `capture NAME REGEXP`: it sets a variable to the first group that matches the last output.
+func captureCommand(ts *testscript.TestScript, negated bool, args []string) {
+	if negated || len(args) != 2 {
+		ts.Fatalf("usage: capture NAME REGEXP")
+	}
+	match := regexp.MustCompile("(?m)" + args[1]).FindStringSubmatch(ts.ReadFile("stdout"))
+	if match == nil {
+		ts.Fatalf("no match for %#q", args[1])
+	}
+	ts.Setenv(args[0], match[1])
 }

@@ -68,7 +68,7 @@ func (d *deciding) openPasses(ctx context.Context, outcomes []api.Outcome, idle 
 			result = exitFound
 			continue
 		}
-		d.asideIf(d.asJSON).paragraph("", "Until %s, whatever is written to %s stays, and is approved. "+
+		d.asideIf(d.asJSON).paragraph("Until %s, whatever is written to %s stays, and is approved. "+
 			"`trustwatch revoke %s` ends that sooner.", clockTime(pass.Until), display.Path(path), shortPassID(pass))
 	}
 	return result

@@ -117,7 +117,7 @@ func (a *app) printApprovals(approvals []model.Approval, dir string, all bool) {
 		a.say("")
 	}
 	if counted > 0 {
-		a.paragraph("", "And %d from the start that do not run by themselves here; --all lists them.", counted)
+		a.paragraph("And %d from the start that do not run by themselves here; --all lists them.", counted)
 	}
 	a.say("Withdraw one with `trustwatch revoke ID`.")
 }
@@ -146,8 +146,8 @@ func (a *app) printApproval(approval model.Approval, inFull bool) {
 	if !approval.InPlace {
 		facts += "; not in the file now"
 	}
-	a.paragraph("    "+a.palette.Bold(approval.ID.Short())+"  ", "may %s", effect)
-	a.paragraph("              ", "%s", a.palette.Dim(facts))
+	a.hanging("    "+a.palette.Bold(approval.ID.Short())+"  ", "may %s", effect)
+	a.hanging("              ", "%s", a.palette.Dim(facts))
 }
 
 func (a *app) printApprovalCounts(byWorkspace map[string][]model.Approval) {

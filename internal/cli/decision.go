@@ -144,7 +144,7 @@ func (d *deciding) confirm(ctx context.Context, chosen selection) error {
 	if !unseen && (!offersBoth || d.yes || !d.converses()) {
 		return nil
 	}
-	details, err := d.detailsOf(ctx, inPlaceFirst(chosen.items))
+	details, err := d.detailsOf(ctx, display.LiveFirst(chosen.items))
 	if err != nil {
 		return err
 	}

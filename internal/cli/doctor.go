@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/signal"
 	"syscall"
@@ -25,8 +26,9 @@ func (a *app) doctorCommand() *cobra.Command {
 		Use:   "doctor",
 		Short: "Check that this machine is really protected, and say how to fix it",
 		Long: `Plant a harmless file in a scratch workspace and time its quarantine. Then check
-the service, notifications, watch limits, file systems and trustwatch's own
-folders. Each problem comes with its fix, and makes the exit status 1.`,
+the service, notifications, watch limits, file systems, trustwatch's own folders,
+the shell line and the agents' hooks. Each problem comes with its fix, and makes
+the exit status 1.`,
 		Args: noArguments,
 	}
 	asJSON := jsonFlag(cmd)
@@ -55,8 +57,9 @@ func (a *app) doctor(ctx context.Context, asJSON bool) error {
 		doctor.Watches("/proc", watch.SilentFileSystem),
 		doctor.FileSystems(watch.SilentFileSystem),
 		doctor.Folders(doctor.TemporaryFolders()),
+		doctor.ShellLine(programForShell()),
 		doctor.AgentHooks(),
-		doctor.Gate(),
+		doctor.Gate(service.GateInstalled()),
 	}
 	problems := 0
 	for finding := range doctor.Run(ctx, env, checks) {
@@ -117,8 +120,8 @@ func (a *app) printFinding(finding doctor.Finding) {
 	case doctor.LevelProblem:
 		level = a.palette.Red("problem")
 	}
-	a.say("%s  %-13s  %s", level, finding.Check, finding.Message)
+	a.hanging(fmt.Sprintf("%s  %-13s  ", level, finding.Check), "%s", finding.Message)
 	if finding.Fix != "" {
-		a.say("%24s%s %s", "", a.palette.Bold("fix:"), finding.Fix)
+		a.say("%24s%s %s", "", a.palette.Bold("fix:"), finding.Fix) // on one line, to be copied
 	}
 }

@@ -56,7 +56,7 @@ A mute outlasts a restart, shows in ` + "`status`" + `, and yields to the system
 		case *asJSON:
 			return printJSON(a.stdout, mute)
 		}
-		a.paragraph("", "%s %s. Such changes stay in place and are only recorded, whoever writes them. "+
+		a.paragraph("%s %s. Such changes stay in place and are only recorded, whoever writes them. "+
 			"`trustwatch unmute` ends that.", a.palette.Yellow("Muted"), describeMute(mute))
 		return nil
 	}
@@ -149,6 +149,6 @@ func (a *app) printMutes(mutes []model.Mute) {
 		a.say("\n%s", a.palette.Yellow("Muted, so only recorded:"))
 	}
 	for _, mute := range mutes {
-		a.paragraph("  ", "%s %s", describeMute(mute), a.palette.Dim("(since "+clockTime(mute.Since)+")"))
+		a.hanging("  ", "%s %s", describeMute(mute), a.palette.Dim("(since "+clockTime(mute.Since)+")"))
 	}
 }

@@ -23,7 +23,7 @@ func (a *app) printOutcomes(done string, asJSON bool, outcomes ...api.Outcome) (
 		case outcome.Refused != "":
 			a.warn("%s: %s", subject, display.Line(outcome.Refused))
 		case outcome.Note != "":
-			a.paragraph("", "%s %s: %s", a.palette.Green(done), subject, display.Line(outcome.Note))
+			a.paragraph("%s %s: %s", a.palette.Green(done), subject, display.Line(outcome.Note))
 		default:
 			a.say("%s %s", a.palette.Green(done), subject)
 		}

@@ -38,6 +38,6 @@ func (a *app) printPasses(passes []model.Pass) {
 		if pass.Kind == model.PassTimed {
 			end = "until " + clockTime(pass.Until)
 		}
-		a.paragraph("  "+a.palette.Bold(shortPassID(pass))+"  ", "%s, %s", coveredBy(pass), end)
+		a.hanging("  "+a.palette.Bold(shortPassID(pass))+"  ", "%s, %s", coveredBy(pass), end)
 	}
 }

@@ -25,15 +25,15 @@ func (a *app) detailsOf(ctx context.Context, items []model.Item) ([]model.Detail
 // printPreview says all that each version would run, in less room than show takes.
 func (a *app) printPreview(ctx context.Context, details []model.Detail, withLacked bool) {
 	for _, detail := range details {
-		state := a.paintState(detail.State)
-		if detail.State == model.Unreviewed || detail.State == model.Exposed || detail.State == model.Reported {
+		state := a.palette.State(detail.State)
+		if display.Live(detail.State) || detail.State == model.Reported {
 			state += " (in place)"
 		}
 		title := state + "  " + a.palette.Bold(display.Path(detail.Exact()))
 		if writer := display.Writer(detail.Writer); writer != "" {
 			title += "  by " + writer
 		}
-		a.paragraph(a.palette.Bold(detail.ID.Short())+"  ", "%s", title)
+		a.hanging(a.palette.Bold(detail.ID.Short())+"  ", "%s", title)
 		a.printBriefEffects(detail)
 		if withLacked {
 			a.printLacked(ctx, "  ", detail.Item)
@@ -44,12 +44,13 @@ func (a *app) printPreview(ctx context.Context, details []model.Detail, withLack
 
 func (a *app) printBriefEffects(detail model.Detail) {
 	diffed := false
-	for _, c := range detail.Capabilities {
+	changes := display.Changes(detail)
+	for i, c := range detail.Capabilities {
 		if !hasSeveralLines(c) {
-			a.paragraph("  would ", "%s", display.Would(c))
+			a.hanging("  would ", "%s", display.Would(c))
 			continue
 		}
-		a.paragraph("  would ", "%s", display.Summary([]model.Capability{c}))
+		a.hanging("  would ", "%s", display.Summary(changes[i:i+1]))
 		// Of a long script, the lines that changed say more than the whole.
 		switch ownChange := c.Path == detail.Path && detail.Before != nil && detail.After.Missing == ""; {
 		case !ownChange:
@@ -62,10 +63,10 @@ func (a *app) printBriefEffects(detail model.Detail) {
 		}
 	}
 	for _, content := range detail.Referenced {
-		a.paragraph("  ", "brings in %s", display.Relative(detail.Workspace, content.Exact()))
+		a.hanging("  ", "brings in %s", display.Relative(detail.Workspace, content.Exact()))
 	}
 	if detail.Note != "" {
-		a.paragraph("  ", "%s", a.palette.Dim(display.Line(detail.Note)))
+		a.hanging("  ", "%s", a.palette.Dim(display.Line(detail.Note)))
 	}
 }
 

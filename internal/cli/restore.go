@@ -63,7 +63,7 @@ func (a *app) listVersions(ctx context.Context, path string, asJSON bool) error 
 		} else if version.Missing != "" {
 			facts += "  " + display.Line(version.Missing)
 		}
-		a.paragraph(a.palette.Bold(version.SHA256.Short())+"  ", "%s", facts)
+		a.hanging(a.palette.Bold(version.SHA256.Short())+"  ", "%s", facts)
 		a.printWhatItRan(version)
 	}
 	a.say("\nOldest first. Put one back with `--to SHA256`.")
@@ -73,7 +73,7 @@ func (a *app) listVersions(ctx context.Context, path string, asJSON bool) error 
 func (a *app) printWhatItRan(version model.Content) {
 	const mostListed = 3
 	for _, c := range version.Capabilities[:min(len(version.Capabilities), mostListed)] {
-		a.paragraph("  would ", "%s", display.Brief(c, approvalWidth))
+		a.hanging("  would ", "%s", display.Brief(c, approvalWidth))
 	}
 	switch rest := len(version.Capabilities) - mostListed; {
 	case rest > 0:

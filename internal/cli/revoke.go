@@ -112,7 +112,7 @@ func (a *app) confirmRevocation(ctx context.Context, revocation api.Revocation) 
 	}
 	for _, outcome := range outcomes {
 		a.say("%s", a.palette.Bold(display.Path(outcome.Exact())))
-		a.paragraph("  ", "%s", display.Line(outcome.Note))
+		a.hanging("  ", "%s", display.Line(outcome.Note))
 	}
 	if !a.canAsk() {
 		return errors.New("nothing was revoked, since there is no terminal to ask on; " +

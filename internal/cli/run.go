@@ -160,7 +160,7 @@ func (a *app) decideOnRun(ctx context.Context, items []model.Item, mayAsk bool) 
 		given = a.askAbout(ctx, details, fmt.Sprintf("Allow %s? [y, n to reject, d for the diff]", these(len(items))))
 	}
 	if given == noAnswer {
-		a.paragraph("", "%s in place as unreviewed, and can run. Decide with `trustwatch allow` or `trustwatch reject`.",
+		a.paragraph("%s in place as unreviewed, and can run. Decide with `trustwatch allow` or `trustwatch reject`.",
 			a.palette.Yellow(display.Count(len(items), "change")+" left"))
 		return nil
 	}

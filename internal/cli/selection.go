@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -239,12 +238,4 @@ func (a *app) wholeLog(ctx context.Context, query model.LogQuery) (entries []mod
 		}
 		query.AfterSeq = page[len(page)-1].Seq
 	}
-}
-
-// inPlaceFirst puts what can run now before what was taken out.
-func inPlaceFirst(items []model.Item) []model.Item {
-	order := []model.State{model.Quarantined, model.Reported, model.Unreviewed, model.Exposed}
-	return slices.SortedStableFunc(slices.Values(items), func(x, y model.Item) int {
-		return cmp.Compare(slices.Index(order, y.State), slices.Index(order, x.State))
-	})
 }

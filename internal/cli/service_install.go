@@ -17,7 +17,10 @@ func (a *app) serviceInstallCommand() *cobra.Command {
 		Short: "Start the daemon and the tray icon, now and at each login",
 		Long: `Install trustwatchd as a service of your own session (systemd or launchd), start
 it, and guard each DIR. It needs no root. Run it again after an upgrade, or after
-moving the programs, to restart with the new ones.`,
+moving the programs, to restart with the new ones.
+
+It ends by offering the shell integration, and the hook for each agent that it
+finds. Without a terminal it prints the commands instead.`,
 		Example:           "  trustwatch service install ~/code",
 		ValidArgsFunction: completeDirectories,
 	}
@@ -70,8 +73,9 @@ func (a *app) installService(ctx context.Context, dirs []string, withTray bool) 
 		a.say("")
 	}
 	if len(dirs) == 0 {
-		a.say("Guard a folder with `trustwatch add DIR`.")
+		a.say("Guard a folder with `trustwatch add DIR`.\n")
 	}
+	a.offerNextSteps(ctx)
 	a.say("Test the whole set-up with `trustwatch doctor`.")
 	return nil
 }

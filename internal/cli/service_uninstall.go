@@ -15,12 +15,15 @@ func (a *app) serviceUninstallCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "uninstall",
 		Short: "Stop the service and remove it; quarantined files and the ledger are kept",
-		Args:  noArguments,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return a.uninstallService(cmd.Context()) },
+		Long: `Stop the service and remove it. Then name what is left behind, with how to remove
+each: agents' hooks, wrapped MCP servers, the shell line and the state folder.`,
+		Args: noArguments,
+		RunE: func(cmd *cobra.Command, _ []string) error { return a.uninstallService(cmd.Context()) },
 	}
 }
 
 func (a *app) uninstallService(ctx context.Context) error {
+	leftovers := a.findLeftovers(ctx)
 	removed, err := service.New(a.dirs).Uninstall(ctx)
 	for _, path := range removed {
 		a.say("Removed %s", display.Path(path))
@@ -36,9 +39,11 @@ func (a *app) uninstallService(ctx context.Context) error {
 		if err == nil {
 			a.say("A trustwatchd that was started some other way still runs, as process %d.", status.PID)
 		}
+		a.printLeftovers(leftovers)
 		return err
 	}
-	a.say("Nothing is guarded now. The ledger and all quarantined content are kept in %s.", display.Path(a.dirs.State))
+	a.say("Nothing is guarded now.")
+	a.printLeftovers(leftovers)
 	pending, err := a.readPending(ctx)
 	if err != nil || len(pending) == 0 {
 		return err

@@ -128,12 +128,12 @@ var stateMeanings = map[model.State]string{
 
 func (a *app) printDetail(ctx context.Context, detail model.Detail) {
 	id := detail.ID.Short()
-	a.say("%s  %s  %s", a.palette.Bold(id), a.paintState(detail.State), a.palette.Bold(display.Path(detail.Exact())))
+	a.say("%s  %s  %s", a.palette.Bold(id), a.palette.State(detail.State), a.palette.Bold(display.Path(detail.Exact())))
 	written := "Written " + display.Ago(detail.Time, time.Now())
 	if writer := display.Writer(detail.Writer); writer != "" {
 		written += " by " + writer
 	}
-	a.paragraph("", "%s. %s", written, stateMeanings[detail.State])
+	a.paragraph("%s. %s", written, stateMeanings[detail.State])
 	if detail.Writer.Session != "" {
 		a.say("Session: %s", display.Line(detail.Writer.Session))
 	}
@@ -141,7 +141,7 @@ func (a *app) printDetail(ctx context.Context, detail model.Detail) {
 		a.say("Command: %s", display.Line(detail.Writer.Command))
 	}
 	if detail.Note != "" {
-		a.paragraph("Note: ", "%s", display.Line(detail.Note))
+		a.hanging("Note: ", "%s", display.Line(detail.Note))
 	}
 	if detail.Tracked && detail.State == model.Quarantined {
 		a.say("Git tracks this file, so a commit made now would miss the change.")
@@ -162,7 +162,8 @@ func (a *app) printEffects(detail model.Detail) {
 	if len(detail.Capabilities) > 0 {
 		a.heading("It would:")
 	}
-	for _, c := range detail.Capabilities {
+	changes := display.Changes(detail)
+	for i, c := range detail.Capabilities {
 		elsewhere := c.Path != "" && c.Path != detail.Path
 		facts := []string{"on demand", "rule " + display.Line(c.Rule)}
 		if c.Automatic {
@@ -176,10 +177,10 @@ func (a *app) printEffects(detail model.Detail) {
 		}
 		effect, severalLines := display.Would(c), hasSeveralLines(c)
 		if severalLines {
-			effect = display.Summary([]model.Capability{c})
+			effect = display.Summary(changes[i:i+1])
 		}
-		a.paragraph("  - ", "%s", effect)
-		a.paragraph("    ", "%s", a.palette.Dim(strings.Join(facts, ", ")))
+		a.hanging("  - ", "%s", effect)
+		a.hanging("    ", "%s", a.palette.Dim(strings.Join(facts, ", ")))
 		if severalLines && !shownWhole(detail, c.Path) {
 			a.printQuoted("    ", c.Value)
 		}

@@ -110,7 +110,7 @@ func (a *app) printStatus(status api.Status) {
 			label = a.palette.Red("Problem:")
 		}
 		a.say("")
-		a.paragraph(label+" ", "%s", display.Problem(problem))
+		a.hanging(label+" ", "%s", display.Problem(problem))
 		if problem.Fix != "" {
 			a.say("  Fix: %s", display.Line(problem.Fix))
 		}

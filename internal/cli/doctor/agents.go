@@ -21,11 +21,8 @@ import (
 func AgentHooks() Check { return Check{Name: "agents", Run: checkAgentHooks} }
 
 func checkAgentHooks(_ context.Context, env Env) (findings []Finding) {
-	for _, settings := range hook.Supported {
+	for _, settings := range AgentsInUse(env.Dirs.Home) {
 		path := settings.Path(env.Dirs.Home)
-		if _, err := os.Stat(settings.UserFolder(env.Dirs.Home)); err != nil {
-			continue // the agent is not in use
-		}
 		content, err := readSettings(path)
 		finding, hindered := HookProblem(settings, path, content)
 		if err != nil {
@@ -36,6 +33,24 @@ func checkAgentHooks(_ context.Context, env Env) (findings []Finding) {
 		findings = append(findings, finding)
 	}
 	return findings
+}
+
+// AgentsInUse returns the agents that have a folder of settings, or are on PATH and have yet to make one.
+func AgentsInUse(home string) (found []hook.Settings) {
+	for _, settings := range hook.Supported {
+		_, folderErr := os.Stat(settings.UserFolder(home))
+		if _, pathErr := exec.LookPath(string(settings.ID)); folderErr == nil || pathErr == nil {
+			found = append(found, settings)
+		}
+	}
+	return found
+}
+
+// HasHook reports whether an agent's settings call the hook at all.
+func HasHook(settings hook.Settings, home string) bool {
+	content, _ := readSettings(settings.Path(home)) // what cannot be read calls nothing
+	hooks, _, _ := settings.Installed(content)
+	return len(hooks) > 0
 }
 
 // readSettings follows a link, as into a dotfiles repository. A missing file is empty.

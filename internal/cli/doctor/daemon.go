@@ -69,6 +69,10 @@ func Guard() Check {
 			findings = append(findings,
 				Problem("trustwatch is paused, so no file is quarantined", "run `trustwatch resume`"))
 		}
+		if len(status.Mutes) > 0 {
+			findings = append(findings, Note("some changes are only recorded, under "+display.Count(len(status.Mutes), "mute"),
+				"`trustwatch status` lists what is muted, and `trustwatch unmute DIR` ends it"))
+		}
 		for _, problem := range status.Problems {
 			switch {
 			case slices.Contains(checkedElsewhere, problem.Code):

@@ -132,3 +132,10 @@ func TestTheDrillFailsADaemonThatDoesNothingAndCleansUp(t *testing.T) {
 		}
 	})
 }
+
+func TestTheGateIsOnlyToBeEnabledWhereItsUnitIs(t *testing.T) {
+	env := guarding()
+	env.Status.Components = []model.Component{{Name: api.GateComponent, State: api.GateAbsent}}
+	want(t, Gate(true).Run(t.Context(), env), LevelNote, "systemctl enable")
+	want(t, Gate(false).Run(t.Context(), env), LevelNote, "not installed", "docs/gate.md")
+}

@@ -10,11 +10,13 @@ import (
 	"trustwatch/internal/text/display"
 )
 
-// Gate says whether the optional gate is on, where the system has one.
-func Gate() Check { return Check{Name: "gate", Run: checkGate} }
+// Gate says whether the optional gate is on, where the system has one. installed says whether its unit is there.
+func Gate(installed bool) Check {
+	return Check{Name: "gate", Run: func(_ context.Context, env Env) []Finding { return checkGate(env, installed) }}
+}
 
 // checkGate leaves the gate's problems to the check that prints all of the daemon's.
-func checkGate(_ context.Context, env Env) []Finding {
+func checkGate(env Env, installed bool) []Finding {
 	if env.Status == nil {
 		return nil
 	}
@@ -26,6 +28,9 @@ func checkGate(_ context.Context, env Env) []Finding {
 	switch state := env.Status.Components[i].State; {
 	case strings.HasPrefix(state, api.GateOn):
 		return []Finding{OK("the gate is " + display.Line(state))}
+	case state == api.GateAbsent && !installed:
+		return []Finding{Note("the optional gate is not installed"+race,
+			"install the deb or the rpm, or follow docs/gate.md; or start tools through `trustwatch check -- CMD`")}
 	case state == api.GateAbsent:
 		return []Finding{Note("the optional gate is not running"+race, "run `sudo systemctl enable --now trustwatch-gate`")}
 	case state == api.GateDisabled:

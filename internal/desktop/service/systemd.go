@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -20,10 +21,18 @@ import (
 const (
 	daemonUnit    = "trustwatchd.service"
 	trayUnit      = "trustwatch-tray.service"
+	gateUnit      = "trustwatch-gate.service"
 	trayAutostart = "trustwatch-tray.desktop"
 
 	statePatience = 5 * time.Second // on a hung bus, systemctl itself waits for 90
 )
+
+// GateInstalled reports whether the gate's unit is where a package or an administrator would put it.
+func GateInstalled() bool {
+	return slices.ContainsFunc([]string{"/etc", "/run", "/usr/local/lib", "/usr/lib", "/lib"}, func(prefix string) bool {
+		return safefs.Exists(filepath.Join(prefix, "systemd", "system", gateUnit))
+	})
+}
 
 type systemd struct {
 	configHome string

@@ -1,0 +1,20 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"trustwatch/internal/text/display"
+)
+
+// narrowestParagraph is the least room that is worth breaking lines for.
+const narrowestParagraph = 24
+
+// hanging is paragraph after a lead, to whose end the further lines are indented.
+func (a *app) hanging(lead, format string, args ...any) {
+	text, indent := fmt.Sprintf(format, args...), display.Width(lead)
+	if room := display.Columns(a.stdout) - indent; room >= narrowestParagraph {
+		text = strings.Join(display.Wrap(text, room), "\n"+strings.Repeat(" ", indent))
+	}
+	a.say("%s%s", lead, text)
+}
