@@ -3,11 +3,14 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"trustwatch/internal/api"
 	"trustwatch/internal/desktop/service"
 	"trustwatch/internal/model"
+	"trustwatch/internal/sys/safefs"
 	"trustwatch/internal/text/display"
 )
 
@@ -56,7 +59,11 @@ func (a *app) installService(ctx context.Context, dirs []string, withTray bool) 
 		}
 	}
 	written, err := manager.Install(ctx, programs)
+	units := map[string]model.Digest{}
 	for _, path := range written {
+		resolved, _ := safefs.Resolve(path)
+		unit, _ := safefs.Read(resolved) // with no digest, it is not approved
+		units[resolved] = unit.Digest
 		a.say("Installed %s", display.Path(path))
 	}
 	if err != nil {
@@ -64,6 +71,9 @@ func (a *app) installService(ctx context.Context, dirs []string, withTray bool) 
 	}
 	if _, err := a.awaitReady(ctx); err != nil {
 		return fmt.Errorf("the service does not answer; `%s` says why", manager.Logs())
+	}
+	if err := a.approveUnits(ctx, units); err != nil {
+		a.warn("the service's own files may be pending: %s", display.Block(err.Error()))
 	}
 	a.say("trustwatchd is running, and will start at each login.\n")
 	for _, dir := range dirs {
@@ -78,6 +88,23 @@ func (a *app) installService(ctx context.Context, dirs []string, withTray bool) 
 	a.offerNextSteps(ctx)
 	a.say("Test the whole set-up with `trustwatch doctor`.")
 	return nil
+}
+
+// approveUnits allows exactly what was just installed. A daemon that has run before takes it for news.
+func (a *app) approveUnits(ctx context.Context, units map[string]model.Digest) error {
+	for path := range units {
+		if _, err := a.client.Versions(ctx, path); err != nil && !model.IsRefusal(err) { // has the file judged
+			return err
+		}
+	}
+	pending, err := a.client.Pending(ctx)
+	own := slices.DeleteFunc(pending, func(item model.Item) bool {
+		return item.SHA256 == "" || item.SHA256 != units[item.Exact()]
+	})
+	if len(own) > 0 {
+		_, err = a.client.Allow(ctx, api.Decision{IDs: idsOfItems(own)})
+	}
+	return err
 }
 
 // unmanagedDaemon returns the process of a daemon that the service manager did not start, or zero.

@@ -71,7 +71,7 @@ func (a *app) offerAgentHooks(ctx context.Context) {
 	}
 	a.paragraph("Found %s. With trustwatch's hook, an agent is told what was quarantined, "+
 		"and the ledger names its session.", strings.Join(titles, ", "))
-	agreed := a.agrees("Add the hook to " + display.Count(len(unhooked), "agent") + "?")
+	agreed := a.agrees("Add the hook?")
 	for _, settings := range unhooked {
 		if agreed {
 			err := a.installHook(ctx, settings)
