@@ -2,10 +2,13 @@ package cli
 
 import (
 	"context"
+	"fmt"
+	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"trustwatch/internal/handoff"
 	"trustwatch/internal/model"
 	"trustwatch/internal/text/display"
 )
@@ -15,7 +18,8 @@ func (a *app) addCommand() *cobra.Command {
 		Use:   "add DIR",
 		Short: "Watch a directory from now on",
 		Long: `Watch a repository, a plain folder or a folder of many, now and after every
-restart. What it holds today is its baseline: that is trusted, and listed for you.`,
+restart. What it holds today is its baseline: that is trusted. What in it runs by
+itself on this machine is summed up for you; --json has everything.`,
 		Example: `  trustwatch add ~/code`,
 		Args:    takes(1, 1, "a directory"),
 
@@ -24,7 +28,7 @@ restart. What it holds today is its baseline: that is trusted, and listed for yo
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if !*asJSON {
-			return a.addDirectory(cmd.Context(), args[0])
+			return a.addDirectories(cmd.Context(), args[0])
 		}
 		_, baseline, err := a.add(cmd.Context(), args[0])
 		if err != nil {
@@ -35,19 +39,57 @@ restart. What it holds today is its baseline: that is trusted, and listed for yo
 	return cmd
 }
 
-// addDirectory watches a directory and shows what its baseline runs.
+// addDirectory watches one directory.
 func (a *app) addDirectory(ctx context.Context, typed string) error {
-	dir, baseline, err := a.add(ctx, typed)
+	return a.addDirectories(ctx, typed)
+}
+
+// addDirectories watches some directories, and sums up what their baselines run. If one
+// fails it still sums up those before it, which are trusted by then.
+func (a *app) addDirectories(ctx context.Context, typed ...string) error {
+	catalogue, err := handoff.Load()
 	if err != nil {
 		return err
 	}
-	if len(baseline) == 0 {
-		a.say("%s %s. Nothing in it runs anything yet.", a.palette.Green("Watching"), display.Path(dir))
-		return nil
+	var dirs []string
+	var held inventory
+	defer func() { a.printAdded(dirs, held) }()
+	for _, name := range typed {
+		dir, baseline, err := a.add(ctx, name)
+		if err != nil {
+			return err
+		}
+		dirs = append(dirs, dir)
+		held.add(catalogue, dir, baseline)
 	}
-	a.say("%s %s. What it holds now is trusted, so read this once:\n", a.palette.Green("Watching"), display.Path(dir))
-	a.printCapabilities(dir, baseline)
 	return nil
+}
+
+func (a *app) printAdded(dirs []string, held inventory) {
+	if len(dirs) == 0 {
+		return
+	}
+	watching := a.palette.Green("Watching") + " " + display.Path(dirs[0])
+	if len(dirs) > 1 {
+		watching += fmt.Sprintf(" and %d more", len(dirs)-1)
+	}
+	if len(held.all()) == 0 {
+		a.say("%s. Nothing in it runs anything yet.", watching)
+		return
+	}
+	a.say("%s. What it holds now is trusted, so read this once:\n", watching)
+	a.printBaseline(commonParent(dirs), held)
+}
+
+// commonParent returns the innermost directory that is, or holds, each of dirs.
+func commonParent(dirs []string) string {
+	parent := dirs[0]
+	for _, dir := range dirs {
+		for !model.Within(dir, parent) {
+			parent = filepath.Dir(parent)
+		}
+	}
+	return parent
 }
 
 func (a *app) add(ctx context.Context, typed string) (string, []model.Capability, error) {

@@ -1,40 +1,171 @@
 package cli
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 
+	"trustwatch/internal/handoff"
 	"trustwatch/internal/model"
 	"trustwatch/internal/text/display"
 )
 
-// listedWidth fits any ordinary command. A long script is cut, and --json has it whole.
-const listedWidth = 240
+const (
+	listedWidth  = 240 // fits any ordinary command; a long script is cut, and --json has it whole
+	summedWidth  = 48  // of a path, and of a command, where both share a line
+	summaryLines = 13  // the most that a baseline's list takes, so that all of `service install` fits a screen
+)
 
-// automaticFirst keeps the order within each half.
-func automaticFirst(caps []model.Capability) (automatic, deliberate []model.Capability) {
-	automatic = slices.DeleteFunc(slices.Clone(caps), func(c model.Capability) bool { return !c.Automatic })
-	deliberate = slices.DeleteFunc(slices.Clone(caps), func(c model.Capability) bool { return c.Automatic })
-	return automatic, deliberate
+// inventory is what some directories run, sorted by how near it is to this machine's user.
+type inventory struct {
+	automatic  []model.Capability // here, with no deliberate step
+	deliberate []model.Capability
+	remote     []model.Capability
+	thirdParty []model.Capability // only if a vendored or fixture folder is itself opened
 }
 
-// printCapabilities lists what a directory runs, file by file, with what needs no one's say first.
-func (a *app) printCapabilities(dir string, caps []model.Capability) {
-	automatic, deliberate := automaticFirst(caps)
-	a.printByFile(a.palette.Yellow("Automatically:"), dir, automatic)
-	if len(automatic) > 0 && len(deliberate) > 0 {
-		a.say("")
+// add sorts in the capabilities of one directory, and keeps their order.
+func (v *inventory) add(catalogue *handoff.Catalogue, dir string, caps []model.Capability) {
+	trees := findThirdPartyTrees(catalogue, dir, caps)
+	for _, c := range caps {
+		switch {
+		case trees.confine(c):
+			v.thirdParty = append(v.thirdParty, c)
+		case c.Remote:
+			v.remote = append(v.remote, c)
+		case c.Automatic:
+			v.automatic = append(v.automatic, c)
+		default:
+			v.deliberate = append(v.deliberate, c)
+		}
 	}
-	a.printByFile("On demand:", dir, deliberate)
 }
 
-func (a *app) printByFile(heading, dir string, caps []model.Capability) {
-	for i, c := range caps {
-		if i == 0 {
-			a.say("%s", heading)
-		}
-		if i == 0 || c.Path != caps[i-1].Path {
-			a.say("  %s", a.palette.Bold(display.Relative(dir, c.Path)))
-		}
-		a.say("    %s  %s", display.Brief(c, listedWidth), a.palette.Dim("["+display.Line(c.Rule)+"]"))
+func (v *inventory) all() []model.Capability {
+	return slices.Concat(v.automatic, v.deliberate, v.remote, v.thirdParty)
+}
+
+// section is a part of an inventory under its heading.
+type section struct {
+	heading string
+	counted string // completes "12 ..."
+	caps    []model.Capability
+}
+
+// sections returns the parts of the inventory, nearest first.
+func (v *inventory) sections(palette display.Palette) []section {
+	return []section{
+		{palette.Yellow("Automatically:"), "automatic", v.automatic},
+		{"On demand:", "on demand", v.deliberate},
+		{"In CI, the cloud or a container:", "in CI, the cloud or a container", v.remote},
+		{"In third-party and fixture folders:", "in third-party and fixture folders", v.thirdParty},
 	}
+}
+
+// counts words how much each section holds: "3 on demand, 12 in CI".
+func counts(sections []section) string {
+	var phrases []string
+	for _, s := range sections {
+		if len(s.caps) > 0 {
+			phrases = append(phrases, fmt.Sprintf("%d %s", len(s.caps), s.counted))
+		}
+	}
+	return strings.Join(phrases, "; ")
+}
+
+// listByFile returns the lines that list some sections in full, with paths from dir.
+func (a *app) listByFile(dir string, sections []section) []string {
+	var lines []string
+	for _, s := range sections {
+		for i, c := range s.caps {
+			if i == 0 && len(lines) > 0 {
+				lines = append(lines, "")
+			}
+			if i == 0 {
+				lines = append(lines, s.heading)
+			}
+			if i == 0 || c.Path != s.caps[i-1].Path {
+				lines = append(lines, "  "+a.palette.Bold(display.Relative(dir, c.Path)))
+			}
+			lines = append(lines, "    "+display.Brief(c, listedWidth)+"  "+a.ruleTag(c))
+		}
+	}
+	return lines
+}
+
+func (a *app) ruleTag(c model.Capability) string {
+	return a.palette.Dim("[" + display.Line(c.Rule) + "]")
+}
+
+// listByRule returns at most summaryLines lines for a section: one for each rule, with an example.
+func (a *app) listByRule(dir string, s section) []string {
+	lines := []string{s.heading}
+	groups := groupByRule(s.caps)
+	for i, group := range groups {
+		if rest := groups[i:]; len(lines) == summaryLines-1 && len(rest) > 1 {
+			return append(lines, "  and "+countsByRule(rest))
+		}
+		example := group[0]
+		file := display.ClipStart(display.Relative(dir, example.Path), summedWidth)
+		line := "  " + a.palette.Bold(file) + ": " + display.Brief(example, summedWidth)
+		if len(group) > 1 {
+			line += fmt.Sprintf(" (and %d more)", len(group)-1)
+		}
+		lines = append(lines, line+"  "+a.ruleTag(example))
+	}
+	return lines
+}
+
+// groupByRule puts the gravest rules first, and among them the rarest, which a reader least expects.
+func groupByRule(caps []model.Capability) [][]model.Capability {
+	caps = slices.Clone(caps)
+	model.SortByUrgency(caps)
+	var groups [][]model.Capability
+	position := map[string]int{}
+	for _, c := range caps {
+		if _, known := position[c.Rule]; !known {
+			position[c.Rule] = len(groups)
+			groups = append(groups, nil)
+		}
+		groups[position[c.Rule]] = append(groups[position[c.Rule]], c)
+	}
+	slices.SortStableFunc(groups, func(a, b []model.Capability) int {
+		switch {
+		case a[0].Action.Stronger(b[0].Action):
+			return -1
+		case b[0].Action.Stronger(a[0].Action):
+			return 1
+		}
+		return cmp.Compare(len(a), len(b))
+	})
+	return groups
+}
+
+func countsByRule(groups [][]model.Capability) string {
+	var phrases []string
+	total := 0
+	for _, group := range groups {
+		total += len(group)
+		phrases = append(phrases, display.Line(group[0].Rule))
+	}
+	return fmt.Sprintf("%d more: %s", total, display.Clip(strings.Join(phrases, ", "), 2*summedWidth))
+}
+
+// printBaseline shows what runs here by itself, in a few lines however much there is, and counts the rest.
+func (a *app) printBaseline(dir string, v inventory) {
+	sections := v.sections(a.palette)
+	automatic, rest := sections[0], sections[1:]
+	lines := a.listByFile(dir, []section{automatic})
+	switch {
+	case len(lines) == 0:
+		lines = []string{"Nothing in it runs by itself on this machine."}
+	case len(lines) > summaryLines:
+		lines = a.listByRule(dir, automatic)
+	}
+	a.say("%s", strings.Join(lines, "\n"))
+	if counted := counts(rest); counted != "" {
+		a.say("Besides: %s.", counted)
+	}
+	a.say("`trustwatch scan --all DIR` lists everything.")
 }
