@@ -35,7 +35,7 @@ says why.`,
 	flags := cmd.Flags()
 	flags.BoolVar(&d.request.AlertOnly, "alert-only", false, "let later edits of this script through, with an alert")
 	flags.BoolVar(&d.request.Both, "both", false, "also take the earlier edits that a version lacks")
-	flags.Var((*durationFlag)(&d.passFor), "for", "also approve whatever is written to these files for this `DURATION`")
+	flags.Var((*durationFlag)(&d.passFor), "for", "also approve later writes to these files, for `DURATION`")
 	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
 		if d.passFor > api.MaxPass {
 			return usageError(cmd, fmt.Errorf("--for can be %s at most; for longer, see `trustwatch mute --help`",

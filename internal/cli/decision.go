@@ -41,7 +41,7 @@ func (d *deciding) verb() string {
 func (d *deciding) complete(cmd *cobra.Command) *cobra.Command {
 	cmd.Flags().BoolVar(&d.asJSON, "json", false, "print JSON, one object a line")
 	cmd.Flags().BoolVarP(&d.yes, "yes", "y", false, "do not ask")
-	cmd.Flags().StringVar(&d.session, "session", "", "take all that the agent's session `S` wrote; a prefix will do")
+	cmd.Flags().StringVar(&d.session, "session", "", "take all that the session `S` wrote; a prefix will do")
 	cmd.ValidArgsFunction = d.completeIDsOrPaths
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		switch {
@@ -101,7 +101,7 @@ func (d *deciding) refuseIdle(chosen selection) error {
 	for _, path := range chosen.idle {
 		switch {
 		case d.passFor == 0:
-			return model.Refuse("nothing waits at %s, and no item has the ID; `trustwatch pending` lists what waits",
+			return model.Refuse("nothing waits at %s\n`trustwatch pending` lists what does, with each ID",
 				display.Path(path))
 		case isDirectory(path):
 			return model.Refuse("nothing waits in %s, and --for is about single files; name them, "+

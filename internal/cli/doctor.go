@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 	"time"
 
@@ -121,7 +122,11 @@ func (a *app) printFinding(finding doctor.Finding) {
 		level = a.palette.Red("problem")
 	}
 	a.hanging(fmt.Sprintf("%s  %-13s  ", level, finding.Check), "%s", finding.Message)
-	if finding.Fix != "" {
-		a.say("%24s%s %s", "", a.palette.Bold("fix:"), finding.Fix) // on one line, to be copied
+	lead := fmt.Sprintf("%24s%s ", "", a.palette.Bold("fix:"))
+	switch {
+	case strings.ContainsAny(finding.Fix, "|$"): // a line for a shell, which must stay whole to be copied
+		a.say("%s%s", lead, finding.Fix)
+	case finding.Fix != "":
+		a.hanging(lead, "%s", finding.Fix)
 	}
 }

@@ -76,15 +76,12 @@ func (a *app) installService(ctx context.Context, dirs []string, withTray bool) 
 		a.warn("the service's own files may be pending: %s", display.Block(err.Error()))
 	}
 	a.say("trustwatchd is running, and will start at each login.\n")
-	for _, dir := range dirs {
-		if err := a.addDirectory(ctx, dir); err != nil {
-			return err
-		}
-		a.say("")
-	}
 	if len(dirs) == 0 {
-		a.say("Guard a folder with `trustwatch add DIR`.\n")
+		a.say("Guard a folder with `trustwatch add DIR`.")
+	} else if err := a.addDirectories(ctx, dirs...); err != nil {
+		return err
 	}
+	a.say("")
 	a.offerNextSteps(ctx)
 	a.say("Test the whole set-up with `trustwatch doctor`.")
 	return nil
