@@ -18,6 +18,7 @@ const (
 	notificationsPath = "/org/freedesktop/Notifications"
 	busName           = "org.freedesktop.DBus"
 
+	urgencyLow      byte = 0
 	urgencyNormal   byte = 1
 	urgencyCritical byte = 2
 
@@ -76,7 +77,8 @@ func (f *Freedesktop) Show(ctx context.Context, notice Notice, replaces Handle) 
 		err := service.Call(notificationsName+".GetCapabilities", 0).Store(&features)
 		if refusal, ok := errors.AsType[dbus.Error](err); ok && refusal.Name == busName+".Error.ServiceUnknown" {
 			return errNoServer
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 		handle.server, err = serverOwner(conn)
@@ -100,7 +102,7 @@ func (f *Freedesktop) Show(ctx context.Context, notice Notice, replaces Handle) 
 
 func notify(server dbus.BusObject, features []string, notice Notice, replaces uint32) (id uint32, err error) {
 	body, actions := notice.Body, []string{}
-	if slices.Contains(features, "actions") {
+	if slices.Contains(features, "actions") && !notice.Quiet {
 		actions = []string{"default", "Review"}
 	}
 	if notice.Waiting && len(actions) > 0 {
@@ -114,6 +116,9 @@ func notify(server dbus.BusObject, features []string, notice Notice, replaces ui
 	icon, urgency, expiry := "security-medium", urgencyNormal, serverDecidesExpiry
 	if notice.Waiting {
 		expiry = neverExpires // the user may be away while an agent works
+	}
+	if notice.Quiet {
+		icon, urgency = "security-high", urgencyLow
 	}
 	if notice.Urgent {
 		icon, urgency = "security-low", urgencyCritical

@@ -15,6 +15,7 @@ import (
 const (
 	namedFiles = 3
 	nameWidth  = 48
+	listWidth  = 160 // of a line that only names files
 	noteWidth  = 200
 )
 
@@ -23,14 +24,22 @@ type Notice struct {
 	Title   string
 	Body    string
 	Urgent  bool
+	Live    bool         // something in it is in place, and runs by itself
 	Waiting bool         // something in it waits for a decision
+	Quiet   bool         // it only tells of what the user has given leave for
 	Item    model.ItemID // where a review should start, if anywhere
+}
+
+// graverThan reports whether a notice is worth showing to someone who has dismissed the other.
+func (n Notice) graverThan(other Notice) bool {
+	return n.Urgent && !other.Urgent || n.Live && !other.Live || n.Waiting && !other.Waiting || other.Quiet && !n.Quiet
 }
 
 // noteworthy reports whether an entry tells the user something that they should hear of.
 func noteworthy(entry model.Entry) bool {
 	switch entry.Event {
-	case model.EventBaseline, model.EventAllow, model.EventReject, model.EventEdit, model.EventRestore:
+	case model.EventBaseline, model.EventAllow, model.EventReject, model.EventRevoke, model.EventPass,
+		model.EventEdit, model.EventRestore:
 		return false
 	}
 	return !entry.Quiet && (entry.Action.Stronger(model.Record) || entry.State == model.Exposed)
@@ -44,32 +53,67 @@ func compose(entries []model.Entry) Notice {
 	notice := Notice{
 		Title:   title(entries),
 		Urgent:  lead.State == model.Exposed,
+		Live:    display.Live(lead.State),
 		Waiting: lead.State.Pending(),
+		Quiet:   fateOf(lead) == kept,
 	}
-	if notice.Waiting {
+	if notice.Waiting || lead.State == model.Reported {
 		notice.Item = lead.ID
 	}
 
 	var lines []string
-	for _, entry := range entries[:min(len(entries), namedFiles)] {
+	described := min(len(entries), namedFiles)
+	for _, entry := range entries[:described] {
 		lines = append(lines, sentence(entry, entries))
 	}
-	if rest := len(entries) - namedFiles; rest > 0 {
-		lines = append(lines, fmt.Sprintf("And %d more.", rest))
+	for _, f := range []fate{live, quarantined, noticed, kept} {
+		if rest := withFate(entries[described:], f); len(rest) > 0 {
+			lines = append(lines, fmt.Sprintf("Also %s: %s.", f, names(rest, entries)))
+		}
 	}
 	if lead.Note != "" && len(lead.Capabilities) > 0 && lead.State != model.Quarantined {
 		lines = append(lines, note(lead))
 	}
-	if name := display.Writer(lead.Writer); name != "" {
-		lines = append(lines, "Written by "+name+".")
+	if writers := writersOf(entries); writers != "" {
+		lines = append(lines, "Written by "+writers+".")
 	}
 	notice.Body = strings.Join(lines, "\n")
 	return notice
 }
 
+// fate is what became of a change, as a notice words it.
+type fate string
+
+const (
+	live        fate = "live"
+	quarantined fate = "quarantined"
+	noticed     fate = "noticed"
+	kept        fate = "kept"
+)
+
+func fateOf(entry model.Entry) fate {
+	switch {
+	case display.Live(entry.State):
+		return live
+	case entry.State == model.Quarantined:
+		return quarantined
+	case display.Kept(entry):
+		return kept
+	default:
+		return noticed
+	}
+}
+
+func withFate(entries []model.Entry, f fate) []model.Entry {
+	return slices.DeleteFunc(slices.Clone(entries), func(entry model.Entry) bool { return fateOf(entry) != f })
+}
+
 func gravity(entry model.Entry) int {
-	gravity := 2 * slices.Index([]model.State{model.Unreviewed, model.Quarantined, model.Exposed}, entry.State)
-	if len(entry.Capabilities) > 0 && entry.Capabilities[0].Automatic {
+	if fateOf(entry) == kept {
+		return -1
+	}
+	gravity := 2 * display.Urgency(entry.State)
+	if slices.ContainsFunc(entry.Capabilities, model.Capability.RunsByItself) {
 		gravity++
 	}
 	return gravity
@@ -79,23 +123,15 @@ func gravity(entry model.Entry) int {
 // file quarantined that is still in place.
 func title(entries []model.Entry) string {
 	lead := entries[0]
-	files, workspaces := 0, map[string]bool{}
-	for _, entry := range entries {
-		if entry.State == lead.State {
-			files++
-			workspaces[entry.Workspace] = true
-		}
-	}
-	where := ""
-	if len(workspaces) > 1 {
-		where = " in " + display.Count(len(workspaces), "repository")
-	} else if lead.Workspace != "" {
-		where = " in " + workspaceName(lead.Workspace)
-	}
+	alike := slices.DeleteFunc(withFate(entries, fateOf(lead)), func(entry model.Entry) bool {
+		return (entry.State == model.Exposed) != (lead.State == model.Exposed)
+	})
+	where := placeOf(alike)
 	what := "a file"
-	if files > 1 {
-		what = display.Count(files, "file")
+	if len(alike) > 1 {
+		what = display.Count(len(alike), "file")
 	}
+	taken := len(withFate(entries, quarantined))
 	switch {
 	case lead.State == model.Exposed:
 		return "Could not quarantine " + what + where
@@ -109,19 +145,73 @@ func title(entries []model.Entry) string {
 		return "Changes may have been missed" + where
 	case lead.State == model.Quarantined:
 		return "Quarantined " + what + where
+	case lead.State == model.Unreviewed && taken > 0:
+		return fmt.Sprintf("%s%s; %d quarantined", display.AreLive(len(alike)), where, taken)
 	case lead.State == model.Unreviewed:
 		return "Review " + what + where
+	case fateOf(lead) == kept:
+		return "Kept a change" + where
 	default:
 		return "Noticed a change" + where
 	}
 }
 
-func sentence(entry model.Entry, burst []model.Entry) string {
+// placeOf completes a title with where the entries lie.
+func placeOf(entries []model.Entry) string {
+	workspaces := map[string]bool{}
+	for _, entry := range entries {
+		workspaces[entry.Workspace] = true
+	}
+	switch {
+	case len(workspaces) > 1:
+		return " in " + display.Count(len(workspaces), "repository")
+	case entries[0].Workspace != "":
+		return " in " + workspaceName(entries[0].Workspace)
+	default:
+		return ""
+	}
+}
+
+// names lists as many of the files as fit, and counts the others.
+func names(entries, burst []model.Entry) string {
+	var listed []string
+	room := listWidth
+	for _, entry := range entries {
+		name := cmp.Or(fileName(entry, burst), display.Verb(entry))
+		room -= display.Width(name + ", ")
+		if room < 0 && len(listed) > 0 {
+			return strings.Join(listed, ", ") + " and " + display.Count(len(entries)-len(listed), "other")
+		}
+		listed = append(listed, name)
+	}
+	return strings.Join(listed, ", ")
+}
+
+// writersOf names the lead's writer, or where that is unknown says whose some of the others are.
+func writersOf(entries []model.Entry) string {
+	if name := display.Writer(entries[0].Writer); name != "" {
+		return name
+	}
+	for _, entry := range entries {
+		if name := display.Writer(entry.Writer); name != "" && fateOf(entry) != kept {
+			return name + ", at least in part"
+		}
+	}
+	return ""
+}
+
+// fileName has the workspace's name too if the burst is in several.
+func fileName(entry model.Entry, burst []model.Entry) string {
 	name := display.ClipStart(display.Relative(entry.Workspace, entry.Exact()), nameWidth)
 	elsewhere := func(other model.Entry) bool { return other.Workspace != entry.Workspace }
 	if entry.Workspace != "" && slices.ContainsFunc(burst, elsewhere) {
-		name = workspaceName(entry.Workspace) + ": " + name
+		return workspaceName(entry.Workspace) + ": " + name
 	}
+	return name
+}
+
+func sentence(entry model.Entry, burst []model.Entry) string {
+	name := fileName(entry, burst)
 	switch {
 	case entry.Path == "":
 		return note(entry)
@@ -131,6 +221,8 @@ func sentence(entry model.Entry, burst []model.Entry) string {
 		return name + ": " + note(entry)
 	case entry.State == model.Quarantined:
 		return name + " would " + display.Summary(entry.Capabilities) + "."
+	case fateOf(entry) == kept:
+		return name + " may now " + display.Summary(entry.Capabilities) + "."
 	default:
 		return name + " is in place and would " + display.Summary(entry.Capabilities) + "."
 	}

@@ -1,6 +1,7 @@
 package alert
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -36,8 +37,47 @@ func TestANoticeSaysWhereWhatWhenAndWho(t *testing.T) {
 
 func TestAFileInPlaceIsNeverCalledQuarantined(t *testing.T) {
 	notice := compose([]model.Entry{entryFor("/a", "left", model.Unreviewed), entryFor("/b", "taken", model.Quarantined)})
-	if notice.Title != "Quarantined a file in b" || !strings.Contains(notice.Body, "a: left is in place") {
+	if notice.Title != "1 file is live in a; 1 quarantined" || !strings.HasPrefix(notice.Body, "a: left is in place") {
 		t.Errorf("%+v", notice)
+	}
+}
+
+func TestWhatIsLiveComesFirstAndIsNamed(t *testing.T) {
+	var entries []model.Entry
+	for _, name := range []string{"hook", "task", "settings"} {
+		entries = append(entries, entryFor("/shop", name, model.Quarantined))
+	}
+	entries = append(entries, entryFor("/shop", "Makefile", model.Reported))
+	for i := range 5 {
+		entries = append(entries, entryFor("/shop", fmt.Sprint("live", i), model.Unreviewed))
+	}
+	notice := compose(entries)
+	rest := "\nAlso live: live3, live4.\nAlso quarantined: hook, task, settings.\nAlso noticed: Makefile."
+	if notice.Title != "5 files are live in shop; 3 quarantined" || notice.Item != "live0" ||
+		!strings.HasPrefix(notice.Body, "live0 is in place") || !strings.HasSuffix(notice.Body, rest) {
+		t.Errorf("%+v", notice)
+	}
+
+	for i := range 500 {
+		entries = append(entries, entryFor("/shop", fmt.Sprint("more", i), model.Unreviewed))
+	}
+	notice = compose(entries)
+	if !strings.HasPrefix(notice.Title, "505 files are live") || len(notice.Body) > 600 {
+		t.Errorf("%+v", notice)
+	}
+}
+
+func TestAWriteUnderATimedPassAsksForNothing(t *testing.T) {
+	allowed := entryFor("/shop", "task", model.Allowed)
+	want := Notice{
+		Title: "Kept a change in shop", Quiet: true,
+		Body: "task may now run `node setup.mjs` when the folder opens in VS Code.",
+	}
+	if got := compose([]model.Entry{allowed}); got != want {
+		t.Errorf("got  %+v\nwant %+v", got, want)
+	}
+	if got := compose([]model.Entry{allowed, entryFor("/shop", "other", model.Reported)}); got.Quiet || got.Item != "other" {
+		t.Errorf("an alert beside it is told as %+v", got)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"trustwatch/internal/model"
+	"trustwatch/internal/text/display"
 )
 
 const (
@@ -53,6 +54,9 @@ type Desktop interface {
 // Notifier turns ledger entries into one notification a burst, and withdraws
 // it once nothing in it waits any more.
 type Notifier struct {
+	// Lookup, if it is set before Run, lets a script be described by what changed in it.
+	Lookup display.Lookup
+
 	desktop Desktop
 	pending func() []model.Item
 	report  func(*model.Problem)
@@ -63,13 +67,6 @@ type Notifier struct {
 	server string
 
 	bursts []*burst // oldest first; only Run touches them
-}
-
-type burst struct {
-	began, latest time.Time
-	entries       []model.Entry
-	handle        Handle
-	shown         Notice
 }
 
 // NewNotifier returns a Notifier that does nothing until it is run. The items
@@ -150,24 +147,31 @@ func (n *Notifier) Run(ctx context.Context) {
 	}
 }
 
-// remind brings up again what an earlier run took out of a workspace or failed to.
+// remind brings up again what an earlier run took out of a workspace or failed
+// to. What was left in place on purpose is no cause for that, but is never left out.
 func (n *Notifier) remind(items []model.Item) {
+	waiting := n.pending()
+	items = slices.DeleteFunc(slices.Clone(items), func(item model.Item) bool {
+		waits := slices.ContainsFunc(waiting, func(other model.Item) bool { return other.Exact() == item.Exact() })
+		return !waits || n.announced(item.ID)
+	})
+	if !slices.ContainsFunc(items, func(item model.Item) bool { return item.State != model.Unreviewed }) {
+		return
+	}
 	reminder := &burst{}
 	for _, item := range items {
-		if item.State == model.Unreviewed || n.announced(item.ID) {
-			continue
-		}
-		reminder.add(model.Entry{
+		reminder.add(news{Entry: model.Entry{
 			Event: model.EventWrite, Workspace: item.Workspace, Location: item.Location,
-			Capabilities: item.Capabilities, Writer: item.Writer, ID: item.ID, State: item.State, Note: item.Note,
-		})
+			Capabilities: n.Lookup.Changes(item.ID, item.Capabilities),
+			Writer:       item.Writer, ID: item.ID, State: item.State, Note: item.Note,
+		}})
 	}
 	n.bursts = slices.Insert(n.bursts, 0, reminder)
 }
 
 func (n *Notifier) announced(id model.ItemID) bool {
 	return slices.ContainsFunc(n.bursts, func(b *burst) bool {
-		return slices.ContainsFunc(b.entries, func(entry model.Entry) bool { return entry.ID == id })
+		return slices.ContainsFunc(b.news, func(one news) bool { return one.ID == id })
 	})
 }
 
@@ -179,60 +183,40 @@ func (n *Notifier) collect(ctx context.Context) {
 	if len(arrived) == 0 {
 		return
 	}
-	now := time.Now()
-	if len(n.bursts) == 0 || n.bursts[len(n.bursts)-1].over(now) {
-		n.bursts = append(n.bursts, &burst{began: now})
+	origins := map[model.ItemID]model.ItemID{}
+	for _, item := range n.pending() {
+		origins[item.ID] = item.Burst
 	}
-	current := n.bursts[len(n.bursts)-1]
-	current.latest = now
+	now := time.Now()
 	for _, entry := range arrived {
-		current.add(entry)
+		entry.Capabilities = n.Lookup.Changes(entry.ID, entry.Capabilities)
+		one := news{Entry: entry, origin: origins[entry.ID]}
+		b := n.burstFor(one, now)
+		b.latest = now
+		b.add(one)
 	}
 	if len(n.bursts) > maxBursts {
 		oldest := n.bursts[0]
 		n.bursts = n.bursts[1:]
 		n.withdraw(ctx, oldest)
-		for _, entry := range oldest.entries {
-			n.bursts[0].add(entry)
+		for _, one := range oldest.news {
+			n.bursts[0].add(one)
 		}
 	}
 }
 
-func (b *burst) over(now time.Time) bool {
-	return now.Sub(b.latest) > burstGap || now.Sub(b.began) > longestBurst
-}
-
-// add keeps the newest entry for each path.
-func (b *burst) add(entry model.Entry) {
-	same := slices.IndexFunc(b.entries, func(other model.Entry) bool { return other.Exact() == entry.Exact() })
-	switch {
-	case same >= 0 && b.entries[same].State.Pending() && !entry.State.Pending():
-		// What waits for a decision says more than a remark on the same path.
-	case same >= 0:
-		b.entries[same] = entry
-	case len(b.entries) < maxBurstEntries:
-		b.entries = append(b.entries, entry)
-	case gravity(entry) > gravity(b.entries[0]):
-		b.entries[0] = entry
-	}
-}
-
-// follow drops what no longer waits. It goes by path, since a repeat may
-// supersede an item without being announced.
-func (b *burst) follow(waiting map[string]model.Item) {
-	kept := b.entries[:0]
-	for _, entry := range b.entries {
-		item, waits := waiting[entry.Exact()]
-		if entry.State.Pending() && !waits {
-			continue
+// burstFor begins a burst if need be. What the daemon counts as one arrival, such
+// as a slow clone, joins its notification for as long as that is on the screen.
+func (n *Notifier) burstFor(one news, now time.Time) *burst {
+	for _, b := range n.bursts {
+		if b.hasOrigin(one.origin) && n.desktop.Open(b.handle) {
+			return b
 		}
-		if entry.State.Pending() {
-			entry.ID, entry.State = item.ID, item.State
-			delete(waiting, entry.Exact()) // the newest burst speaks for it
-		}
-		kept = append(kept, entry)
 	}
-	b.entries = kept
+	if len(n.bursts) == 0 || n.bursts[len(n.bursts)-1].over(now) {
+		n.bursts = append(n.bursts, &burst{began: now})
+	}
+	return n.bursts[len(n.bursts)-1]
 }
 
 func (n *Notifier) deliver(ctx context.Context) {
@@ -248,33 +232,35 @@ func (n *Notifier) deliver(ctx context.Context) {
 	}
 	var failure error
 	now := time.Now()
-	n.bursts = slices.DeleteFunc(n.bursts, func(b *burst) bool {
-		if len(b.entries) == 0 {
+	var unfinished []*burst
+	for _, b := range n.bursts {
+		if b.dealtWith() {
 			n.withdraw(ctx, b)
-			return true
+			b.dropTold()
+		}
+		if len(b.news) == 0 {
+			continue
 		}
 		if failure == nil {
 			failure = n.show(ctx, b)
 		}
-		return failure == nil && b.over(now) && !b.shown.Waiting
-	})
+		if failure != nil || !b.over(now) || b.shown.Waiting {
+			unfinished = append(unfinished, b)
+		}
+	}
+	n.bursts = unfinished
 	if failure != nil && ctx.Err() == nil {
 		n.setHealth("", failure)
 	}
 }
 
 func (n *Notifier) show(ctx context.Context, b *burst) error {
-	notice := compose(b.entries)
+	notice := compose(b.entries())
 	if notice == b.shown {
+		b.markTold()
 		return nil
 	}
-	if b.shown.Waiting && !notice.Waiting { // the user has dealt with the burst
-		n.withdraw(ctx, b)
-		b.entries, b.shown = nil, Notice{}
-		return nil
-	}
-	graver := notice.Urgent && !b.shown.Urgent || notice.Waiting && !b.shown.Waiting
-	if dismissed := b.shown != (Notice{}) && !n.desktop.Open(b.handle); dismissed && !graver {
+	if dismissed := b.shown != (Notice{}) && !n.desktop.Open(b.handle); dismissed && !notice.graverThan(b.shown) {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
@@ -284,6 +270,7 @@ func (n *Notifier) show(ctx context.Context, b *burst) error {
 		return err
 	}
 	b.handle, b.shown = handle, notice
+	b.markTold()
 	if n.Server() == "" {
 		_ = n.probe(ctx) // reported as a problem
 	}

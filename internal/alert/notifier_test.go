@@ -22,6 +22,7 @@ type screen struct {
 	open     map[Handle]Notice
 	popUps   uint32
 	hung     bool
+	origin   model.ItemID // the burst that the daemon puts every item in
 	pending  []model.Item
 	problem  *model.Problem
 }
@@ -71,7 +72,7 @@ func (s *screen) write(name string, state model.State) {
 	entry := entryFor("/code/shop", name, state)
 	if state.Pending() {
 		s.locked(func() {
-			s.pending = append(s.pending, model.Item{ID: entry.ID, State: state, Location: entry.Location})
+			s.pending = append(s.pending, model.Item{ID: entry.ID, State: state, Location: entry.Location, Burst: s.origin})
 		})
 	}
 	s.notifier.Observe(entry)
@@ -177,7 +178,53 @@ func TestWhatAnEarlierRunQuarantinedIsBroughtUpOnce(t *testing.T) {
 		{ID: "2", State: model.Unreviewed, Workspace: "/shop", Location: model.At("/shop/b")},
 	}
 	withScreen(t, &screen{pending: left}, func(t *testing.T, s *screen) {
-		s.want(t, time.Hour, 1, "Quarantined a file in shop")
+		s.want(t, time.Hour, 1, "1 file is live in shop; 1 quarantined")
+	})
+	withScreen(t, &screen{pending: left[1:]}, func(t *testing.T, s *screen) { s.want(t, time.Hour, 0) })
+}
+
+func TestAnAlertJustAfterADecisionIsShown(t *testing.T) {
+	for _, name := range []string{"a", "another"} {
+		for _, after := range []time.Duration{0, 200 * time.Millisecond, time.Second} {
+			withScreen(t, &screen{}, func(t *testing.T, s *screen) {
+				s.write("a", model.Quarantined)
+				s.want(t, gatherFor, 1, "Quarantined a file in shop")
+				s.decideOldest()
+				time.Sleep(after)
+				s.write(name, model.Reported)
+				s.want(t, time.Second, 2, "Noticed a change in shop")
+			})
+		}
+	}
+}
+
+func TestAnAlertThatWasShownGoesWithItsBurst(t *testing.T) {
+	withScreen(t, &screen{}, func(t *testing.T, s *screen) {
+		s.write("a", model.Quarantined)
+		s.write("b", model.Reported)
+		s.want(t, time.Second, 1, "Quarantined a file in shop")
+		s.decideOldest()
+		s.want(t, time.Minute, 1)
+	})
+}
+
+func TestADismissedBurstReturnsForWhatIsLive(t *testing.T) {
+	withScreen(t, &screen{}, func(t *testing.T, s *screen) {
+		s.write("a", model.Quarantined)
+		s.want(t, time.Second, 1, "Quarantined a file in shop")
+		s.Withdraw(t.Context(), Handle{id: 1})
+		s.write("b", model.Unreviewed)
+		s.want(t, time.Second, 2, "1 file is live in shop; 1 quarantined")
+	})
+}
+
+func TestASlowCloneIsOneNotification(t *testing.T) {
+	withScreen(t, &screen{origin: "clone"}, func(t *testing.T, s *screen) {
+		for i := range 20 {
+			s.write(fmt.Sprint(i), model.Unreviewed)
+			time.Sleep(5 * time.Second)
+		}
+		s.want(t, 0, 1, "Review 20 files in shop")
 	})
 }
 

@@ -44,6 +44,7 @@ func (n *notifications) start() {
 	notifier := alert.NewNotifier(alert.NewDesktop(n.openReview), n.daemon.guard.Pending, func(problem *model.Problem) {
 		n.daemon.reportProblem(alert.ProblemNotifications, problem)
 	})
+	notifier.Lookup = n.daemon.guard.Show
 	unsubscribe := n.daemon.guard.Subscribe(func(update state.Change) { notifier.Observe(update.Entries...) })
 	stop := inBackground(notifier.Run)
 	n.notifier, n.stop = notifier, func() {

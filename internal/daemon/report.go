@@ -44,7 +44,7 @@ func (r *reporter) report(update state.Change) {
 
 func levelOf(entry model.Entry) zerolog.Level {
 	changes := []model.Event{model.EventWrite, model.EventDelete, model.EventBaseline, model.EventRefused}
-isChange := slices.Contains(changes, entry.Event)
+	isChange := slices.Contains(changes, entry.Event)
 	switch {
 	case entry.Quiet, isChange && entry.Action == model.Record:
 		return zerolog.DebugLevel
@@ -64,7 +64,7 @@ func describe(entry model.Entry) string {
 	}
 	if entry.State.Pending() && entry.ID != "" {
 		line += fmt.Sprintf(". Look with `trustwatch show %[1]s`; if it is yours, `trustwatch allow %[1]s`",
-entry.ID.Short())
+			entry.ID.Short())
 	}
 	return line
 }
