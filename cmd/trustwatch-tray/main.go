@@ -44,9 +44,20 @@ func run(ctx context.Context) error {
 	}
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	return tray.Run(ctx, api.NewClient(dirs), func(item model.ItemID) error {
-		// A mistake in the config is the daemon's to report, and must not keep the review shut.
-		settings, _ := config.Load(config.Sources{Dirs: dirs})
-		return terminal.Review(settings.Terminal, item)
-	})
+	return tray.Run(ctx, api.NewClient(dirs), windows{dirs})
+}
+
+// windows opens the terminal that the config names at the time.
+type windows struct{ dirs userdirs.Dirs }
+
+func (w windows) Review(item model.ItemID) error { return terminal.Review(w.configured(), item) }
+
+func (w windows) Confirm(question string, args ...string) error {
+	return terminal.Confirm(w.configured(), question, args...)
+}
+
+func (w windows) configured() []string {
+	// A mistake in the config is the daemon's to report, and must not keep the review shut.
+	settings, _ := config.Load(config.Sources{Dirs: w.dirs})
+	return settings.Terminal
 }

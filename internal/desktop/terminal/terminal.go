@@ -1,4 +1,4 @@
-// Package terminal opens the review in a new window of the user's terminal.
+// Package terminal runs trustwatch in a new window of the user's terminal, where a person can decide.
 package terminal
 
 import (
@@ -53,6 +53,11 @@ const terminalApp = `on run argv
 	end tell
 end run`
 
+// confirmScript is constant too. It asks its first argument, and on a yes runs
+// the others. The window stays if they fail, so that the reason can be read.
+const confirmScript = `printf '%s [y/N] ' "$1"; shift; read -r answer; ` +
+	`case $answer in [yY]|[yY][eE][sS]) "$@" || { printf 'Press Enter to close. '; read -r answer; };; esac; exit 0`
+
 // Find returns the words that run a command in a new window: those configured,
 // else $TERMINAL, else the first known terminal that is installed.
 func Find(configured []string) ([]string, error) {
@@ -97,6 +102,22 @@ func resolve(words []string) ([]string, error) {
 // Review opens `trustwatch review`, at an item if one is given. It returns when
 // the terminal has failed, has been handed to the service manager, or is closed.
 func Review(configured []string, item model.ItemID) error {
+	args := []string{"review", "--keep-open"}
+	if item != "" {
+		args = append(args, string(item))
+	}
+	return open(configured, nil, args)
+}
+
+// Confirm asks a question in a new window, and on a yes runs trustwatch with
+// args. A click alone must not decide: whatever reaches the session bus can send one.
+// It returns as Review does.
+func Confirm(configured []string, question string, args ...string) error {
+	return open(configured, []string{"/bin/sh", "-c", confirmScript, "trustwatch", question}, args)
+}
+
+// open runs trustwatch with args, through a wrapper if there is one.
+func open(configured, wrapper, args []string) error {
 	words, err := Find(configured)
 	if err != nil {
 		return err
@@ -105,11 +126,7 @@ func Review(configured []string, item model.ItemID) error {
 	if err != nil {
 		return err
 	}
-	words = append(words, cli, "review", "--keep-open")
-	if item != "" {
-		words = append(words, string(item))
-	}
-	words = outsideService(words)
+	words = outsideService(slices.Concat(words, wrapper, []string{cli}, args))
 	command := exec.Command(words[0], words[1:]...)
 	command.Dir = "/"
 	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}

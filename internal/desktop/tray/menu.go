@@ -9,15 +9,15 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"trustwatch/internal/model"
-
 	"fyne.io/systray"
 	"github.com/godbus/dbus/v5"
+
+	"trustwatch/internal/text/display"
 )
 
 // Run shows the tray until ctx ends or the user quits it. It must be called
-// from the main goroutine. review opens the review, at an item if one is given.
-func Run(ctx context.Context, daemon Daemon, review func(model.ItemID) error) error {
+// from the main goroutine.
+func Run(ctx context.Context, daemon Daemon, terminal Terminal) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	if runtime.GOOS != "darwin" {
@@ -31,50 +31,69 @@ func Run(ctx context.Context, daemon Daemon, review func(model.ItemID) error) er
 		systray.SetTitle("trustwatch") // on macOS a title takes room in the menu bar
 	}
 	context.AfterFunc(ctx, systray.Quit)
-	systray.Run(func() { go Watch(ctx, daemon, newMenu(review).show) }, nil)
+	systray.Run(func() { go Watch(ctx, daemon, newMenu(controls{ctx, daemon, terminal}).show) }, nil)
 	return nil
 }
 
 // menu has a fixed set of items that are shown and hidden: panels close or
 // misdraw a menu that is rebuilt while it is open.
 type menu struct {
-	headline, failure, recentMenu *systray.MenuItem
-	problems, pending, recent     []*systray.MenuItem
-	view                          atomic.Pointer[View]
+	headline, failure, recentMenu    *systray.MenuItem
+	problems, notes, pending, recent []*systray.MenuItem
+	offers                           map[Offer]*systray.MenuItem
+	view                             atomic.Pointer[View]
+	failures                         chan error // of clicks; nil after one that worked
 }
 
-func newMenu(review func(model.ItemID) error) *menu {
-	m := &menu{headline: label(systray.AddMenuItem("trustwatch", ""))}
+func newMenu(c controls) *menu {
+	m := &menu{headline: label(systray.AddMenuItem("trustwatch", "")), failures: make(chan error)}
 	m.view.Store(&View{})
 	for range problemRows {
 		m.problems = append(m.problems, label(systray.AddMenuItem("", "")))
 	}
 	m.failure = label(systray.AddMenuItem("", ""))
 	m.failure.Hide()
-	failures := make(chan error)
 	go func() {
-		for err := range failures {
+		for err := range m.failures {
 			m.showFailure(err)
 		}
 	}()
-	open := func(item model.ItemID) { go func() { failures <- review(item) }() }
-
-	for row := range pendingRows {
-		m.pending = append(m.pending, onClick(systray.AddMenuItem("", ""), func() {
+	for row := range liveRows + 1 {
+		m.pending = append(m.pending, m.onClick(systray.AddMenuItem("", ""), func() error {
 			if rows := m.view.Load().Pending; row < len(rows) {
-				open(rows[row].Item)
+				return c.review(rows[row].Item)
 			}
+			return nil
 		}))
 	}
+	for range noteRows {
+		m.notes = append(m.notes, label(systray.AddMenuItem("", "")))
+	}
 	systray.AddSeparator()
-	onClick(systray.AddMenuItem("Review…", ""), func() { open("") })
+	m.onClick(systray.AddMenuItem("Review…", ""), func() error { return c.review("") })
 	m.recentMenu = systray.AddMenuItem("Recent writes", "")
 	for range recentRows {
 		m.recent = append(m.recent, label(m.recentMenu.AddSubMenuItem("", "")))
 	}
 	systray.AddSeparator()
-	onClick(systray.AddMenuItem("Quit the icon", "trustwatch keeps guarding"), systray.Quit)
+	m.addOffers(c)
+	m.onClick(systray.AddMenuItem("Quit the icon", "trustwatch keeps guarding"), func() error {
+		systray.Quit()
+		return nil
+	})
 	return m
+}
+
+func (m *menu) addOffers(c controls) {
+	pause := systray.AddMenuItem("Pause", "")
+	for _, length := range pauseLengths {
+		m.onClick(pause.AddSubMenuItem("For "+length.words+"…", ""), func() error { return c.pause(length) })
+	}
+	m.offers = map[Offer]*systray.MenuItem{
+		OfferPause:  pause,
+		OfferResume: m.onClick(systray.AddMenuItem("Resume", ""), c.resume),
+		OfferStart:  m.onClick(systray.AddMenuItem("Start the daemon…", ""), c.start),
+	}
 }
 
 func label(item *systray.MenuItem) *systray.MenuItem {
@@ -82,10 +101,11 @@ func label(item *systray.MenuItem) *systray.MenuItem {
 	return item
 }
 
-func onClick(item *systray.MenuItem, act func()) *systray.MenuItem {
+// onClick does not wait for act, which lasts as long as the window that it opens.
+func (m *menu) onClick(item *systray.MenuItem, act func() error) *systray.MenuItem {
 	go func() {
 		for range item.ClickedCh {
-			act()
+			go func() { m.failures <- act() }()
 		}
 	}()
 	return item
@@ -99,7 +119,15 @@ func (m *menu) show(view View) {
 		pending = append(pending, row.Label)
 	}
 	fill(m.problems, view.Problems)
+	fill(m.notes, view.Notes)
 	fill(m.pending, pending)
+	for offer, item := range m.offers {
+		if offer == view.Offer {
+			item.Show()
+		} else {
+			item.Hide()
+		}
+	}
 	fill(m.recent, view.Recent)
 	if len(view.Recent) == 0 {
 		m.recentMenu.Disable()
@@ -113,7 +141,7 @@ func (m *menu) show(view View) {
 func (m *menu) showFailure(err error) {
 	var labels []string
 	if err != nil {
-		labels = []string{fmt.Sprintf("Run `trustwatch review` yourself: %v", err)}
+		labels = []string{"That did not work, so " + display.Line(err.Error())}
 	}
 	fill([]*systray.MenuItem{m.failure}, labels)
 }

@@ -5,11 +5,9 @@ package tray
 import (
 	"context"
 	"errors"
-
-	"trustwatch/internal/model"
 )
 
 // Run explains that this build cannot show a tray.
-func Run(context.Context, Daemon, func(model.ItemID) error) error {
+func Run(context.Context, Daemon, Terminal) error {
 	return errors.New("the macOS tray needs cgo; build it on a Mac with `CGO_ENABLED=1 go install ./cmd/trustwatch-tray`")
 }

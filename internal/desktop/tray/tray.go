@@ -1,5 +1,5 @@
-// Package tray keeps an icon and a menu in step with the daemon. It only reads:
-// a click opens the review, and decides nothing.
+// Package tray keeps an icon and a menu in step with the daemon. A click never
+// weakens protection by itself: it opens a terminal, in which a person decides.
 package tray
 
 import (
@@ -23,8 +23,18 @@ const (
 type Daemon interface {
 	Status(ctx context.Context) (api.Status, error)
 	Pending(ctx context.Context) ([]model.Item, error)
+	Show(ctx context.Context, id model.ItemID) (model.Detail, error)
+	Resume(ctx context.Context) error
 	Log(ctx context.Context, query model.LogQuery) ([]model.Entry, error)
 	Wait(ctx context.Context, seen api.Revision) (api.Revision, error)
+}
+
+// Terminal opens windows. Each call may last until its window is closed.
+type Terminal interface {
+	// Review opens the review, at an item if one is given.
+	Review(item model.ItemID) error
+	// Confirm asks a question, and on a yes runs trustwatch with args.
+	Confirm(question string, args ...string) error
 }
 
 // Watch calls show whenever the view changes, until ctx ends. It outlives the daemon's restarts.
@@ -73,9 +83,11 @@ func look(ctx context.Context, daemon Daemon) View {
 			Headline: "Not guarding: trustwatchd does not answer",
 			Problems: []string{"Run `trustwatch doctor`"},
 		}
-	} else if err != nil {
+	}
+	if err != nil {
 		return downView
 	}
 	recent, _ := daemon.Log(ctx, model.LogQuery{Last: searchDepth}) // a failing ledger is among the status's problems
-	return describe(status, pending, recent, time.Now())
+	find := func(id model.ItemID) (model.Detail, error) { return daemon.Show(ctx, id) }
+	return describe(facts{status: status, pending: pending, recent: recent, find: find}, time.Now())
 }

@@ -3,12 +3,14 @@ package tray
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/model"
+	"trustwatch/internal/text/display"
 )
 
 func TestTheLookFollowsTheStatus(t *testing.T) {
@@ -29,7 +31,7 @@ func TestTheLookFollowsTheStatus(t *testing.T) {
 	} {
 		status := api.Status{Ready: true, Workspaces: []api.WorkspaceStatus{{Home: true}, {}}}
 		test.change(&status)
-		view := describe(status, make([]model.Item, test.pending), nil, now)
+		view := describe(facts{status: status, pending: make([]model.Item, test.pending)}, now)
 		if view.Look != test.look || !strings.HasPrefix(view.Headline, test.headline) {
 			t.Errorf("got look %d, %q; want %d, %q", view.Look, view.Headline, test.look, test.headline)
 		}
@@ -42,10 +44,32 @@ func TestALongListShowsTheNewestAndCountsTheRest(t *testing.T) {
 		pending = append(pending,
 			model.Item{ID: model.ItemID(fmt.Sprint(i)), Workspace: "/shop", Location: model.At("/shop/a\nb")})
 	}
-	rows := describe(api.Status{}, pending, nil, time.Now()).Pending
+	rows := describe(facts{pending: pending}, time.Now()).Pending
 	if len(rows) != pendingRows || rows[0].Item != "19" || !strings.HasPrefix(rows[0].Label, `shop/a\nb `) ||
 		rows[pendingRows-1] != (Row{Label: "And 13 more"}) {
 		t.Errorf("%q", rows)
+	}
+}
+
+func TestWhatIsLiveComesFirstAndIsNeverCountedWithTheRest(t *testing.T) {
+	now := time.Now()
+	for live, want := range map[int][]string{
+		1:  {"Live: ", "shop/", "shop/", "shop/", "shop/", "shop/", "shop/", "And 4 more"},
+		12: append(slices.Repeat([]string{"Live: "}, 12), "And 10 more"),
+		30: append(slices.Repeat([]string{"Live: "}, liveRows-1), "And 11 more that are live", "And 10 more"),
+	} {
+		item := model.Item{State: model.Unreviewed, Workspace: "/shop", Location: model.At("/shop/a")}
+		pending := slices.Repeat([]model.Item{item}, live)
+		item.State = model.Quarantined
+		pending = append(pending, slices.Repeat([]model.Item{item}, 10)...)
+		for _, status := range []api.Status{{Ready: true}, {Ready: true, PausedUntil: now.Add(time.Hour)}, {}} {
+			view := describe(facts{status: status, pending: pending}, now)
+			begins := func(row Row, start string) bool { return strings.HasPrefix(row.Label, start) }
+			if view.Look != Waiting || !strings.HasPrefix(view.Headline, display.AreLive(live)) ||
+				!slices.EqualFunc(view.Pending, want, begins) {
+				t.Errorf("with %d live: %+v", live, view)
+			}
+		}
 	}
 }
 

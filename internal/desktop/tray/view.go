@@ -13,6 +13,8 @@ import (
 
 const (
 	pendingRows = 8
+	liveRows    = 20 // the list grows to this for what is live
+	noteRows    = 3
 	recentRows  = 10
 	problemRows = 3
 	nameWidth   = 44
@@ -35,9 +37,21 @@ type View struct {
 	Look     Look
 	Headline string
 	Problems []string
+	Notes    []string // what the user has let through for now
 	Pending  []Row
 	Recent   []string
+	Offer    Offer
 }
+
+// Offer is the change to the daemon's own state that the menu offers.
+type Offer int
+
+// The offers.
+const (
+	OfferStart Offer = iota
+	OfferPause
+	OfferResume
+)
 
 // Row is a line of the menu that opens the review.
 type Row struct {
@@ -48,24 +62,26 @@ type Row struct {
 var downView = View{
 	Look:     Down,
 	Headline: "Not guarding: trustwatchd is not running",
-	Problems: []string{"Start it with `trustwatch service install`"},
 }
 
-func describe(status api.Status, pending []model.Item, recent []model.Entry, now time.Time) View {
-	view := View{}
-	view.Look, view.Headline = headline(status, len(pending), now)
-	for _, problem := range status.Problems[:min(len(status.Problems), problemRows)] {
+// facts are what the daemon has answered.
+type facts struct {
+	status  api.Status
+	pending []model.Item
+	recent  []model.Entry
+	find    display.Lookup
+}
+
+func describe(f facts, now time.Time) View {
+	view := View{Offer: OfferPause, Pending: rowsOf(f.pending, f.find), Notes: notesOf(f.status, now)}
+	view.Look, view.Headline = headline(f.status, f.pending, now)
+	if f.status.PausedUntil.After(now) {
+		view.Offer = OfferResume
+	}
+	for _, problem := range f.status.Problems[:min(len(f.status.Problems), problemRows)] {
 		view.Problems = append(view.Problems, display.Clip(display.Line(problem.Message), labelWidth))
 	}
-	for _, item := range slices.Backward(pending) {
-		if len(view.Pending) == pendingRows-1 && len(pending) > pendingRows {
-			view.Pending = append(view.Pending, Row{Label: fmt.Sprintf("And %d more", len(pending)-len(view.Pending))})
-			break
-		}
-		label := fileName(item.Workspace, item.Exact()) + " would " + display.Summary(item.Capabilities)
-		view.Pending = append(view.Pending, Row{display.Clip(label, labelWidth), item.ID})
-	}
-	for _, entry := range slices.Backward(recent) {
+	for _, entry := range slices.Backward(f.recent) {
 		if len(view.Recent) < recentRows && entry.Event == model.EventWrite {
 			name := fileName(entry.Workspace, entry.Exact())
 			view.Recent = append(view.Recent, fmt.Sprintf("%s   %s   %s", clock(entry.Time, now), name, fate(entry)))
@@ -74,14 +90,63 @@ func describe(status api.Status, pending []model.Item, recent []model.Entry, now
 	return view
 }
 
-func headline(status api.Status, pending int, now time.Time) (Look, string) {
+// rowsOf lists what is live and then the rest, each newest first. What is live
+// takes the room of the rest, and has a count of its own if even that is too little.
+func rowsOf(pending []model.Item, find display.Lookup) []Row {
+	items := slices.Clone(pending)
+	slices.Reverse(items)
+	items = display.LiveFirst(items)
+	live := display.CountLive(items)
+	rows := firstRows(items[:live], liveRows, "And %d more that are live", find)
+	return append(rows, firstRows(items[live:], max(pendingRows-len(rows), 1), "And %d more", find)...)
+}
+
+// firstRows lists items in at most so many rows, the last of which may count the rest.
+func firstRows(items []model.Item, room int, rest string, find display.Lookup) (rows []Row) {
+	for i, item := range items {
+		if i == room-1 && len(items) > room {
+			return append(rows, Row{Label: fmt.Sprintf(rest, len(items)-i)})
+		}
+		label := fileName(item.Workspace, item.Exact()) + " would " +
+			display.Summary(find.Changes(item.ID, item.Capabilities))
+		if display.Live(item.State) {
+			label = "Live: " + label
+		}
+		rows = append(rows, Row{display.Clip(label, labelWidth), item.ID})
+	}
+	return rows
+}
+
+func notesOf(status api.Status, now time.Time) (notes []string) {
+	for _, pass := range status.Passes {
+		if pass.Kind == model.PassTimed && len(pass.Covers) > 0 {
+			name := display.ClipStart(display.Path(pass.Covers[0].Exact()), nameWidth)
+			notes = append(notes, "Allowing "+name+" until "+clock(pass.Until, now))
+		}
+	}
+	notes = notes[:min(len(notes), noteRows-1)]
+	if len(status.Mutes) > 0 {
+		notes = append(notes, display.Count(len(status.Mutes), "mute")+" in force: see `trustwatch approvals`")
+	}
+	return notes
+}
+
+func headline(status api.Status, pending []model.Item, now time.Time) (Look, string) {
+	live := display.CountLive(pending)
+	paused := status.PausedUntil.After(now)
 	switch {
 	case status.Exposed > 0:
 		return Waiting, display.Count(status.Exposed, "file") + " could not be quarantined"
-	case status.PausedUntil.After(now):
+	case live > 0 && paused:
+		return Waiting, display.AreLive(live) + ". Paused until " + clock(status.PausedUntil, now)
+	case live > 0 && len(pending) > live:
+		return Waiting, fmt.Sprintf("%s; %d quarantined", display.AreLive(live), len(pending)-live)
+	case live > 0:
+		return Waiting, display.AreLive(live) + ", and waiting for you"
+	case paused:
 		return Paused, "Paused until " + clock(status.PausedUntil, now)
-	case pending > 0:
-		return Waiting, display.Count(pending, "file") + " waiting for you"
+	case len(pending) > 0:
+		return Waiting, display.Count(len(pending), "file") + " waiting for you"
 	case !status.Ready:
 		return Paused, "Starting"
 	case !status.Healthy():
@@ -89,12 +154,7 @@ func headline(status api.Status, pending int, now time.Time) (Look, string) {
 	case status.Mode == api.Observe:
 		return Paused, "Only observing: no file is touched"
 	}
-	folders := 0
-	for _, workspace := range status.Workspaces {
-		if !workspace.Home {
-			folders++
-		}
-	}
+	folders := status.Projects()
 	if folders == 0 {
 		return Paused, "No folder is guarded: run `trustwatch add DIR`"
 	}
@@ -110,8 +170,8 @@ func fileName(workspace, path string) string {
 }
 
 func fate(entry model.Entry) string {
-	if entry.State.Pending() {
-		return string(entry.State)
+	if entry.State.Pending() || display.Kept(entry) {
+		return display.Verb(entry)
 	}
 	return string(entry.Action) + "ed"
 }
