@@ -1,7 +1,13 @@
 package review
 
 import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
 	"slices"
+	"strings"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -10,153 +16,144 @@ import (
 	"trustwatch/internal/text/display"
 )
 
-type verb string
+// How long allowForAWhile lasts.
+const (
+	passLength = 30 * time.Minute
+	passWords  = "30 min"
+)
+
+type verb int
 
 const (
-	allow  verb = "Allow"
-	reject verb = "Reject"
+	allow          verb = iota
+	allowForAWhile      // and open a timed pass for the file
+	allowAlways         // and mute its rules in the workspace
+	reject
+	rejectIncident
 )
+
+func (v verb) allows() bool { return v != reject && v != rejectIncident }
 
 // decision names the versions that were on screen when the key was pressed.
 // What arrives later is never part of it.
 type decision struct {
 	verb  verb
 	items []model.Item
+	rules []string // for allowAlways
+	both  bool     // take the earlier edits that the items lack too
 }
 
-type (
-	decided struct {
-		verb     verb
-		outcomes []api.Outcome
-		err      error
-	}
-	edited struct {
-		id      model.ItemID
-		changed bool
-		rest    []model.ItemID // the others of the burst that are to be edited
-		err     error
-	}
-)
-
-func idsOf(items []model.Item) []model.ItemID {
-	ids := make([]model.ItemID, len(items))
-	for i, item := range items {
-		ids[i] = item.ID
-	}
-	return ids
+type decided struct {
+	verb     verb
+	outcomes []api.Outcome
+	granted  string // a safe sentence about the pass or the mutes
+	err      error
 }
 
-func (m *screen) propose(v verb, items []model.Item) tea.Cmd {
-	if v == allow && m.detail == nil {
-		return nil // nothing is allowed unseen
-	}
-	m.asking = &decision{v, slices.Clone(items)}
-	if len(items) > 1 || m.unbidden || v == allow && m.unseenFacts() {
-		return nil
-	}
-	return m.answer(true)
-}
-
-// unseenFacts reports whether some of what the file would do has not been on screen.
-func (m *screen) unseenFacts() bool { return m.seenLines < m.factLines }
-
-func (m *screen) answer(yes bool) tea.Cmd {
-	asked := *m.asking
-	m.asking, m.unbidden = nil, false
-	if !yes {
-		return nil
-	}
-	send := m.Daemon.Allow
-	if asked.verb == reject {
-		send = m.Daemon.Reject
-	}
+func (m *screen) carryOut(d decision) tea.Cmd {
 	m.busy = true
-	return func() tea.Msg {
-		outcomes, err := send(m.ctx, api.Decision{IDs: idsOf(asked.items)})
-		return decided{asked.verb, outcomes, err}
+	return func() tea.Msg { return d.send(m.ctx, m.Daemon) }
+}
+
+func (d decision) send(ctx context.Context, daemon Daemon) decided {
+	result := decided{verb: d.verb}
+	items := slices.Clone(d.items)
+	if !d.verb.allows() {
+		// Of two versions of one file, the newer must go before the older is uncovered.
+		slices.SortStableFunc(items, func(a, b model.Item) int { return b.Time.Compare(a.Time) })
+		result.outcomes, result.err = daemon.Reject(ctx, api.Decision{IDs: idsOf(items)})
+		return result
 	}
+	result.outcomes, result.err = daemon.Allow(ctx, api.Decision{IDs: idsOf(items), Both: d.both})
+	refused := slices.ContainsFunc(result.outcomes, func(outcome api.Outcome) bool { return outcome.Refused != "" })
+	if result.err != nil || refused {
+		return result
+	}
+	switch d.verb {
+	case allowForAWhile:
+		result.granted, result.err = openPass(ctx, daemon, items[0])
+	case allowAlways:
+		result.granted, result.err = mute(ctx, daemon, items[0].Workspace, d.rules)
+	}
+	return result
+}
+
+func openPass(ctx context.Context, daemon Daemon, item model.Item) (string, error) {
+	pass, err := daemon.OpenPass(ctx, api.PassRequest{
+		Kind: model.PassTimed, Covers: []model.Cover{{Location: item.Location}}, Seconds: passLength.Seconds(),
+	})
+	if err == nil && pass.ID == "" {
+		err = errors.New("it is not a file that trustwatch takes out")
+	}
+	if err != nil {
+		return "", fmt.Errorf("this version is allowed, but later ones are not: %w", err)
+	}
+	return fmt.Sprintf("Changes to %s stay until %s.", display.Path(item.Exact()), pass.Until.Local().Format("15:04")), nil
+}
+
+// mute says what it has muted even if it then fails.
+func mute(ctx context.Context, daemon Daemon, workspace string, rules []string) (granted string, err error) {
+	for i, rule := range rules {
+		if _, err := daemon.Mute(ctx, api.MuteRequest{Location: model.At(workspace), Rule: rule}); err != nil {
+			return granted, fmt.Errorf("this version is allowed, but %s is not muted: %w", rule, err)
+		}
+		granted = fmt.Sprintf("Muted %s in %s; `trustwatch unmute` there ends that.",
+			display.Line(strings.Join(rules[:i+1], ", ")), display.Path(workspace))
+	}
+	return granted, nil
 }
 
 func (m *screen) takeOutcomes(msg decided) tea.Cmd {
 	var done []model.ItemID
-	var what, note, refusal string
+	var what string
+	var failures []string
 	for _, outcome := range msg.outcomes {
+		name := display.Path(outcome.Exact())
 		if outcome.Refused != "" {
-			refusal = display.Path(outcome.Exact()) + ": " + display.Line(outcome.Refused)
+			failures = append(failures, name+": "+display.Line(outcome.Refused))
 			continue
 		}
-		done, what = append(done, outcome.ID), display.Path(outcome.Exact())
-		if outcome.Note != "" {
-			note = ": " + display.Line(outcome.Note)
-		}
+		done = append(done, outcome.ID)
+		what = strings.TrimSuffix(name+": "+display.Line(outcome.Note), ": ")
 	}
 	if len(done) > 1 {
 		what = display.Count(len(done), "file")
 	}
-	if msg.verb == allow {
+	if msg.err != nil {
+		failures = append(failures, display.Line(msg.err.Error()))
+	}
+	if msg.verb.allows() {
 		m.summary.Allowed += len(done)
+		m.message = m.Palette.Green(cmp.Or(msg.granted, "Allowed "+what))
 	} else {
 		m.summary.Rejected += len(done)
+		m.message = m.Palette.Green("Rejected " + what)
 	}
-	switch {
-	case msg.err != nil:
-		m.message = m.Palette.Red(display.Line(msg.err.Error()))
-	case refusal != "":
-		m.message = m.Palette.Red(refusal)
-	default:
-		m.message = m.Palette.Green(string(msg.verb) + "ed " + what + note)
+	if msg.granted != "" {
+		m.summary.Remarks = append(m.summary.Remarks, msg.granted)
+	}
+	if len(failures) > 0 {
+		m.message = m.Palette.Red(strings.Join(failures, "; "))
+	}
+	if len(done) > 0 { // otherwise the screen stays, and the message with it
+		m.summary.Remarks = append(m.summary.Remarks, failures...)
 	}
 	return m.settle(done...)
 }
 
 // settle takes decided items off the list and moves on.
 func (m *screen) settle(ids ...model.ItemID) tea.Cmd {
-	m.busy = false
+	m.busy, m.fresh = false, false
 	m.epoch++
-	gone := func(item model.Item) bool { return slices.Contains(ids, item.ID) }
-	before := slices.Clone(m.items[:max(m.indexOf(m.current), 0)])
-	m.items = slices.DeleteFunc(m.items, gone)
-	if m.indexOf(m.current) >= 0 {
-		return nil
+	waits := func(item model.Item) bool { return !slices.Contains(ids, item.ID) }
+	before := only(m.items[:max(m.indexOf(m.current), 0)], waits)
+	m.items = only(m.items, waits)
+	if m.indexOf(m.current) < 0 {
+		return m.advance(len(before))
 	}
-	return m.advance(len(slices.DeleteFunc(before, gone)))
-}
-
-// edit opens the editor on each of the items in turn, or else on the current one.
-func (m *screen) edit(ids []model.ItemID) tea.Cmd {
-	if len(ids) == 0 {
-		ids = []model.ItemID{m.current}
+	if m.subject != nil {
+		m.subject.alerts = only(m.subject.alerts, waits)
+		m.layOut()
 	}
-	m.busy = true
-	result := edited{id: ids[0], rest: ids[1:]}
-	return tea.Exec(handOver(func() error {
-		detail, err := m.Daemon.Show(m.ctx, result.id)
-		if err == nil {
-			result.changed, err = m.Edit(m.ctx, detail)
-		}
-		return err
-	}), func(err error) tea.Msg {
-		result.err = err
-		return result
-	})
-}
-
-func (m *screen) takeEdit(msg edited) tea.Cmd {
-	var next tea.Cmd
-	switch {
-	case msg.err != nil:
-		m.message = m.Palette.Red(display.Line(msg.err.Error()))
-		return m.settle()
-	case msg.changed:
-		m.summary.Edited++
-		m.message = m.Palette.Green("Installed your version, approved")
-		next = m.settle(msg.id)
-	default:
-		m.message = "Nothing was changed, so it still waits."
-		next = m.settle()
-	}
-	if len(msg.rest) > 0 {
-		return m.edit(msg.rest)
-	}
-	return next
+	return nil
 }

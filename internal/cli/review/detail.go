@@ -2,11 +2,10 @@ package review
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/charmbracelet/x/ansi"
 
 	"trustwatch/internal/model"
 	"trustwatch/internal/text/display"
@@ -14,66 +13,69 @@ import (
 
 const sideBySideWidth = 78
 
-// layOut turns the detail into lines. Text is wrapped and never cut: the end of
+// layOut turns the subject into lines. Text is wrapped and never cut: the end of
 // a long line is where a command would hide.
 func (m *screen) layOut() {
 	m.body = nil
-	if m.detail == nil || m.width < narrowest {
+	if m.subject == nil || m.width < narrowest {
 		return
 	}
 	for _, line := range m.facts() {
-		m.body = append(m.body, wrap(line, m.width)...)
+		m.body = append(m.body, display.Wrap(line, m.width)...)
 	}
 	m.factLines = len(m.body)
 	m.body = append(m.body, "")
-	if len(m.detail.Referenced) == 0 {
-		m.body = append(m.body, m.change(m.width)...)
-		return
-	}
-	if m.stacked || m.width < sideBySideWidth {
-		m.body = slices.Concat(m.body, m.change(m.width), []string{""}, m.scripts(m.width))
-		return
-	}
+	width := m.width
 	const gutter = " │ "
-	column := (m.width - ansi.StringWidth(gutter)) / 2
-	left, right := m.change(column), m.scripts(column)
-	rows := max(len(left), len(right))
-	left, right = append(left, make([]string, rows-len(left))...), append(right, make([]string, rows-len(right))...)
-	for i := range rows {
-		m.body = append(m.body, pad(left[i], column)+m.Palette.Dim(gutter)+right[i])
+	beside := len(m.subject.Referenced) > 0 && !m.stacked && m.width >= sideBySideWidth
+	if beside {
+		width = (m.width - display.Width(gutter)) / 2
+	}
+	change, scripts := m.change(m.subject.Detail, "", width), m.scripts(width)
+	if abridged(m.subject.Detail) {
+		m.factLines = len(m.body) + len(change) // only the diff shows what was removed or moved
+	}
+	switch {
+	case beside:
+		m.body = append(m.body, sideBySide(change, scripts, width, m.Palette.Dim(gutter))...)
+	case len(scripts) > 0:
+		m.body = slices.Concat(m.body, change, []string{""}, scripts)
+	default:
+		m.body = append(m.body, change...)
+	}
+	for _, earlier := range m.subject.earlier {
+		title := "The earlier edit " + earlier.ID.Short()
+		m.body = slices.Concat(m.body, []string{""}, m.change(earlier, title, m.width))
 	}
 }
 
-func (m *screen) facts() []string {
-	detail := m.detail
-	var lines []string
-	for _, c := range detail.Capabilities {
-		lines = append(lines, m.Palette.Bold("Would ")+display.Would(c))
-	}
-	switch detail.State {
-	case model.Exposed:
-		lines = append(lines, m.Palette.Red("It could not be taken out, and is in place now."))
-	case model.Unreviewed:
-		lines = append(lines, m.Palette.Yellow("It was left in place, and can run now."))
-	}
-	if detail.Note != "" {
-		lines = append(lines, m.Palette.Dim("Note: "+display.Line(detail.Note)))
-	}
-	if detail.Tracked && detail.State == model.Quarantined {
-		lines = append(lines, m.Palette.Dim("Git tracks this file: a commit now would miss the change."))
-	}
-	if writer := display.Writer(detail.Writer); writer != "" {
-		lines = append(lines, m.Palette.Dim("Written by "+writer))
+// abridged reports whether the facts leave out some lines of a script.
+func abridged(detail model.Detail) bool {
+	return !slices.EqualFunc(display.Changes(detail), detail.Capabilities, func(a, b model.Capability) bool {
+		return a.Value == b.Value
+	})
+}
+
+func sideBySide(left, right []string, width int, gutter string) []string {
+	lines := make([]string, max(len(left), len(right)))
+	copy(lines, left)
+	for i := range lines {
+		lines[i] = pad(lines[i], width) + gutter
+		if i < len(right) {
+			lines[i] += right[i]
+		}
 	}
 	return lines
 }
 
-func (m *screen) change(width int) []string {
-	before, after := m.detail.Before, m.detail.After
-	title := "Change"
+// change shows a version against the one before it, under a title if one is given.
+func (m *screen) change(detail model.Detail, title string, width int) []string {
+	before, after := detail.Before, detail.After
 	if before == nil {
-		before, title = &model.Content{Mode: after.Mode}, "New file"
+		before = &model.Content{Mode: after.Mode}
+		title = cmp.Or(title, "New file")
 	}
+	title = cmp.Or(title, "Change")
 	if before.Mode.Perm() != after.Mode.Perm() {
 		title += fmt.Sprintf(", mode %o to %o", before.Mode.Perm(), after.Mode.Perm())
 	}
@@ -95,7 +97,7 @@ func (m *screen) change(width int) []string {
 }
 
 func (m *screen) scripts(width int) (lines []string) {
-	for i, script := range m.detail.Referenced {
+	for i, script := range m.subject.Referenced {
 		if i > 0 {
 			lines = append(lines, "")
 		}
@@ -103,7 +105,7 @@ func (m *screen) scripts(width int) (lines []string) {
 		if !isBinary(script.Data) {
 			text = append(text, textLines(script.Data)...)
 		}
-		lines = append(lines, m.pane("Runs "+display.Relative(m.detail.Workspace, script.Exact()), text, width)...)
+		lines = append(lines, m.pane("Runs "+display.Relative(m.subject.Workspace, script.Exact()), text, width)...)
 	}
 	return lines
 }
@@ -122,7 +124,7 @@ func (m *screen) remarks(content model.Content) (lines []string) {
 }
 
 func (m *screen) pane(title string, text []string, width int) []string {
-	lines := wrap(m.Palette.Bold(title), width)
+	lines := display.Wrap(m.Palette.Bold(title), width)
 	for _, line := range text {
 		lines = append(lines, m.fold(strings.ReplaceAll(line, "\t", "    "), width)...)
 	}

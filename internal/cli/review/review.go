@@ -10,6 +10,7 @@ import (
 	"time"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/model"
@@ -23,6 +24,8 @@ type Daemon interface {
 	Allow(ctx context.Context, decision api.Decision) ([]api.Outcome, error)
 	Reject(ctx context.Context, decision api.Decision) ([]api.Outcome, error)
 	Log(ctx context.Context, query model.LogQuery) ([]model.Entry, error)
+	OpenPass(ctx context.Context, request api.PassRequest) (model.Pass, error)
+	Mute(ctx context.Context, request api.MuteRequest) (model.Mute, error)
 }
 
 // Options set up a review.
@@ -36,27 +39,42 @@ type Options struct {
 	// installs the result. It reports false if the user changed nothing.
 	Edit func(ctx context.Context, detail model.Detail) (bool, error)
 
-	Start    model.ItemID // the item to show first, or a prefix of it
+	Start    model.ItemID // the item to show first, or a prefix of it; it may be an alert that does not wait
 	KeepOpen bool         // stay on the screen when nothing is left
 }
 
-// Summary counts what a review did.
-type Summary struct{ Allowed, Rejected, Edited, Waiting int }
+// Summary is what a review did, and what it left.
+type Summary struct {
+	Allowed, Rejected, Edited int
+
+	// Remarks are safe lines that should outlast the screen: passes, mutes and refusals.
+	Remarks []string
+
+	// Waiting is what the daemon lists once the screen has closed, unless Unknown says why it did not.
+	Waiting []model.Item
+	Unknown error
+}
 
 // Run shows the screen until everything is decided or skipped, or the user quits.
 func Run(ctx context.Context, options Options) (Summary, error) {
 	screen := newScreen(ctx, options)
-	program := tea.NewProgram(screen, tea.WithContext(ctx), tea.WithInput(options.In), tea.WithOutput(options.Out))
-	_, err := program.Run()
+	settings := []tea.ProgramOption{tea.WithContext(ctx), tea.WithInput(options.In), tea.WithOutput(options.Out)}
+	if options.Palette.Enabled {
+		// Under TERM=xterm the palette would be rounded to the colours that it avoids.
+		settings = append(settings, tea.WithColorProfile(colorprofile.ANSI256))
+	}
+	_, err := tea.NewProgram(screen, settings...).Run()
 	if errors.Is(err, tea.ErrInterrupted) || ctx.Err() != nil {
 		err = nil
 	}
-	screen.summary.Waiting = len(screen.items)
+	ctx, cancel := context.WithTimeout(ctx, lastLookPatience)
+	defer cancel()
+	screen.summary.Waiting, screen.summary.Unknown = options.Daemon.Pending(ctx)
 	return screen.summary, err
 }
 
-// inBursts orders items by their burst's arrival, keeping each burst together.
-func inBursts(items []model.Item) []model.Item {
+// inOrder puts what is live first. Within one state, bursts stay together and go by their arrival.
+func inOrder(items []model.Item) []model.Item {
 	arrival := map[model.ItemID]time.Time{}
 	for _, item := range items {
 		if first, seen := arrival[burstOf(item)]; !seen || item.Time.Before(first) {
@@ -65,25 +83,22 @@ func inBursts(items []model.Item) []model.Item {
 	}
 	items = slices.Clone(items)
 	slices.SortStableFunc(items, func(a, b model.Item) int {
-		if order := arrival[burstOf(a)].Compare(arrival[burstOf(b)]); order != 0 {
-			return order
-		}
-		return cmp.Compare(burstOf(a), burstOf(b))
+		return cmp.Or(arrival[burstOf(a)].Compare(arrival[burstOf(b)]), cmp.Compare(burstOf(a), burstOf(b)))
 	})
-	return items
+	return display.LiveFirst(items)
 }
 
-func burstOf(item model.Item) model.ItemID {
-	if item.Burst == "" {
-		return item.ID
+func burstOf(item model.Item) model.ItemID { return cmp.Or(item.Burst, item.ID) }
+
+func idsOf(items []model.Item) []model.ItemID {
+	ids := make([]model.ItemID, len(items))
+	for i, item := range items {
+		ids[i] = item.ID
 	}
-	return item.Burst
+	return ids
 }
 
-// handOver runs a function while the screen has let go of the terminal.
-type handOver func() error
-
-func (h handOver) Run() error        { return h() }
-func (handOver) SetStdin(io.Reader)  {}
-func (handOver) SetStdout(io.Writer) {}
-func (handOver) SetStderr(io.Writer) {}
+// only returns the items that keep accepts.
+func only(items []model.Item, keep func(model.Item) bool) []model.Item {
+	return slices.DeleteFunc(slices.Clone(items), func(item model.Item) bool { return !keep(item) })
+}

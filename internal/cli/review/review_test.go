@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
@@ -18,15 +19,21 @@ import (
 // sitting is a review of a daemon's items, with every command run at once.
 type sitting struct {
 	*screen
-	waiting []model.Detail
+	waiting []model.Detail // and the alerts, which do not
 	decided []string
 	refusal string
 	quit    bool
+
+	uncovered []model.Detail // what waits after the next decision
+	frozen    bool           // no time passes
+	timers    []tea.Msg      // those that were set meanwhile
 }
 
 func (s *sitting) Pending(context.Context) (items []model.Item, _ error) {
 	for _, detail := range s.waiting {
-		items = append(items, detail.Item)
+		if detail.State.Pending() {
+			items = append(items, detail.Item)
+		}
 	}
 	return items, nil
 }
@@ -36,10 +43,30 @@ func (s *sitting) find(id model.ItemID) int {
 }
 
 func (s *sitting) Show(_ context.Context, id model.ItemID) (model.Detail, error) {
+	if s.find(id) < 0 {
+		return model.Detail{}, model.Refuse("no such item")
+	}
 	return s.waiting[s.find(id)], nil
 }
 
-func (s *sitting) Log(context.Context, model.LogQuery) ([]model.Entry, error) { return nil, nil }
+func (s *sitting) Log(_ context.Context, query model.LogQuery) (entries []model.Entry, _ error) {
+	for _, detail := range s.waiting {
+		if detail.State != model.Quarantined && strings.HasPrefix(detail.Writer.Session, query.Session) {
+			entries = append(entries, model.Entry{Event: model.EventWrite, ID: detail.ID, Writer: detail.Writer})
+		}
+	}
+	return entries, nil
+}
+
+func (s *sitting) OpenPass(_ context.Context, request api.PassRequest) (model.Pass, error) {
+	s.decided = append(s.decided, fmt.Sprint(request.Kind, " pass ", request.Covers[0].Path, " ", request.Seconds))
+	return model.Pass{ID: "pass"}, nil
+}
+
+func (s *sitting) Mute(_ context.Context, request api.MuteRequest) (model.Mute, error) {
+	s.decided = append(s.decided, "mute "+request.Rule+" "+request.Path)
+	return model.Mute{}, nil
+}
 
 func (s *sitting) Allow(_ context.Context, d api.Decision) ([]api.Outcome, error) {
 	return s.decide("allow", d), nil
@@ -50,6 +77,11 @@ func (s *sitting) Reject(_ context.Context, d api.Decision) ([]api.Outcome, erro
 }
 
 func (s *sitting) decide(verb string, decision api.Decision) (outcomes []api.Outcome) {
+	if decision.Both {
+		verb += " both"
+	}
+	s.waiting = append(s.waiting, s.uncovered...)
+	s.uncovered = nil
 	for _, id := range decision.IDs {
 		at := s.find(id)
 		outcomes = append(outcomes, api.Outcome{ID: id, Location: s.waiting[at].Location, Refused: s.refusal})
@@ -86,17 +118,35 @@ func (s *sitting) want(t *testing.T, onScreen string, decided ...string) {
 }
 
 func sit(t *testing.T, waiting ...model.Detail) *sitting {
-	s := &sitting{waiting: waiting}
-	s.screen = newScreen(t.Context(), Options{Daemon: s, Palette: display.Palette{Enabled: true}})
+	return (&sitting{waiting: waiting}).begin(t, "")
+}
+
+func (s *sitting) begin(t *testing.T, start model.ItemID) *sitting {
+	s.screen = newScreen(t.Context(), Options{Daemon: s, Palette: display.Palette{Enabled: true}, Start: start})
+	s.after = func(_ time.Duration, msg tea.Msg) tea.Cmd {
+		if s.frozen {
+			s.timers = append(s.timers, msg)
+			return nil
+		}
+		return func() tea.Msg { return msg }
+	}
 	s.run(s.list())
 	return s
+}
+
+// passTime ends the oldest timer.
+func (s *sitting) passTime() {
+	s.Update(s.timers[0])
+	s.timers = s.timers[1:]
 }
 
 func version(id, burst model.ItemID, name, content string) model.Detail {
 	return model.Detail{
 		Item: model.Item{
 			ID: id, Burst: burst, State: model.Quarantined, Workspace: "/shop", Location: model.At("/shop/" + name),
-			Capabilities: []model.Capability{{Kind: model.Run, Value: "./" + string(id), Trigger: "on commit"}},
+			Capabilities: []model.Capability{
+				{ID: model.CapabilityID(id), Rule: "git.hook", Kind: model.Run, Value: "./" + string(id), Trigger: "on commit"},
+			},
 		},
 		After: model.Content{Data: []byte(content)},
 	}
@@ -192,4 +242,158 @@ func TestNothingIsDecidedInAWindowTooSmallToRead(t *testing.T) {
 	s.Update(tea.WindowSizeMsg{Width: 39, Height: 5})
 	s.typeKeys("ay")
 	s.want(t, "larger")
+}
+
+func by(session string, state model.State, detail model.Detail) model.Detail {
+	detail.State = state
+	if session != "" {
+		detail.Writer = model.Writer{Agent: "claude", Session: session, Command: "sh plant.sh"}
+	}
+	return detail
+}
+
+func TestWhatIsLiveComesFirstWhateverItsBurst(t *testing.T) {
+	s := sit(t, version("1", "1", "a", ""), by("s", model.Unreviewed, version("2", "1", "b", "")),
+		by("", model.Exposed, version("3", "3", "c", "")))
+	s.want(t, "2 live")
+	s.want(t, "The writer is unknown")
+	s.typeKeys("r")
+	s.want(t, "Written by claude in session s, with `sh plant.sh`", "reject 3")
+	s.typeKeys("rr")
+	s.want(t, "", "reject 3", "reject 2", "reject 1")
+}
+
+func TestKeysThatWereTypedAheadDecideNothing(t *testing.T) {
+	s := (&sitting{waiting: []model.Detail{version("1", "1", "a", ""), version("2", "2", "b", "")}, frozen: true}).begin(t, "")
+	s.typeKeys("artxmyAyRy")
+	for len(s.timers) > 1 {
+		s.passTime()
+	}
+	if s.shown {
+		t.Fatal("it appeared while keys were still coming")
+	}
+	s.passTime()
+	s.want(t, "Would run `./1`")
+	s.typeKeys("aa")
+	s.want(t, "", "allow 1")
+}
+
+func TestOneKeyRejectsASessionWithItsAlertsAndNothingElse(t *testing.T) {
+	alert := by("s", model.Reported, version("4", "4", "Makefile", ""))
+	alert.Time = time.Unix(1, 0)
+	s := sit(t, by("s", model.Quarantined, version("1", "1", "hook", "")),
+		by("s2", model.Quarantined, version("2", "2", "other", "")), by("s2", model.Reported, version("5", "2", "more", "")),
+		by("s", model.Unreviewed, version("3", "3", ".envrc", "")), alert)
+	s.want(t, "That session also wrote hook, Makefile (an alert)")
+	s.want(t, "x reject all 3")
+	s.typeKeys("x")
+	s.want(t, "./2", "reject 4", "reject 3", "reject 1")
+}
+
+func TestASessionsCommandIsRejectedInALaterSaveByAnother(t *testing.T) {
+	planted := by("s", model.Superseded, version("2", "2", "package.json", ""))
+	saved := by("", model.Unreviewed, version("3", "3", "package.json", ""))
+	saved.Capabilities = planted.Capabilities
+	s := (&sitting{waiting: []model.Detail{by("s", model.Quarantined, version("1", "1", "hook", "")), planted, saved}}).
+		begin(t, "1")
+	s.typeKeys("x")
+	s.want(t, "", "reject 3", "reject 1")
+}
+
+func TestWithNoSessionKnownTheKeyRejectsTheBurst(t *testing.T) {
+	s := sit(t, version("1", "1", "a", ""), version("2", "2", "b", ""), version("3", "1", "c", ""),
+		by("", model.Reported, version("4", "1", "d", "")), by("", model.Reported, version("5", "2", "e", "")))
+	s.typeKeys("x")
+	s.want(t, "./2", "reject 1", "reject 3", "reject 4")
+}
+
+func TestASessionTooLongToNameIsListedFirst(t *testing.T) {
+	var waiting []model.Detail
+	for i := range namedOthers + 2 {
+		id := model.ItemID(fmt.Sprint(i))
+		waiting = append(waiting, by("s", model.Quarantined, version(id, id, string(id), "")))
+	}
+	s := sit(t, waiting...)
+	s.typeKeys("x")
+	s.want(t, "Reject all 10 files?")
+	s.want(t, "9 would run `./9`")
+}
+
+func TestAllowingForAWhileOpensAPassForThatFile(t *testing.T) {
+	s := sit(t, version("1", "1", "a", ""), version("2", "1", "b", ""))
+	s.refusal = "the file has moved on"
+	s.typeKeys("t")
+	s.want(t, s.refusal)
+	s.refusal = ""
+	s.typeKeys("t")
+	s.want(t, "Changes to /shop/a stay until", "allow 1", "timed pass /shop/a 1800")
+}
+
+func TestAlwaysAsksAndMutesEachRuleOnce(t *testing.T) {
+	detail := version("1", "1", "a", "")
+	detail.Capabilities = append(detail.Capabilities, detail.Capabilities[0], model.Capability{Rule: "task"}, model.Capability{})
+	s := sit(t, detail)
+	s.typeKeys("m")
+	s.want(t, "only record git.hook, task in /shop")
+	s.typeKeys("y")
+	s.want(t, "", "allow 1", "mute git.hook /shop", "mute task /shop")
+	if len(s.summary.Remarks) != 1 || !strings.Contains(s.summary.Remarks[0], "trustwatch unmute") {
+		t.Errorf("remarks: %q", s.summary.Remarks)
+	}
+}
+
+func TestAlwaysDoesNotMuteTheHomeDirectory(t *testing.T) {
+	t.Setenv("HOME", "/shop")
+	s := sit(t, version("1", "1", ".bashrc", ""))
+	s.typeKeys("m")
+	s.want(t, "in no repository")
+}
+
+func TestAnEarlierEditIsNamedAndCanBeTakenToo(t *testing.T) {
+	for key, want := range map[string][]string{"b": {"allow both 2"}, "y": {"allow 2"}, "a": nil} {
+		newest := version("2", "2", "a", "./2\n")
+		newest.Lacks = []model.ItemID{"1"}
+		s := sit(t, newest, by("", model.Superseded, version("1", "1", "a", "./1\n")))
+		s.want(t, "It lacks the earlier edit 1, which would run `./1` on commit.")
+		s.want(t, "+./1")
+		s.typeKeys("a")
+		s.want(t, "b take both")
+		s.typeKeys(key)
+		s.want(t, "", want...)
+	}
+}
+
+func TestWhatARejectionUncoversIsShownBeforeTheEnd(t *testing.T) {
+	s := sit(t, version("1", "1", "a", ""))
+	s.uncovered = []model.Detail{by("", model.Unreviewed, version("2", "2", "a", ""))}
+	s.typeKeys("r")
+	s.want(t, "can run now", "reject 1")
+	if s.quit {
+		t.Error("it ended with a file live")
+	}
+}
+
+func TestAnAlertCanBeReviewedByItsID(t *testing.T) {
+	s := (&sitting{waiting: []model.Detail{by("", model.Reported, version("1", "1", "Makefile", ""))}}).begin(t, "1")
+	s.want(t, "does not run by itself")
+	s.typeKeys("r")
+	s.want(t, "", "reject 1")
+}
+
+func TestTheKeyThatClosesTheHelpDecidesNothing(t *testing.T) {
+	s := sit(t, version("1", "1", "a", ""))
+	s.typeKeys("?")
+	s.want(t, "reject all of its session")
+	s.typeKeys("a")
+	s.want(t, "Would run")
+}
+
+func TestAnAbridgedScriptIsNotAllowedWithItsDiffUnread(t *testing.T) {
+	detail := version("1", "1", "a", "make\n./new\n")
+	detail.Capabilities[0].Path, detail.Capabilities[0].Value = detail.Path, "make\n./new"
+	detail.Before = &model.Content{Data: []byte("make\n" + strings.Repeat("./check\n", 40))}
+	s := sit(t, detail)
+	s.want(t, "Would run `… ./new`")
+	s.typeKeys("a")
+	s.want(t, "without reading the rest?")
 }

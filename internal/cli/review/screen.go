@@ -3,7 +3,6 @@ package review
 import (
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -13,25 +12,41 @@ import (
 )
 
 const (
-	refreshEvery = time.Second
-	recentAlerts = 10
+	refreshEvery     = time.Second
+	lastLookPatience = 3 * time.Second
+	recentAlerts     = 10
+
+	// burstReach is how long before an item the ledger is searched for the rest of its burst.
+	burstReach = 10 * time.Minute
+
+	// An item appears only once no key has tried to decide for this long, so that
+	// keys which were typed ahead, doubled or held down find nothing to decide on.
+	quietAfterKeys = 250 * time.Millisecond
+	quietAfterMove = 30 * time.Millisecond
 )
 
 type screen struct {
 	ctx context.Context
 	Options
 	width, height int
+	after         func(time.Duration, tea.Msg) tea.Cmd // a timer, which tests replace
 
-	listed  bool
+	started bool // the first listing has come
+	fresh   bool // items are as the daemon gave them after the last decision
 	items   []model.Item
 	alerts  []model.Entry
 	skipped map[model.ItemID]bool
 	current model.ItemID
 
-	detail  *model.Detail // of the current item, once it has arrived
-	body    []string      // detail, laid out for this width
+	subject *subject      // of the current item, once it has arrived
+	shown   bool          // the current item has appeared, and keys may decide on it
+	quiet   time.Duration // how long it waits to appear
+	waits   int           // counts those waits, so that only the last one ends
+
+	body    []string // subject, laid out for this width
 	scroll  int
 	stacked bool
+	helping bool
 
 	factLines, seenLines int // of the body, counted from its top
 
@@ -48,22 +63,15 @@ type screen struct {
 }
 
 type (
-	tick    struct{}
-	listing struct {
-		epoch  int
-		items  []model.Item
-		alerts []model.Entry
-		err    error
-	}
-	loaded struct {
-		id     model.ItemID
-		detail model.Detail
-		err    error
-	}
+	tick   struct{}
+	waited struct{ number int }
 )
 
 func newScreen(ctx context.Context, options Options) *screen {
-	return &screen{ctx: ctx, Options: options, width: 80, height: 24, skipped: map[model.ItemID]bool{}}
+	after := func(delay time.Duration, msg tea.Msg) tea.Cmd {
+		return tea.Tick(delay, func(time.Time) tea.Msg { return msg })
+	}
+	return &screen{ctx: ctx, Options: options, width: 80, height: 24, after: after, skipped: map[model.ItemID]bool{}}
 }
 
 func (m *screen) Init() tea.Cmd { return func() tea.Msg { return tick{} } }
@@ -77,106 +85,65 @@ func (m *screen) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.KeyPressMsg:
 		next = m.press(msg.String())
 	case tick:
-		next = tea.Batch(m.list(), tea.Tick(refreshEvery, func(time.Time) tea.Msg { return tick{} }))
+		next = tea.Batch(m.list(), m.after(refreshEvery, tick{}))
 	case listing:
 		next = m.takeListing(msg)
 	case loaded:
-		m.takeDetail(msg)
+		next = m.takeSubject(msg)
+	case waited:
+		m.endWait(msg)
 	case decided:
 		next = m.takeOutcomes(msg)
 	case edited:
 		next = m.takeEdit(msg)
 	}
 	m.scroll = max(0, min(m.scroll, len(m.body)-m.bodyHeight()))
-	m.seenLines = max(m.seenLines, min(len(m.body), m.scroll+m.bodyHeight()))
+	if m.showsBody() {
+		m.seenLines = max(m.seenLines, min(len(m.body), m.scroll+m.bodyHeight()))
+	}
 	return m, next
-}
-
-func (m *screen) press(key string) tea.Cmd {
-	if key == "ctrl+c" {
-		return tea.Quit
-	}
-	if m.busy {
-		return nil
-	}
-	m.message = ""
-	if m.width < narrowest || m.height < shortest {
-		if key == "q" {
-			return tea.Quit
-		}
-		return nil // nothing is on screen to decide on
-	}
-	if m.asking != nil {
-		return m.answer(key == "y" || key == "Y")
-	}
-	switch key {
-	case "q", "esc":
-		return tea.Quit
-	case "down", "j", "enter":
-		m.scroll++
-	case "up", "k":
-		m.scroll--
-	case "pgdown", "space":
-		m.scroll += m.bodyHeight() - 1
-	case "pgup", "b":
-		m.scroll -= m.bodyHeight() - 1
-	case "home", "g":
-		m.scroll = 0
-	case "end", "G":
-		m.scroll = len(m.body)
-	case "v":
-		m.stacked = !m.stacked
-		m.layOut()
-	default:
-		return m.pressOnItem(key)
-	}
-	return nil
-}
-
-func (m *screen) pressOnItem(key string) tea.Cmd {
-	at := m.indexOf(m.current)
-	if at < 0 {
-		return nil
-	}
-	one := m.items[at : at+1]
-	switch key {
-	case "right", "tab", "l", "n":
-		return m.goTo(m.items[(at+1)%len(m.items)].ID)
-	case "left", "shift+tab", "h", "p":
-		return m.goTo(m.items[(at+len(m.items)-1)%len(m.items)].ID)
-	case "a":
-		return m.propose(allow, one)
-	case "A":
-		return m.propose(allow, m.burst())
-	case "r":
-		return m.propose(reject, one)
-	case "R":
-		return m.propose(reject, m.burst())
-	case "s":
-		return m.skip(one)
-	case "S":
-		return m.skip(m.burst())
-	case "e":
-		return m.edit(nil)
-	case "E":
-		return m.edit(idsOf(m.burst()))
-	}
-	return nil
 }
 
 func (m *screen) indexOf(id model.ItemID) int {
 	return slices.IndexFunc(m.items, func(item model.Item) bool { return item.ID == id })
 }
 
+// item returns the current item, or the zero value.
+func (m *screen) item() model.Item {
+	if at := m.indexOf(m.current); at >= 0 {
+		return m.items[at]
+	}
+	return model.Item{}
+}
+
 // burst returns the items that arrived with the current one.
 func (m *screen) burst() []model.Item {
-	at := m.indexOf(m.current)
-	if at < 0 {
-		return nil
+	current := m.item()
+	return only(m.items, func(item model.Item) bool { return burstOf(item) == burstOf(current) })
+}
+
+// incident returns all that the current item's session wrote, or with none known all of its burst.
+func (m *screen) incident() []model.Item {
+	current := m.item()
+	var alerts []model.Item
+	if m.subject != nil {
+		alerts = only(m.subject.alerts, func(alert model.Item) bool { return m.indexOf(alert.ID) < 0 })
 	}
-	return slices.DeleteFunc(slices.Clone(m.items), func(item model.Item) bool {
-		return burstOf(item) != burstOf(m.items[at])
-	})
+	// A later save by someone else takes over the item, with the session's commands still in it.
+	inherits := func(item model.Item) bool {
+		return slices.ContainsFunc(alerts, func(alert model.Item) bool { return repeats(item, alert) })
+	}
+	waiting := only(m.items, func(item model.Item) bool { return belongsWith(current, item) || inherits(item) })
+	return append(waiting, only(alerts, func(alert model.Item) bool {
+		return !slices.ContainsFunc(waiting, func(item model.Item) bool { return repeats(alert, item) })
+	})...)
+}
+
+// repeats reports whether item is a version of the same file as other, and would do nothing that other would not.
+func repeats(item, other model.Item) bool {
+	known := model.SetOf(model.IDs(other.Capabilities))
+	return item.Exact() == other.Exact() && len(item.Capabilities) > 0 &&
+		!slices.ContainsFunc(item.Capabilities, func(c model.Capability) bool { return !known[c.ID] })
 }
 
 func (m *screen) skip(items []model.Item) tea.Cmd {
@@ -186,57 +153,62 @@ func (m *screen) skip(items []model.Item) tea.Cmd {
 	return m.advance(m.indexOf(m.current))
 }
 
-// advance goes to the first item from an index on that has not been skipped.
+// advance goes to the first item that has not been skipped: a live one, or else from an index on.
 func (m *screen) advance(from int) tea.Cmd {
+	open := func(item model.Item) bool { return !m.skipped[item.ID] }
+	if live := only(m.items, func(item model.Item) bool { return open(item) && display.Live(item.State) }); len(live) > 0 {
+		return m.goTo(live[0].ID, quietAfterKeys)
+	}
 	for step := range m.items {
-		if item := m.items[(from+step)%len(m.items)]; !m.skipped[item.ID] {
-			return m.goTo(item.ID)
+		if item := m.items[(from+step)%len(m.items)]; open(item) {
+			return m.goTo(item.ID, quietAfterKeys)
 		}
 	}
-	if len(m.items) > 0 || !m.KeepOpen {
+	m.goTo("", 0)
+	switch {
+	case !m.fresh:
+		return m.list() // a decision can uncover an earlier version
+	case len(m.items) > 0 || !m.KeepOpen:
 		return tea.Quit
+	default:
+		return nil
 	}
-	return m.goTo("")
 }
 
-func (m *screen) goTo(id model.ItemID) tea.Cmd {
-	m.current, m.detail, m.unbidden = id, nil, false
+func (m *screen) goTo(id model.ItemID, quiet time.Duration) tea.Cmd {
+	m.current, m.subject = id, nil
+	m.shown, m.unbidden = false, false
+	m.quiet = quiet
+	m.waits++
 	m.scroll, m.seenLines = 0, 0
 	m.layOut()
 	return m.load()
 }
 
-func (m *screen) load() tea.Cmd {
-	id := m.current
-	if id == "" {
+func (m *screen) takeSubject(msg loaded) tea.Cmd {
+	if msg.id != m.current || m.subject != nil {
 		return nil
 	}
-	return func() tea.Msg {
-		detail, err := m.Daemon.Show(m.ctx, id)
-		return loaded{id, detail, err}
-	}
-}
-
-func (m *screen) takeDetail(msg loaded) {
-	switch {
-	case msg.id != m.current:
-	case msg.err != nil:
+	if msg.err != nil {
 		m.message = m.Palette.Red(display.Line(msg.err.Error()))
-	default:
-		m.detail = &msg.detail
-		m.layOut()
+		return m.wait() // it can still be rejected
 	}
+	m.subject = &msg.subject
+	m.shown = false
+	m.layOut()
+	return m.wait()
 }
 
-func (m *screen) list() tea.Cmd {
-	epoch := m.epoch
-	return func() tea.Msg {
-		result := listing{epoch: epoch}
-		result.items, result.err = m.Daemon.Pending(m.ctx)
-		if result.err == nil && len(result.items) == 0 && m.KeepOpen {
-			result.alerts, result.err = m.Daemon.Log(m.ctx, model.LogQuery{Last: recentAlerts, Action: model.Alert})
-		}
-		return result
+// wait begins the quiet after which the current item appears.
+func (m *screen) wait() tea.Cmd {
+	m.waits++
+	return m.after(m.quiet, waited{m.waits})
+}
+
+func (m *screen) endWait(msg waited) {
+	if msg.number == m.waits && m.current != "" && !m.shown {
+		m.shown = true
+		m.scroll = 0
 	}
 }
 
@@ -249,31 +221,38 @@ func (m *screen) takeListing(msg listing) tea.Cmd {
 		m.trouble = display.Line(msg.err.Error())
 		return nil
 	}
-	first, at := !m.listed, m.indexOf(m.current)
-	var path string
-	if at >= 0 {
-		path = m.items[at].Exact()
+	first := !m.started
+	at, path := m.indexOf(m.current), m.item().Exact()
+	m.started, m.fresh = true, true
+	m.items, m.alerts = inOrder(msg.items), msg.alerts
+	if start := slices.IndexFunc(m.items, m.isStart); first && m.Start != "" && start >= 0 {
+		return m.goTo(m.items[start].ID, quietAfterKeys)
 	}
-	m.listed, m.items, m.alerts = true, inBursts(msg.items), msg.alerts
 	if first {
-		return m.advance(max(0, slices.IndexFunc(m.items, func(item model.Item) bool {
-			return strings.HasPrefix(string(item.ID), string(m.Start))
-		})))
+		return m.advance(0)
+	}
+	if m.indexOf(m.current) >= 0 && m.subject == nil {
+		return m.load()
 	}
 	if m.indexOf(m.current) >= 0 {
-		if m.detail == nil {
-			return m.load()
-		}
+		m.layOut() // the list of its session's files may have grown
 		return nil
 	}
-
-	if newer := slices.IndexFunc(m.items, func(item model.Item) bool { return item.Exact() == path }); newer >= 0 {
-		at, m.message = newer, m.Palette.Yellow("The file was written again. This is its new version.")
-	} else if at >= 0 {
-		m.message = m.Palette.Yellow(display.Path(path) + " no longer waits.")
-	}
 	m.asking = nil
-	next := m.advance(max(at, 0))
+	next := m.replaceCurrent(at, path)
 	m.unbidden = true
 	return next
+}
+
+// replaceCurrent moves on from an item that has left the list at an index, if there was one.
+func (m *screen) replaceCurrent(at int, path string) tea.Cmd {
+	if at < 0 {
+		return m.advance(0)
+	}
+	if newer := slices.IndexFunc(m.items, func(item model.Item) bool { return item.Exact() == path }); newer >= 0 {
+		m.message = m.Palette.Yellow("The file was written again. This is its new version.")
+		return m.goTo(m.items[newer].ID, quietAfterKeys)
+	}
+	m.message = m.Palette.Yellow(display.Path(path) + " no longer waits.")
+	return m.advance(at)
 }

@@ -14,13 +14,13 @@ import (
 )
 
 const (
-	listRows            = 4
+	mostListRows        = 6
 	narrowest, shortest = 40, 12
 )
 
 func (m *screen) View() tea.View {
 	lines := []string{"Make the window larger, or press q."}
-	if m.width >= narrowest && m.height >= shortest {
+	if !m.tooSmall() {
 		lines = m.screen()
 	}
 	for i, line := range lines {
@@ -31,12 +31,25 @@ func (m *screen) View() tea.View {
 	return view
 }
 
+func (m *screen) tooSmall() bool { return m.width < narrowest || m.height < shortest }
+
+// showsBody reports whether the current item's facts and diff are what is on screen.
+func (m *screen) showsBody() bool {
+	return m.shown && !m.helping && !m.tooSmall() && (m.asking == nil || len(m.asking.items) == 1)
+}
+
 func (m *screen) screen() []string {
-	body, scroll, height := m.body, m.scroll, m.bodyHeight()
-	if m.asking != nil && len(m.asking.items) > 1 {
-		body, scroll = m.overview(height), 0
-	} else if m.current == "" {
-		body, scroll = m.idle(), 0
+	var body []string
+	scroll, height := 0, m.bodyHeight()
+	switch {
+	case m.showsBody():
+		body, scroll = m.body, m.scroll
+	case m.helping:
+		body = m.help()
+	case m.asking != nil:
+		body = m.overview(height)
+	case m.current == "":
+		body = m.idle()
 	}
 	visible := make([]string, height)
 	copy(visible, body[min(scroll, len(body)):])
@@ -65,43 +78,57 @@ func (m *screen) rule(label string) string {
 
 // header names the burst and lists its files around the current one.
 func (m *screen) header() []string {
-	burst := m.burst()
-	if len(burst) == 0 {
+	current := m.item()
+	if current.ID == "" || m.helping {
 		return []string{m.Palette.Bold("trustwatch review")}
 	}
-	at := slices.Index(idsOf(burst), m.current)
-	var bursts []model.ItemID
-	for _, item := range m.items {
-		bursts = append(bursts, burstOf(item))
+	place := m.Palette.Dim(m.place())
+	if live := display.CountLive(m.items); live > 0 {
+		place = m.Palette.Red(fmt.Sprint(live, " live")) + m.Palette.Dim(" · ") + place
 	}
-	bursts = slices.Compact(bursts)
-	place := fmt.Sprintf("burst %d of %d", slices.Index(bursts, burstOf(burst[at]))+1, len(bursts))
-	if len(burst) > 1 {
-		place = fmt.Sprintf("file %d of %d · %s", at+1, len(burst), place)
-	}
-	age := "  " + display.Ago(burst[at].Time, time.Now())
-	where := keepEnd(display.Path(burst[at].Workspace), m.width-ansi.StringWidth(place+age)-2)
+	age := "  " + display.Ago(current.Time, time.Now())
+	where := keepEnd(display.Path(current.Workspace), m.width-ansi.StringWidth(place+age)-2)
 	if where == "" {
 		age = strings.TrimSpace(age)
 	}
-	lines := []string{m.spread(m.Palette.Bold(where)+m.Palette.Dim(age), m.Palette.Dim(place))}
-
-	first := max(0, min(at-listRows/2, len(burst)-listRows))
-	for _, item := range burst[first:min(first+listRows, len(burst))] {
+	lines := []string{m.spread(m.Palette.Bold(where)+m.Palette.Dim(age), place)}
+	for _, item := range m.listed() {
 		lines = append(lines, m.row(item))
 	}
 	return lines
 }
 
+func (m *screen) place() string {
+	numbers := map[model.ItemID]int{}
+	for _, item := range m.items {
+		if numbers[burstOf(item)] == 0 {
+			numbers[burstOf(item)] = len(numbers) + 1
+		}
+	}
+	place := fmt.Sprintf("burst %d of %d", numbers[burstOf(m.item())], len(numbers))
+	if burst := idsOf(m.burst()); len(burst) > 1 {
+		place = fmt.Sprintf("file %d of %d · %s", slices.Index(burst, m.current)+1, len(burst), place)
+	}
+	return place
+}
+
+// listed returns the items that the header has room for.
+func (m *screen) listed() []model.Item {
+	burst := m.burst()
+	rows := min(mostListRows, m.height/4, len(burst))
+	first := max(0, min(slices.Index(idsOf(burst), m.current)-rows/2, len(burst)-rows))
+	return burst[first : first+rows]
+}
+
 func (m *screen) row(item model.Item) string {
-	state := m.Palette.Yellow(string(item.State))
-	if item.State == model.Exposed {
-		state = m.Palette.Red(string(item.State))
-	}
+	const writerWidth = 20
+	right := m.stateOf(item) + "  " + m.Palette.Dim(item.ID.Short())
 	if m.skipped[item.ID] {
-		state = m.Palette.Dim("skipped, ") + state
+		right = m.Palette.Dim("skipped, ") + right
 	}
-	right := state + "  " + m.Palette.Dim(item.ID.Short())
+	if writer := display.Writer(item.Writer); writer != "" && m.width >= sideBySideWidth {
+		right = display.Clip(writer, writerWidth) + "  " + right
+	}
 	name := keepEnd(display.Relative(item.Workspace, item.Exact()), m.width-ansi.StringWidth(right)-4)
 	if item.ID == m.current {
 		return m.spread(m.Palette.Bold("> "+name), right)
@@ -109,31 +136,51 @@ func (m *screen) row(item model.Item) string {
 	return m.spread("  "+name, right)
 }
 
+// stateOf says "live" in words, since colour may be off, and is as wide for every state.
+func (m *screen) stateOf(item model.Item) string {
+	state := m.Palette.State(item.State)
+	if display.Live(item.State) {
+		state = m.Palette.Red("live, " + string(item.State))
+	}
+	if display.CountLive(m.listed()) == 0 {
+		return state
+	}
+	return pad(state, len("live, "+model.Unreviewed))
+}
+
 func (m *screen) spread(left, right string) string {
 	return pad(left, m.width-ansi.StringWidth(right)) + right
 }
 
-// overview says what each file of a burst would do, before one key decides on them all.
+// overview says what each file would do, before one key decides on them all.
 func (m *screen) overview(height int) []string {
 	var lines []string
 	for i, item := range m.asking.items {
-		name := m.Palette.Bold(display.Relative(item.Workspace, item.Exact()))
-		entry := wrap(name+" would "+display.Summary(item.Capabilities), m.width)
-		if rest := len(m.asking.items) - i; len(lines)+len(entry)+min(rest-1, 1) > height {
-			return append(lines, m.Palette.Yellow("and "+display.Count(rest, "more file")))
+		text := m.Palette.Bold(m.nameOf(item)) + m.remarkOn(item) + " would " + display.Summary(item.Capabilities)
+		if len(item.Lacks) > 0 && m.asking.verb.allows() {
+			text += m.Palette.Yellow("; it lacks " + display.Count(len(item.Lacks), "earlier edit"))
+		}
+		entry := display.Wrap(text, m.width)
+		if rest := m.asking.items[i:]; len(lines)+len(entry)+min(len(rest)-1, 1) > height {
+			more := "and " + display.Count(len(rest), "more file")
+			if live := display.CountLive(rest); live > 0 {
+				more += fmt.Sprintf(", %d live", live)
+			}
+			return append(lines, m.Palette.Yellow(more))
 		}
 		lines = append(lines, entry...)
 	}
 	return lines
 }
 
+// idle speaks only for a listing that is newer than the last decision, and that the daemon still stands by.
 func (m *screen) idle() []string {
-	if !m.listed {
+	if !m.fresh || m.trouble != "" || len(m.items) > 0 {
 		return nil
 	}
 	lines := []string{m.Palette.Green("Nothing is waiting for a decision.")}
 	if len(m.alerts) > 0 {
-		hint := m.Palette.Dim("  these files were left in place; `trustwatch log` has more")
+		hint := m.Palette.Dim("  `trustwatch show ID` says where one stands")
 		lines = append(lines, "", m.Palette.Bold("Recent alerts")+hint)
 	}
 	for _, entry := range slices.Backward(m.alerts) {
@@ -141,8 +188,9 @@ func (m *screen) idle() []string {
 		if len(entry.Capabilities) == 0 {
 			what = display.Line(entry.Note)
 		}
-		lines = append(lines, "", m.Palette.Dim(display.Ago(entry.Time, time.Now()))+"  "+display.Path(entry.Exact()))
-		lines = append(lines, wrap(what, m.width)...)
+		when := m.Palette.Dim(strings.TrimSpace(entry.ID.Short() + "  " + display.Ago(entry.Time, time.Now())))
+		lines = append(lines, "", when+"  "+display.Path(entry.Exact()))
+		lines = append(lines, display.Wrap(what, m.width)...)
 	}
 	return lines
 }
@@ -150,41 +198,14 @@ func (m *screen) idle() []string {
 func (m *screen) footer() []string {
 	var lines []string
 	if m.trouble != "" {
-		lines = wrap(m.Palette.Red(m.trouble), m.width)
+		lines = display.Wrap(m.Palette.Red(m.trouble), m.width)
 	} else if m.message != "" {
-		lines = wrap(m.message, m.width)
+		lines = display.Wrap(m.message, m.width)
 	}
 	lines = lines[:min(len(lines), m.height/4)]
-	switch {
-	case m.asking != nil:
-		what := "all " + display.Count(len(m.asking.items), "file")
-		if len(m.asking.items) == 1 {
-			what = "this version"
-		}
-		if len(m.asking.items) == 1 && m.asking.verb == allow && m.unseenFacts() {
-			what = "it without reading the rest"
-		}
-		return append(lines, m.Palette.Yellow(string(m.asking.verb)+" "+what+"?")+"  "+m.keys("y yes", "n no"))
-	case m.current == "":
-		return append(lines, m.keys("q close"))
+	if m.asking == nil {
+		return append(lines, m.hints()...)
 	}
-	actions, moves := m.keys("a allow", "r reject", "e edit", "s skip"), []string{"↑↓ scroll"}
-	if n := len(m.burst()); n > 1 {
-		actions += "    " + m.keys(fmt.Sprintf("A/R/E/S the same for all %d", n))
-	}
-	if len(m.items) > 1 {
-		moves = append(moves, "←→ other files")
-	}
-	if m.detail != nil && len(m.detail.Referenced) > 0 && m.width >= sideBySideWidth {
-		moves = append(moves, "v layout")
-	}
-	return append(lines, actions, m.keys(append(moves, "q quit")...))
-}
-
-func (m *screen) keys(hints ...string) string {
-	for i, hint := range hints {
-		key, meaning, _ := strings.Cut(hint, " ")
-		hints[i] = m.Palette.Bold(key) + " " + meaning
-	}
-	return strings.Join(hints, "   ")
+	question := display.Wrap(m.Palette.Yellow(m.question()), m.width)
+	return slices.Concat(lines, question[:min(len(question), m.height/4)], []string{m.keys(m.asking.answers()...)})
 }

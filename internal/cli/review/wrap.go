@@ -4,12 +4,9 @@ import (
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"trustwatch/internal/text/display"
 )
-
-const resetColour = "\x1b[0m"
-
-// wrap breaks a sentence between words.
-func wrap(line string, width int) []string { return rows(ansi.Wrap(line, width, "")) }
 
 // fold breaks a line of a file anywhere. It marks each continuation, so that
 // padding cannot make one pass for a line of the diff.
@@ -17,26 +14,11 @@ func (m *screen) fold(line string, width int) []string {
 	if ansi.StringWidth(line) <= width {
 		return []string{line}
 	}
-	folded := rows(ansi.Hardwrap(line, width-1, true))
+	folded := display.Fold(line, width-1)
 	for i := 1; i < len(folded); i++ {
 		folded[i] = m.Palette.Dim("↪") + folded[i]
 	}
 	return folded
-}
-
-// rows splits wrapped text, and carries a colour over each break so that every row stands alone.
-func rows(wrapped string) []string {
-	lines := strings.Split(wrapped, "\n")
-	open := ""
-	for i, line := range lines {
-		line, open = open+line, ""
-		if start := strings.LastIndex(line, "\x1b["); start >= 0 && !strings.HasPrefix(line[start:], resetColour) {
-			open = line[start : start+strings.IndexByte(line[start:], 'm')+1]
-			line += resetColour
-		}
-		lines[i] = line
-	}
-	return lines
 }
 
 func pad(s string, width int) string {

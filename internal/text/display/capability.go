@@ -14,7 +14,10 @@ import (
 const summaryWidth = 60
 
 // Would completes "It would ...", with the value in full.
-func Would(c model.Capability) string { return plain.Would(c, Line(code(c))) }
+func Would(c model.Capability) string { return plain.Would(c, Line(spacedElisions.Replace(code(c)))) }
+
+var spacedElisions = strings.NewReplacer("\n"+elision+"\n", " "+elision+" ", elision+"\n", elision+" ",
+	"\n"+elision, " "+elision)
 
 // Brief is Would with the value's lines joined, and cut to a width.
 func Brief(c model.Capability, width int) string {
