@@ -36,6 +36,7 @@ var acts = struct {
 	"lint":       Looks,
 	"mcp list":   Looks,
 	"mcp run":    Looks,
+	"report":     Looks,
 	"rules":      Looks,
 	"scan":       Looks,
 	"version":    Looks,

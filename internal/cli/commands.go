@@ -37,6 +37,7 @@ func (a *app) commands() []group {
 		{"Look:", []*cobra.Command{
 			a.checkCommand(),
 			a.logCommand(),
+			a.reportCommand(),
 			a.rulesCommand(),
 			a.scanCommand(),
 			a.statusCommand(),
