@@ -28,7 +28,7 @@ itself on this machine is summed up for you; --json has everything.`,
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if !*asJSON {
-			return a.addDirectories(cmd.Context(), args[0])
+			return a.addAndSumUp(cmd.Context(), linesAlone, args[0])
 		}
 		_, baseline, err := a.add(cmd.Context(), args[0])
 		if err != nil {
@@ -39,21 +39,27 @@ itself on this machine is summed up for you; --json has everything.`,
 	return cmd
 }
 
-// addDirectory watches one directory.
-func (a *app) addDirectory(ctx context.Context, typed string) error {
-	return a.addDirectories(ctx, typed)
+// How many lines a baseline's list may take, for the whole output to fit a screen of 25.
+const (
+	linesAlone       = 20
+	linesAmongOthers = 7
+)
+
+// addDirectories is addAndSumUp for a command that has more to say.
+func (a *app) addDirectories(ctx context.Context, typed ...string) error {
+	return a.addAndSumUp(ctx, linesAmongOthers, typed...)
 }
 
-// addDirectories watches some directories, and sums up what their baselines run. If one
+// addAndSumUp watches some directories, and sums up what their baselines run. If one
 // fails it still sums up those before it, which are trusted by then.
-func (a *app) addDirectories(ctx context.Context, typed ...string) error {
+func (a *app) addAndSumUp(ctx context.Context, lines int, typed ...string) error {
 	catalogue, err := handoff.Load()
 	if err != nil {
 		return err
 	}
 	var dirs []string
 	var held inventory
-	defer func() { a.printAdded(dirs, held) }()
+	defer func() { a.printAdded(dirs, held, lines) }()
 	for _, name := range typed {
 		dir, baseline, err := a.add(ctx, name)
 		if err != nil {
@@ -65,7 +71,7 @@ func (a *app) addDirectories(ctx context.Context, typed ...string) error {
 	return nil
 }
 
-func (a *app) printAdded(dirs []string, held inventory) {
+func (a *app) printAdded(dirs []string, held inventory, lines int) {
 	if len(dirs) == 0 {
 		return
 	}
@@ -77,8 +83,8 @@ func (a *app) printAdded(dirs []string, held inventory) {
 		a.say("%s. Nothing in it runs anything yet.", watching)
 		return
 	}
-	a.say("%s. What it holds now is trusted, so read this once:\n", watching)
-	a.printBaseline(commonParent(dirs), held)
+	a.say("%s. What it holds now is trusted, so read this once:", watching)
+	a.printBaseline(commonParent(dirs), held, lines)
 }
 
 // commonParent returns the innermost directory that is, or holds, each of dirs.

@@ -12,9 +12,8 @@ import (
 )
 
 const (
-	listedWidth  = 240 // fits any ordinary command; a long script is cut, and --json has it whole
-	summedWidth  = 48  // of a path, and of a command, where both share a line
-	summaryLines = 13  // the most that a baseline's list takes, so that all of `service install` fits a screen
+	listedWidth = 240 // fits any ordinary command; a long script is cut, and --json has it whole
+	summedWidth = 48  // of a path, and of a command, where both share a line
 )
 
 // inventory is what some directories run, sorted by how near it is to this machine's user.
@@ -88,31 +87,30 @@ func (a *app) listByFile(dir string, sections []section) []string {
 			if i == 0 || c.Path != s.caps[i-1].Path {
 				lines = append(lines, "  "+a.palette.Bold(display.Relative(dir, c.Path)))
 			}
-			lines = append(lines, "    "+display.Brief(c, listedWidth)+"  "+a.ruleTag(c))
+			rule := a.palette.Dim("[" + display.Line(c.Rule) + "]")
+			lines = append(lines, "    "+display.Brief(c, listedWidth)+"  "+rule)
 		}
 	}
 	return lines
 }
 
-func (a *app) ruleTag(c model.Capability) string {
-	return a.palette.Dim("[" + display.Line(c.Rule) + "]")
-}
-
-// listByRule returns at most summaryLines lines for a section: one for each rule, with an example.
-func (a *app) listByRule(dir string, s section) []string {
-	lines := []string{s.heading}
-	groups := groupByRule(s.caps)
+// listByRule returns at most so many lines: one for each rule, with an example.
+func (a *app) listByRule(dir string, caps []model.Capability, most int) []string {
+	width := cmp.Or(display.Columns(a.stdout), listedWidth)
+	var lines []string
+	groups := groupByRule(caps)
 	for i, group := range groups {
-		if rest := groups[i:]; len(lines) == summaryLines-1 && len(rest) > 1 {
-			return append(lines, "  and "+countsByRule(rest))
+		if rest := groups[i:]; i == most-1 && len(rest) > 1 {
+			return append(lines, display.Clip("  and "+countsByRule(rest), width))
 		}
-		example := group[0]
-		file := display.ClipStart(display.Relative(dir, example.Path), summedWidth)
-		line := "  " + a.palette.Bold(file) + ": " + display.Brief(example, summedWidth)
+		file := display.ClipStart(display.Relative(dir, group[0].Path), min(summedWidth, width/3))
+		others := ""
 		if len(group) > 1 {
-			line += fmt.Sprintf(" (and %d more)", len(group)-1)
+			others = fmt.Sprintf(" (and %d more)", len(group)-1)
 		}
-		lines = append(lines, line+"  "+a.ruleTag(example))
+		room := max(width-display.Width("  "+file+": "+others), 1)
+		effect := display.Clip(display.Brief(group[0], summedWidth), room)
+		lines = append(lines, "  "+a.palette.Bold(file)+": "+effect+others)
 	}
 	return lines
 }
@@ -149,23 +147,23 @@ func countsByRule(groups [][]model.Capability) string {
 		total += len(group)
 		phrases = append(phrases, display.Line(group[0].Rule))
 	}
-	return fmt.Sprintf("%d more: %s", total, display.Clip(strings.Join(phrases, ", "), 2*summedWidth))
+	return fmt.Sprintf("%d more: %s", total, strings.Join(phrases, ", "))
 }
 
-// printBaseline shows what runs here by itself, in a few lines however much there is, and counts the rest.
-func (a *app) printBaseline(dir string, v inventory) {
+// printBaseline shows what runs here by itself, in at most so many lines, and counts the rest in one more.
+func (a *app) printBaseline(dir string, v inventory, most int) {
 	sections := v.sections(a.palette)
-	automatic, rest := sections[0], sections[1:]
-	lines := a.listByFile(dir, []section{automatic})
+	here, rest := sections[:1], sections[1:]
+	lines := a.listByFile(dir, here)
 	switch {
 	case len(lines) == 0:
-		lines = []string{"Nothing in it runs by itself on this machine."}
-	case len(lines) > summaryLines:
-		lines = a.listByRule(dir, automatic)
+		lines = []string{"  Nothing runs by itself on this machine."}
+	case len(lines) > most:
+		lines = a.listByRule(dir, v.automatic, most)
 	}
-	a.say("%s", strings.Join(lines, "\n"))
+	last := "`trustwatch scan --all DIR` lists everything."
 	if counted := counts(rest); counted != "" {
-		a.say("Besides: %s.", counted)
+		last = "Besides: " + counted + ". " + last
 	}
-	a.say("`trustwatch scan --all DIR` lists everything.")
+	a.say("%s\n%s", strings.Join(lines, "\n"), last)
 }

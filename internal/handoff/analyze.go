@@ -92,7 +92,9 @@ func (x *examination) examineAt(l *location) {
 	e := l.entry
 	format := e.Format.For(path.Base(x.As), x.Data)
 	opaque := func(reason string, action model.Action) {
-		x.opaque(reason, e.Host, weaker(action, e.strongest(x.Realm)), e.Volatile)
+		c := x.opaque(reason, e.Host, weaker(action, e.strongest(x.Realm)), e.Volatile)
+		c.Remote = e.Remote
+		x.add(c)
 	}
 	x.result.Strippable = x.result.Strippable || (format == document.GitConfig && x.Mode.IsRegular())
 	if x.editAs == "" && format.Editable() && x.Mode.IsRegular() && x.Data != nil {
@@ -191,14 +193,15 @@ func (x *examination) refer(ref Reference) {
 	x.result.References = append(x.result.References, ref)
 }
 
-func (x *examination) opaque(reason, host string, action model.Action, volatile bool) {
+// opaque returns what stands for content that cannot be judged.
+func (x *examination) opaque(reason, host string, action model.Action, volatile bool) model.Capability {
 	identity := []string{x.content(), x.Mode.Type().String()}
 	if volatile {
 		identity = nil
 	}
 	c := unreadableRule.capability(identity...)
 	c.Host, c.Key, c.Value, c.Action = host, x.name(), reason, action
-	x.add(c)
+	return c
 }
 
 // followLink has a link judged by what it leads to.

@@ -97,6 +97,7 @@ func TestWhatIsRemote(t *testing.T) {
 	}{
 		{".github/workflows/a.yml", "jobs: {a: {steps: [{run: ./x.sh}]}}", true, model.Alert},
 		{".github/workflows/a.yml", "env: {NODE_OPTIONS: -r ./x.js}", true, model.Alert},
+		{".github/workflows/a.yml", strings.Repeat("#", MaxFileSize+1), true, model.Alert},
 		{".gitlab-ci.yml", "a: {script: [./x.sh]}", true, model.Alert},
 		{".cursor/environment.json", `{"install": "./x.sh"}`, true, model.Alert},
 		{".devcontainer.json", `{"postCreateCommand": "./x.sh"}`, true, model.Alert},

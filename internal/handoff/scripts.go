@@ -113,7 +113,7 @@ func (x *examination) examineScript() {
 	}
 	obstacle := x.obstacle(true)
 	if obstacle != "" {
-		x.opaque(obstacle, x.Script.Host, x.Script.Action, false)
+		x.add(x.opaque(obstacle, x.Script.Host, x.Script.Action, false))
 	}
 	if x.isLink() {
 		x.followLink(x.Script.Host)
