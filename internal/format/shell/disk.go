@@ -155,6 +155,7 @@ func (sh *shell) write(write Write, text string) {
 	case Mkdir:
 		sh.dirs[write.Path] = true
 	}
+	write.After = len(sh.effects.Commands)
 	sh.effects.Writes = append(sh.effects.Writes, write)
 }
 

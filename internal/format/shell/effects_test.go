@@ -190,3 +190,11 @@ func FuzzReduce(f *testing.F) {
 		}
 	})
 }
+
+func TestAliasesAreReadAsBashPrintsThem(t *testing.T) {
+	aliases := Aliases("alias -- -='cd -'\nalias note='echo '\\''a b'\\'' >>notes'\n")
+	writes := Reduce("true; date; note", Env{Dir: "/w", Aliases: aliases}).Writes
+	if len(writes) != 1 || writes[0].Content != "a b\n" || writes[0].After != 2 || aliases["-"] != "cd -" {
+		t.Errorf("%v gave %+v", aliases, writes)
+	}
+}

@@ -94,6 +94,9 @@ func (sh *shell) noteRun(name string, run Run) (source string, written bool) {
 		return "", false
 	}
 	sh.effects.Runs, sh.effects.Opaque = append(sh.effects.Runs, run), true
+	if sh.env.SkipScripts {
+		return "", false
+	}
 	source, written = sh.files[run.Path]
 	return source, written
 }

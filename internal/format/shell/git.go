@@ -80,31 +80,35 @@ func (sh *shell) git(c call) string {
 	return Unknown
 }
 
-// repository returns the top of the working tree, which is known only inside
-// the one that the caller named.
-func (sh *shell) repository() string {
+// repository returns the one around the shell's directory, as far as the caller knows it.
+func (sh *shell) repository() Repository {
+	top := Unknown
 	if sh.env.Repository != "" && (sh.dir == sh.env.Dir || model.Within(sh.dir, sh.env.Repository)) {
-		return sh.env.Repository
+		top = sh.env.Repository
 	}
-	return Unknown
-}
-
-func (sh *shell) gitDir() string {
+	repository := Repository{Top: top, GitDir: top + "/.git", CommonDir: top + "/.git"}
+	if sh.env.FindRepository != nil && Known(sh.dir) {
+		if found, ok := sh.env.FindRepository(sh.resolve(".", true)); ok {
+			repository = found
+		}
+	}
 	if dir, known := sh.lookup("GIT_DIR"); known && dir.IsSet() {
-		return dir.String()
+		repository.GitDir, repository.CommonDir = dir.String(), dir.String()
 	}
-	return sh.repository() + "/.git"
+	return repository
 }
 
 func (sh *shell) revParse(args []string) string {
 	args = slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return strings.HasPrefix(arg, "--path-format") })
 	switch query := strings.Join(args, " "); {
 	case query == "--show-toplevel":
-		return sh.repository() + "\n"
-	case query == "--git-dir", query == "--absolute-git-dir", query == "--git-common-dir":
-		return sh.gitDir() + "\n"
+		return sh.repository().Top + "\n"
+	case query == "--git-dir", query == "--absolute-git-dir":
+		return sh.repository().GitDir + "\n"
+	case query == "--git-common-dir":
+		return sh.repository().CommonDir + "\n"
 	case len(args) == 2 && args[0] == "--git-path":
-		return sh.gitDir() + "/" + args[1] + "\n"
+		return sh.repository().CommonDir + "/" + args[1] + "\n"
 	}
 	return Unknown
 }
@@ -131,11 +135,11 @@ func (sh *shell) gitConfig(parsed arguments) {
 }
 
 func (sh *shell) gitConfigTarget(parsed arguments) GitSetting {
-	gitDir := sh.gitDir()
-	if !Known(gitDir) {
-		gitDir = ".git"
+	repository := sh.repository()
+	if !Known(repository.GitDir) {
+		repository = Repository{GitDir: ".git", CommonDir: ".git"}
 	}
-	level, file := GitLocal, gitDir+"/config"
+	level, file := GitLocal, repository.CommonDir+"/config"
 	switch {
 	case parsed.has("f"):
 		level, file = GitFile, parsed.value("f")
@@ -144,7 +148,7 @@ func (sh *shell) gitConfigTarget(parsed arguments) GitSetting {
 	case parsed.has("system"):
 		level, file = GitSystem, "/etc/gitconfig"
 	case parsed.has("worktree"):
-		level, file = GitWorktree, gitDir+"/config.worktree"
+		level, file = GitWorktree, repository.GitDir+"/config.worktree"
 	}
 	file = sh.resolve(file, true)
 	if !Known(file) {
@@ -164,5 +168,6 @@ func (sh *shell) noteGitSetting(setting GitSetting) {
 	if first, last := strings.Index(key, "."), strings.LastIndex(key, "."); first < last {
 		setting.Key = strings.ToLower(key[:first]) + key[first:last] + strings.ToLower(key[last:])
 	}
+	setting.After = len(sh.effects.Commands)
 	sh.effects.GitConfig = append(sh.effects.GitConfig, setting)
 }

@@ -32,6 +32,10 @@ type Env struct {
 	Vars       map[string]string // any other variable is Unknown; "~" needs HOME
 	Script     string            // $0 and $BASH_SOURCE
 	Repository string            // what `git rev-parse --show-toplevel` prints in Dir
+	Aliases    map[string]string // those that the shell has already
+
+	// SkipScripts leaves out what a file does when it runs, even if the command itself wrote it.
+	SkipScripts bool
 
 	// The functions take absolute paths. Without Readlink, ".." is resolved by
 	// name; without List, a glob stays as it is written.
@@ -39,6 +43,16 @@ type Env struct {
 	IsDir    func(path string) bool
 	List     func(dir string) []string
 	ReadFile func(path string) (content string, ok bool) // a missing file is "", true
+
+	// FindRepository takes the place of Repository, for any directory.
+	FindRepository func(dir string) (Repository, bool)
+}
+
+// Repository is a work tree with its git directories.
+type Repository struct {
+	Top       string
+	GitDir    string
+	CommonDir string // holds the config and the hooks, which linked worktrees share
 }
 
 // Effects is what a command may do, in order. Paths are absolute and clean, and
@@ -90,6 +104,7 @@ type Write struct {
 	Literal bool
 	From    string // the source of a copy or move, or the target of a link
 	Mode    string // as given to chmod
+	After   int    // how many of the Commands have started by then
 }
 
 // How is the way in which a file comes to run.
@@ -129,6 +144,7 @@ type GitSetting struct {
 	Key   string // section and name in lower case
 	Value string // may hold Unknown
 	Unset bool
+	After int // how many of the Commands have started by then
 }
 
 // Reason says why something is unresolved.
@@ -159,6 +175,16 @@ func Reduce(source string, env Env) Effects {
 // ReduceArgs is Reduce for a program that is started without a shell.
 func ReduceArgs(argv []string, env Env) Effects {
 	return reduce(env, func(sh *shell) { sh.exec(argv, Unknown) })
+}
+
+// Aliases returns those that a script defines, such as the output of bash's `alias`.
+func Aliases(definitions string) map[string]string {
+	var aliases map[string]string
+	reduce(Env{}, func(sh *shell) {
+		aliases = sh.aliases
+		sh.script(definitions, Unknown)
+	})
+	return aliases
 }
 
 func reduce(env Env, start func(*shell)) (effects Effects) {

@@ -50,6 +50,7 @@ func newShell(env Env) *shell {
 	for name, value := range env.Vars {
 		sh.setVar(name, value)
 	}
+	maps.Copy(sh.aliases, env.Aliases)
 	sh.setVar("IFS", " \t\n")
 	if path.IsAbs(env.Dir) {
 		sh.dir = path.Clean(env.Dir)
