@@ -39,6 +39,7 @@ var acts = struct {
 	"report":     Looks,
 	"rules":      Looks,
 	"scan":       Looks,
+	"shell-init": Looks,
 	"version":    Looks,
 
 	"agent install":     Reconfigures,

@@ -62,6 +62,8 @@ func (a *app) commands() []group {
 			a.removeCommand(),
 			a.resumeCommand(),
 			a.serviceCommand(a.serviceInstallCommand(), a.serviceUninstallCommand()),
+			a.shellHookCommand(),
+			a.shellInitCommand(),
 			a.versionCommand(),
 		}},
 	}
