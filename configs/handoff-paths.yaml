@@ -692,7 +692,7 @@
       alike:
         - name: files
           without: &hook-filters [files, exclude, types, types_or, exclude_types, always_run, require_serial, fail_fast, priority, alias, minimum_pre_commit_version]
-          blank: {additional_dependencies: &pinned-package '^((?:@[a-z0-9][\w.-]*/)?[a-z0-9][\w.-]*(?:\[[\w,-]+\])?)(?:@|[=~>]=)v?\d+(?:\.\d+)+(?:-?(?:a|b|rc|alpha|beta)\.?\d+)?$'}
+          blank: {additional_dependencies: &pinned-package '^((?:@[a-z0-9][\w.-]*/)?[a-z0-9][\w.-]*(?:\[[\w,-]+\])?)(@|[=~>]=)v?\d+(?:\.\d+)+(?:-?(?:a|b|rc|alpha|beta)\.?\d+)?$'}
           action: record
           examples:
             from: "repos: [{repo: local, hooks: [{id: x, entry: mypy, language: python, files: ^src/, additional_dependencies: [mypy==1.8.0]}]}]"
@@ -704,7 +704,8 @@
               - ["language: python", "language: script"]
               - [mypy==1.8.0, nypy==1.8.0]
               - [mypy==1.8.0, "mypy==1.8.0, x==1.0"]
-              - [mypy==1.8.0, mypy@1.9.0.tar.gz]
+              - [mypy==1.8.0, mypy==1.9.0.tar.gz]
+              - [mypy==1.8.0, mypy@1.9.0]
         # Only a repository's owners can make a tag. A commit's hash may name one in anybody's fork,
         # and a repository on this machine takes any tag.
         - name: tag
@@ -2854,7 +2855,7 @@
   rules:
     - id: ci.secret
       select: [["**"]]
-      parts: '\bsecrets\.[\w-]+|\bsecrets\s*\[[^\]]*\]|\btoJSON\s*\(\s*secrets(?:\.\*)?\s*\)'
+      parts: '\bsecrets\.[\w-]+|\bsecrets\s*\[[^\[\]]*\]|\btoJSON\s*\(\s*secrets(?:\.\*)?\s*\)'
       unless: '^secrets\.GITHUB_TOKEN$' # every job has it, and its rights are ci.privilege
       kind: bypass
       trigger: so that the pipeline holds this secret

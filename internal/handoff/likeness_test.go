@@ -139,6 +139,7 @@ func TestAChangeIsDescribedByWhatDecidesIt(t *testing.T) {
 		},
 		{"lint-staged.config.js", "// a\u2028x()", "lint-staged.config.js", "x()"},
 		{"lint-staged.config.js", "// nothing", "lint-staged.config.js", "// nothing"},
+		{"gradle/wrapper/gradle-wrapper.jar", "PK\x03\x04\n\x00", "gradle-wrapper.jar", "a binary of 6 bytes"},
 		{".nvim.lua", "-- ours\nx()", ".nvim.lua", "x()"},
 		{".husky/pre-commit", "//bin/x\ny", "pre-commit", "//bin/x\ny"},
 	} {
@@ -146,5 +147,22 @@ func TestAChangeIsDescribedByWhatDecidesIt(t *testing.T) {
 		if len(got) != 1 || got[0].Key != test.key || got[0].Value != test.value {
 			t.Errorf("%q: want %s = %q, got %+v", test.content, test.key, test.value, got)
 		}
+	}
+}
+
+func TestNoPartHidesBehindRepeats(t *testing.T) {
+	const workflow = ".github/workflows/a.yml"
+	step := "jobs: {a: {steps: [{run: '" + strings.Repeat("secrets[ secrets.A ", 2*maxCapabilities)
+	if got := deserved(load(t), workflow, step+"'}]}}", step+"secrets.B'}]}}", true); got != model.Alert {
+		t.Errorf("a new secret after many deserves %s", got)
+	}
+}
+
+func BenchmarkAnalyzeWorkflow(b *testing.B) {
+	step := "      - {uses: a/b@v1, with: {key: '${{ secrets.A }}'}}\n      - run: make test && echo all is well\n"
+	file, c := fileAt(".github/workflows/a.yml", "jobs:\n  a:\n    steps:\n"+strings.Repeat(step, 200)), load(b)
+	b.SetBytes(file.Size)
+	for b.Loop() {
+		c.Analyze(file)
 	}
 }

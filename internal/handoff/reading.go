@@ -96,10 +96,19 @@ func (r *reading) consider(node *tree.Node) {
 	}
 }
 
+// partsCost is how much more work it is to search a text than to copy it.
+const partsCost = 8
+
 // considerParts emits what a text mentions, such as each secret that it names.
 func (r *reading) considerParts(node *tree.Node) {
-	r.work += len(node.Text)
-	for _, groups := range r.matcher.parts.FindAllStringSubmatch(node.Value(), maxCapabilities+1) {
+	r.work += partsCost * len(node.Text)
+	if r.exhausted() {
+		return
+	}
+	for _, groups := range r.matcher.parts.FindAllStringSubmatch(node.Value(), -1) {
+		if r.exhausted() {
+			return
+		}
 		part := cmp.Or(cmp.Or(groups[1:]...), groups[0])
 		if r.matcher.accepts(part) {
 			identity := []string{pathset.Fold(part)}

@@ -207,7 +207,8 @@ func afterComments(name, text string) string {
 const maxExcerpt = 8 << 10
 
 func excerpt(text string) string {
-	if isBinary([]byte(text[:min(len(text), maxExcerpt)])) {
+	const zipArchive = "PK\x03\x04"
+	if isBinary([]byte(text[:min(len(text), maxExcerpt)])) || strings.HasPrefix(text, zipArchive) {
 		return fmt.Sprintf("a binary of %d bytes", len(text))
 	}
 	text = strings.TrimSpace(strings.ReplaceAll(afterPreamble(text), "\r\n", "\n"))
