@@ -50,7 +50,7 @@ func levelOf(entry model.Entry) zerolog.Level {
 		return zerolog.DebugLevel
 	case entry.State == model.Exposed:
 		return zerolog.ErrorLevel
-	case entry.Action.Stronger(model.Record):
+	case entry.Action.Stronger(model.Record) && !display.Kept(entry):
 		return zerolog.WarnLevel
 	default:
 		return zerolog.InfoLevel
@@ -65,6 +65,9 @@ func describe(entry model.Entry) string {
 	if entry.State.Pending() && entry.ID != "" {
 		line += fmt.Sprintf(". Look with `trustwatch show %[1]s`; if it is yours, `trustwatch allow %[1]s`",
 			entry.ID.Short())
+	}
+	if entry.State == model.Reported {
+		line += fmt.Sprintf(". If it is not yours, `trustwatch reject %s`", entry.ID.Short())
 	}
 	return line
 }
