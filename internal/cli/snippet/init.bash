@@ -17,7 +17,7 @@ __trustwatch_send() {
 	elif [[ -x $__trustwatch_program ]]; then
 		answer=0
 		{
-			builtin local text=${1-$(HISTTIMEFORMAT='' builtin history 1)}
+			builtin local text="${1-$(HISTTIMEFORMAT='' builtin history 1)}"
 			(($#)) || text=${text#*[0-9][ *] }
 			builtin printf '%s\0' "$text"
 			builtin alias -p
@@ -77,9 +77,10 @@ __trustwatch_debug() {
 }
 
 # Puts our trap ahead of the one in $1, which is the output of `trap -p DEBUG`.
+# It is one line, since bash-preexec 0.5 misreads a trap of several.
 __trustwatch_trap() {
 	builtin eval "builtin set -- $1"
-	builtin trap -- '__trustwatch_debug "$_" && : "$_"'$'\n'"${3:-: \"\$_\"}" DEBUG
+	builtin trap -- '__trustwatch_debug "$_" && : "$_"; '"${3:-: \"\$_\"}" DEBUG
 }
 builtin declare -ft __trustwatch_trap
 
@@ -110,26 +111,25 @@ __trustwatch_prompt() {
 # With the trace attribute, it sees the DEBUG trap of the top level.
 __trustwatch_precmd() {
 	builtin local status=$? trapped=$__trustwatch_trapped
-	if ((${#FUNCNAME[@]} > 1)); then
+	if ((${#FUNCNAME[@]} == 1)); then
+		((trapped)) || __trustwatch_trap "$(builtin trap -p DEBUG)"
+		__trustwatch_prompt
+	elif [[ ${PROMPT_COMMAND[*]-} != *__trustwatch_precmd* ]]; then
 		__trustwatch_install # a prompt has wrapped PROMPT_COMMAND, and its function hides that trap
-	elif ((!trapped)); then
-		__trustwatch_trap "$(builtin trap -p DEBUG)"
+		__trustwatch_prompt
 	fi
-	__trustwatch_prompt
+	[[ $- != *e* ]] || status=0
 	__trustwatch_trapped=0
 	builtin return "$status"
 }
 builtin declare -ft __trustwatch_precmd
 
 __trustwatch_install() {
-	builtin local call='__trustwatch_precmd "$_" && : "$_"'
+	builtin local call='__trustwatch_precmd "$_"'
 	if [[ ${PROMPT_COMMAND[*]-} == *__trustwatch_precmd* ]]; then
 		builtin return 0
 	elif [[ -n ${bash_preexec_imported-}${__bp_imported-} ]]; then
 		PROMPT_COMMAND=$call$'\n'${PROMPT_COMMAND-} # bash-preexec has to come last
-	elif ((__trustwatch_version >= 501)); then
-		PROMPT_COMMAND[0]=${PROMPT_COMMAND-} # other tools take the first element for theirs
-		PROMPT_COMMAND+=("$call")
 	else
 		PROMPT_COMMAND=${PROMPT_COMMAND:+$PROMPT_COMMAND$'\n'}$call
 	fi
