@@ -54,12 +54,23 @@ func (c *change) allowed() bool { return c.decision.Event == model.EventAllow }
 // staysUndecided reports whether it is an alert that is still in place.
 func (c *change) staysUndecided() bool { return c.ending == notEnded && c.waits == "" && !c.allowed() }
 
+// mayBeLive reports whether it would run by itself, and is an alert from before
+// alerts had items. Nothing has followed it since, so it cannot be called over.
+func (c *change) mayBeLive() bool {
+	return c.ID == "" && (c.ending == notEnded || c.ending == lostTrack) &&
+		slices.ContainsFunc(c.Capabilities, model.Capability.RunsByItself)
+}
+
 // urgency puts what is live first, and then whatever else is still open.
 func (c *change) urgency() int {
-	if c.staysUndecided() {
+	switch {
+	case c.mayBeLive():
+		return 2*display.Urgency(model.Quarantined) + 1
+	case c.staysUndecided():
 		return 1
+	default:
+		return 2 * display.Urgency(c.waits)
 	}
-	return 2 * display.Urgency(c.waits)
 }
 
 // follow reads the ledger on from the flagged entries, and returns a change for

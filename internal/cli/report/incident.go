@@ -69,23 +69,32 @@ func daemonCaveat(statusError error) string {
 
 // standing is the first thing that a reader learns: whether it is over.
 func (in incident) standing() string {
-	live, held, alerts := map[string]bool{}, 0, 0
+	live := map[string]bool{}
+	var held, alerts, unfollowed int
 	for _, c := range in.changes {
 		switch {
 		case display.Live(c.waits):
 			live[c.Exact()] = true
 		case c.waits == model.Quarantined:
 			held++
+		case c.mayBeLive():
+			unfollowed++
 		case c.staysUndecided():
 			alerts++
 		}
 	}
-	sentences := []string{"**Nothing of this is live.**"}
-	if len(in.changes) == 0 {
-		sentences = []string{"Nothing was quarantined, and there was no alert."}
+	var sentences []string
+	switch {
+	case len(in.changes) == 0:
+		sentences = append(sentences, "Nothing was quarantined, and there was no alert.")
+	case len(live) > 0:
+		sentences = append(sentences, "**"+display.AreLive(len(live))+":** in place, and able to run.")
+	case unfollowed == 0:
+		sentences = append(sentences, "**Nothing of this is live.**")
 	}
-	if len(live) > 0 {
-		sentences = []string{"**" + display.AreLive(len(live)) + ":** in place, and able to run."}
+	if unfollowed > 0 {
+		sentences = append(sentences, "**"+display.Count(unfollowed, "alert")+" without an ID may be live**; "+
+			"`trustwatch scan` lists what would run now.")
 	}
 	if held > 0 {
 		sentences = append(sentences, fmt.Sprintf("In quarantine and undecided: %d.", held))

@@ -56,7 +56,7 @@ func words(line string) string {
 	return span(line)
 }
 
-var markup = display.Markup{Code: span, Words: words}
+var markup = display.Markup{Code: span, Key: span, Words: words}
 
 // would completes "It would ...".
 func would(c model.Capability) string {

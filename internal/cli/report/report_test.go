@@ -148,6 +148,9 @@ func TestWhatBecameOfAChange(t *testing.T) {
 		"an alert": {[]model.Entry{alert}, "", []string{"not running by itself here: 1", "an alert, still in place"}},
 		"an alert under a later save": {[]model.Entry{alert, happened(time.Minute, model.EventWrite, "Makefile")}, "",
 			[]string{"may have kept it", "at least 1 min"}},
+		"an install script that an earlier release only alerted to": {
+			[]model.Entry{with(wrote(0, "", "package.json", "", "./x"), func(e *model.Entry) { e.Capabilities[0].Automatic = true })},
+			"", []string{"1 alert without an ID may be live", "!Nothing of this"}},
 		"deleted": {[]model.Entry{alert, happened(time.Minute, model.EventDelete, "Makefile")}, "",
 			[]string{"since deleted", "1 min 0 s"}},
 	} {

@@ -111,7 +111,7 @@ func (m *screen) pressOnItem(key string) tea.Cmd {
 func (m *screen) help() (lines []string) {
 	rows := [][]string{
 		{"a", "allow this version"},
-		{"t", "allow it, and your changes to this file for " + passWords},
+		{"t", "allow it, and later changes to this file for " + passWords},
 		{"m", "allow it, and always its kind in this repository (mute)"},
 		{"r", "reject it; its content is kept"},
 		{"x", "reject all of its session, or else of its burst, alerts too"},
@@ -150,7 +150,7 @@ func (m *screen) hints() []string {
 	}
 	others := []string{"? help", "q quit", "e edit", "s skip"}
 	if n := len(m.burst()); n > 1 {
-		others = append(others, fmt.Sprintf("A/R all %d", n))
+		others = append(others, fmt.Sprintf("A/R burst of %d", n))
 	}
 	if len(m.items) > 1 {
 		others = append(others, "←→ files")

@@ -74,13 +74,18 @@ func newScreen(ctx context.Context, options Options) *screen {
 	return &screen{ctx: ctx, Options: options, width: 80, height: 24, after: after, skipped: map[model.ItemID]bool{}}
 }
 
-func (m *screen) Init() tea.Cmd { return func() tea.Msg { return tick{} } }
+func (m *screen) Init() tea.Cmd {
+	return tea.Batch(tea.RequestBackgroundColor, func() tea.Msg { return tick{} })
+}
 
 func (m *screen) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	var next tea.Cmd
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		m.width, m.height = msg.Width, msg.Height
+		m.layOut()
+	case tea.BackgroundColorMsg:
+		m.Palette.OnDark = msg.IsDark()
 		m.layOut()
 	case tea.KeyPressMsg:
 		next = m.press(msg.String())

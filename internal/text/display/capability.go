@@ -81,18 +81,20 @@ func Summary(caps []model.Capability) string {
 // Markup says how safe text is set in a sentence.
 type Markup struct {
 	Code  func(string) string // a command, an address or a setting
+	Key   func(string) string // the name of a setting
 	Words func(string) string
 }
 
 var plain = Markup{
 	Code:  func(s string) string { return "`" + s + "`" },
+	Key:   func(s string) string { return s },
 	Words: func(s string) string { return s },
 }
 
 // Would completes "It would ...", with a safe line in the place of the value.
 func (m Markup) Would(c model.Capability, value string) string {
 	when := m.When(c)
-	key := m.Words(Clip(Line(c.Key), summaryWidth))
+	key := m.Key(Clip(Line(c.Key), summaryWidth))
 	switch c.Kind {
 	case model.Run:
 		return fmt.Sprintf("run %s %s", m.Code(value), when)

@@ -13,12 +13,15 @@ import (
 // brightness, and so stand out from white as well as from black.
 const (
 	red    = "38;5;196"
-	green  = "38;5;28"
+	green  = "38;5;64"
 	yellow = "38;5;130"
 )
 
 // Palette colours text that is already safe. The zero value adds no colour.
-type Palette struct{ Enabled bool }
+type Palette struct {
+	Enabled bool
+	OnDark  bool // the background is known to be dark, where the theme's own colours read best
+}
 
 // PaletteFor colours only a terminal, and honours NO_COLOR.
 func PaletteFor(w io.Writer) Palette {
@@ -48,6 +51,13 @@ func (p Palette) paint(code, s string) string {
 	return "\x1b[" + code + "m" + s + "\x1b[0m"
 }
 
+func (p Palette) hue(themed, middling, s string) string {
+	if p.OnDark {
+		return p.paint(themed, s)
+	}
+	return p.paint(middling, s)
+}
+
 // Bold marks a heading.
 func (p Palette) Bold(s string) string { return p.paint("1", s) }
 
@@ -58,10 +68,10 @@ func (p Palette) Dim(s string) string { return p.paint("2", s) }
 func (p Palette) Red(s string) string { return p.paint(red, s) }
 
 // Green marks success or an addition.
-func (p Palette) Green(s string) string { return p.paint(green, s) }
+func (p Palette) Green(s string) string { return p.hue("32", green, s) }
 
-// Yellow marks what waits for the user. It is dark enough to pass for amber.
-func (p Palette) Yellow(s string) string { return p.paint(yellow, s) }
+// Yellow marks what waits for the user.
+func (p Palette) Yellow(s string) string { return p.hue("33", yellow, s) }
 
 // Diff returns the hunks of a unified diff as safe, coloured lines.
 func (p Palette) Diff(before, after []byte) []string {
