@@ -28,7 +28,7 @@ const (
 // Workspace returns the name that the ledger gives to the workspace around a
 // path, or nothing if the path lies in no watched directory.
 func (g *Guard) Workspace(path string) string {
-	if r := g.rootOf(path); r != nil && !r.isHome() {
+	if r := g.projectRootOf(path); r != nil {
 		return r.workspaceOf(path)
 	}
 	return ""

@@ -12,13 +12,13 @@ const (
 	removedPrefix model.CapabilityID = "removed:"   // before the ID of a protection whose removal was reported
 )
 
-// approvalKey names a capability by its place in the main work tree, which linked worktrees share.
-func (p place) approvalKey(id model.CapabilityID) state.ApprovalKey {
-	return state.ApprovalKey{Path: handoff.ApprovalPath(p.inMainWorkTree()), Capability: id}
+// keyAt names a capability by its place in the main work tree, which linked worktrees share.
+func (j *judge) keyAt(at place, id model.CapabilityID) state.ApprovalKey {
+	return state.ApprovalKey{Path: handoff.ApprovalPath(j.trees.inMainWorkTree(at)), Capability: id}
 }
 
 func (j *judge) approvalKey(path string, id model.CapabilityID) state.ApprovalKey {
-	return j.repos.placeOf(path).approvalKey(id)
+	return j.keyAt(j.trees.placeOf(path), id)
 }
 
 // standings looks up what has been decided about a capability.
@@ -26,11 +26,11 @@ type standings = func(model.Capability) model.Standing
 
 // standings returns a lookup for one judgement, which finds each file's repository once.
 func (j *judge) standings(at place) standings {
-	key := at.approvalKey("")
+	key := j.keyAt(at, "")
 	return func(c model.Capability) model.Standing {
 		if c.Path != at.path {
-			at = j.repos.placeOf(c.Path)
-			key = at.approvalKey("")
+			at = j.trees.placeOf(c.Path)
+			key = j.keyAt(at, "")
 		}
 		key.Capability = c.ID
 		standing := j.guard.Standing(key)
@@ -51,11 +51,36 @@ func (r *root) setStanding(tx *state.Tx, c model.Capability, standing model.Stan
 }
 
 // approve records the user's own decision, which for a stub covers every repository.
-func (r *root) approve(tx *state.Tx, caps []model.Capability) {
+func (r *root) approve(tx *state.Tx, caps []model.Capability, grounds model.Grounds) {
 	for _, c := range caps {
-		r.setStanding(tx, c, model.StandingApproved)
+		tx.Approve(r.judge.approvalKey(c.Path, c.ID), grounds)
 		if c.Shared {
-			tx.SetStanding(state.ApprovalKey{Capability: c.ID}, model.StandingApproved)
+			tx.Approve(state.ApprovalKey{Capability: c.ID}, grounds)
+		}
+	}
+}
+
+// setAliases gives a capability's aliases a standing.
+func (r *root) setAliases(tx *state.Tx, at place, c model.Capability, standing model.Standing) {
+	for _, alias := range c.Aliases {
+		tx.SetStanding(r.judge.keyAt(at, alias.ID), standing)
+	}
+}
+
+// keepStandings stores what follows from leaving a version in place.
+func (r *root) keepStandings(tx *state.Tx, a *assessment) {
+	for _, granted := range a.grants {
+		tx.Approve(r.judge.approvalKey(granted.Path, granted.ID), granted.grounds)
+	}
+	for _, c := range a.Unaccepted {
+		if c.Action == model.Alert {
+			r.setStanding(tx, c, model.StandingReported)
+		}
+	}
+	standing := r.judge.standings(a.place)
+	for _, c := range a.Capabilities {
+		if len(c.Aliases) > 0 && c.Action != model.Record && standing(c).Covers(c) {
+			r.setAliases(tx, a.place, c, standing(c))
 		}
 	}
 }

@@ -31,6 +31,13 @@ func (g *Guard) Check(ctx context.Context, dir string) ([]model.Item, error) {
 			display.Path(dir))
 	}
 	items, err := g.bringUpToDate(ctx, area, func(r *root) error { return r.queueAll(ctx, area) })
+	if err != nil {
+		return nil, err
+	}
+	opened, _ := safefs.Resolve(dir)
+	if r := g.projectRootOf(opened); r != nil {
+		err = r.do(ctx, func() { items = append(items, r.dormantAround(opened)...) })
+	}
 	if err != nil || len(items) > 0 {
 		return items, err
 	}
@@ -85,11 +92,11 @@ func (g *Guard) areaAround(dir string) area {
 	dir, _ = safefs.Resolve(dir)
 	a := area{dirs: []string{dir}}
 	if top := g.Workspace(dir); top != "" {
-		if repo, err := git.Open(top); err == nil {
+		if isWorkTree(top) {
 			a.dirs = []string{top}
-			if !model.Within(repo.CommonDir, top) && g.watched(repo.CommonDir) {
-				a.dirs = append(a.dirs, repo.CommonDir)
-			}
+		}
+		if repo, err := git.Open(top); err == nil && !model.Within(repo.CommonDir, top) && g.watched(repo.CommonDir) {
+			a.dirs = append(a.dirs, repo.CommonDir)
 		}
 	}
 	for _, r := range g.running() {

@@ -1,82 +1,103 @@
 package guard
 
 import (
-	"path/filepath"
+	"slices"
 
 	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/vcs"
 	"trustwatch/internal/vcs/git"
 )
 
-// checkoutOf returns the repository that could have checked a path out, or nil.
-func (rs *repositories) checkoutOf(p place) *git.Repo {
-	if rs.layout.InGitDir(p.path) {
+// believed returns the checkouts whose word on a path counts.
+func (ws *workTrees) believed(p place) []vcs.Checkout {
+	if ws.layout.InGitDir(p.path) {
 		return nil
 	}
-	// Whoever can write a work tree can make a repository in it, and commit anything there.
-	for inner := p.repo; inner != nil && rs.layout.Inside(filepath.Dir(inner.WorkTree)); {
-		outer := rs.placeOf(inner.WorkTree).repo
-		if outer == nil || !rs.layout.Inside(outer.WorkTree) {
-			break
+	var outer []vcs.Checkout
+	for i, tree := range slices.Backward(p.trees) {
+		inner := ws.accepted(tree)
+		// Whoever can write a work tree can make a repository in it, and commit anything there.
+		if i < len(p.trees)-1 {
+			outerTop := p.trees[i+1].top
+			inner = slices.DeleteFunc(inner, func(c vcs.Checkout) bool { return !ws.belongs(c, outerTop, outer) })
 		}
-		_, linked := inner.MainWorkTree()
-		isWorktree := linked && (inner.CommonDir == outer.CommonDir || !model.Within(inner.CommonDir, outer.WorkTree))
-		if !isWorktree && !inner.IsSubmoduleOf(outer) {
-			return nil
-		}
-		inner = outer
+		outer = inner
 	}
-	return p.repo
+	return outer
 }
 
-func indexState(repo *git.Repo, path string) git.IndexState {
-	relative, _ := model.Below(path, repo.WorkTree)
-	state, _ := repo.Index(relative) // unreadable counts as untracked
-	return state
+// accepted leaves out a system that appeared beside another, until the user accepts it.
+func (ws *workTrees) accepted(tree workTree) []vcs.Checkout {
+	repo, known := ws.guard.RepositoryAt(tree.top)
+	return slices.DeleteFunc(slices.Clone(tree.checkouts), func(checkout vcs.Checkout) bool {
+		if !known { // it lies above the root, where only the first system counts
+			return checkout.System() != tree.systems[0]
+		}
+		return !slices.Contains(repo.Systems, string(checkout.System()))
+	})
 }
 
-func hasBlob(repo *git.Repo, a *assessment) bool {
-	if a.Snapshot.IsLink() {
-		return repo.HasBlob([]byte(a.Snapshot.Link))
-	}
-	if a.Snapshot.Unreadable != "" {
+// belongs reports whether a nested checkout is a worktree or a submodule, which only its repository can make it.
+func (ws *workTrees) belongs(inner vcs.Checkout, outerTop string, outer []vcs.Checkout) bool {
+	if len(outer) == 0 || inner.System() == vcs.Mercurial {
 		return false
 	}
-	content, err := a.Snapshot.LoadedFrom(a.Path)
-	return err == nil && repo.HasBlob(content.Data)
+	_, linked := inner.Main()
+	elsewhere := inner.System() == vcs.Git && !model.Within(inner.Metadata(), outerTop)
+	return (linked && elsewhere) || slices.ContainsFunc(outer, func(o vcs.Checkout) bool {
+		return o.System() == inner.System() && ((linked && o.Metadata() == inner.Metadata()) || isSubmodule(inner, o))
+	})
 }
 
-func (rs *repositories) holds(a *assessment) bool {
-	repo := rs.checkoutOf(a.place)
-	return repo != nil && hasBlob(repo, a)
-}
-
-func (rs *repositories) tracks(p place) bool {
-	repo := rs.checkoutOf(p)
-	return repo != nil && indexState(repo, p.path) != git.Untracked
-}
-
-// checkedOut says whether git itself checked a version out, and whether it is at
-// work. Git stores a blob before it writes the file, and holds index.lock until
-// the index lists it.
-func (r *root) checkedOut(a *assessment) (why excuse, busy bool) {
-	repo := r.repos.checkoutOf(a.place)
-	if repo == nil {
-		return "", false
+func isSubmodule(inner, outer vcs.Checkout) bool {
+	if inner.System() != vcs.Git || (!model.Within(inner.Metadata(), outer.Metadata()) && !outer.Tracks(inner.Top())) {
+		return false
 	}
-	busy = repo.Busy() // before the index is read, or git could finish between the two
+	module, moduleErr := git.Open(inner.Top())
+	parent, parentErr := git.Open(outer.Top())
+	return moduleErr == nil && parentErr == nil && module.IsSubmoduleOf(parent)
+}
+
+func (ws *workTrees) tracks(p place) bool {
+	return slices.ContainsFunc(ws.believed(p), func(checkout vcs.Checkout) bool { return checkout.Tracks(p.path) })
+}
+
+// authorship is what version control says about a version.
+type authorship struct {
+	answer vcs.Answer
+	system vcs.System
+}
+
+func ask(checkouts []vcs.Checkout, file vcs.File) (best authorship) {
+	for _, checkout := range checkouts {
+		if answer := checkout.Wrote(file); answer > best.answer {
+			best = authorship{answer, checkout.System()}
+		}
+	}
+	return best
+}
+
+// checkedOut asks version control whether it wrote a version that offends.
+func (r *root) checkedOut(a *assessment) authorship {
 	if a.Rejected || r.guard.settings.Load().FromGit == model.Quarantine {
-		return "", busy
+		return authorship{}
 	}
-	switch state := indexState(repo, a.Path); {
-	case state == git.Unmerged:
-		return cameWithGit, busy
-	case (state == git.Untracked && !busy) || !hasBlob(repo, a):
-		return "", busy
-	case state == git.Untracked:
-		return awaitsGit, busy
+	return ask(r.trees.believed(a.place), r.asFile(a))
+}
+
+func (r *root) asFile(a *assessment) vcs.File {
+	f := r.files.byPath[a.Path]
+	seenBusy := f != nil && f.maybeCheckedOut == a.Snapshot.Stat && a.Snapshot.Stat != safefs.Stat{}
+	return vcs.File{Path: a.Path, Snapshot: a.Snapshot, SeenBusy: seenBusy}
+}
+
+// excuse returns the note for what a system wrote, or may have.
+func (by authorship) excuse() excuse {
+	if by.answer == vcs.Maybe {
+		return excuse("it seems to have come with " + by.system)
 	}
-	return cameWithGit, busy
+	return excuse("it came with " + by.system)
 }
 
 // offends reports whether a version would be quarantined if it were at path now.
@@ -84,10 +105,13 @@ func (r *root) offends(path string, snapshot safefs.Snapshot) bool {
 	if snapshot.Blank() || r.untouchable(path) != "" {
 		return false
 	}
-	a := r.assessVersion(path, snapshot)
-	if len(a.Offending) == 0 {
-		return false
-	}
-	why, _ := r.checkedOut(a)
-	return why == ""
+	at := r.trees.placeOf(path)
+	readings := r.readingsFor(path, snapshot.Mode)
+	a := r.judge.assess(at, snapshot, readings, r.circumstancesOf(path, snapshot))
+	return len(a.Offending) > 0 && !r.isExcused(a)
+}
+
+// isExcused reports whether a version that offends would be left in place, at least for now.
+func (r *root) isExcused(a *assessment) bool {
+	return r.checkedOut(a).answer != vcs.No || r.copied(a) == vcs.Yes
 }

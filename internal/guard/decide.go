@@ -4,14 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/hashdb"
 	"trustwatch/internal/model"
 	"trustwatch/internal/state"
-	"trustwatch/internal/sys/safefs"
-	"trustwatch/internal/text/display"
 )
 
 // Allow installs and approves each version. It returns after the commit.
@@ -28,14 +25,9 @@ func (g *Guard) Reject(ctx context.Context, decision api.Decision) ([]api.Outcom
 func (g *Guard) decide(ctx context.Context, decision api.Decision, result model.State) ([]api.Outcome, error) {
 	g.deciding.Lock()
 	defer g.deciding.Unlock()
-	records := g.Current()
-	var items []hashdb.Item
-	for _, id := range decision.IDs { // all first: a typo should not leave half a decision
-		item, err := records.Find(id)
-		if err != nil {
-			return nil, err
-		}
-		items = append(items, item)
+	items, err := g.findAll(decision.IDs) // all first: a typo should not leave half a decision
+	if err != nil {
+		return nil, err
 	}
 	var outcomes []api.Outcome
 	for _, item := range items {
@@ -52,11 +44,26 @@ func (g *Guard) decide(ctx context.Context, decision api.Decision, result model.
 	return outcomes, g.afterDecision(ctx)
 }
 
+func (g *Guard) findAll(ids []model.ItemID) (items []hashdb.Item, err error) {
+	records := g.Current()
+	for _, id := range ids {
+		item, err := records.Find(id)
+		if err != nil {
+			return nil, err
+		}
+		items = append(items, item)
+	}
+	return items, nil
+}
+
 func (g *Guard) decideOne(
 	ctx context.Context, item hashdb.Item, decision api.Decision, result model.State,
 ) (note string, err error) {
 	if !item.IsFile() {
 		return "", g.DecideOffer(item, result)
+	}
+	if g.HasLeft(item) {
+		return "", model.Refuse("its repository is gone; `trustwatch show --raw %s` still has the content", item.ID.Short())
 	}
 	r := g.ownerOf(item.Key())
 	if r == nil && result == model.Rejected {
@@ -67,12 +74,21 @@ func (g *Guard) decideOne(
 		return "", model.Refuse("its directory is no longer watched; `trustwatch add` it again, "+
 			"or take the content from `trustwatch show %s`", item.ID.Short())
 	}
-	err = r.change(ctx, item.Exact(), func() (err error) {
-		if now, pending := r.itemAt(item.Exact()); pending && now.ID == item.ID {
-			item = now
+	var lacked []hashdb.Item
+	if decision.Both {
+		lacked, err = g.findAll(item.Lacks)
+		if err != nil {
+			return "", err
 		}
+	}
+	err = r.change(ctx, item.Exact(), func() (err error) {
+		latest := g.Latest(item)
+		if latest.Exact() != item.Exact() || g.HasLeft(item) {
+			return model.Refuse("its repository has just moved or gone; `trustwatch pending` shows what waits now")
+		}
+		item = latest
 		if result == model.Allowed {
-			note, err = r.allow(item, decision)
+			note, err = r.allow(allowance{item: item, lacked: lacked, alertOnly: decision.AlertOnly})
 		} else {
 			note, err = r.reject(item)
 		}
@@ -127,124 +143,4 @@ func (g *Guard) afterDecision(ctx context.Context) error {
 		}
 	}
 	return g.Flush(ctx)
-}
-
-func (r *root) allow(item hashdb.Item, decision api.Decision) (note string, err error) {
-	path := item.Exact()
-	current, err := safefs.Read(path)
-	if err != nil {
-		return "", model.Refuse("its directory cannot be entered (%s); fix its permissions", safefs.Cause(err))
-	}
-	wanted, note, err := r.versionToInstall(item, current)
-	if err != nil {
-		return "", err
-	}
-	a := r.assessVersion(path, wanted)
-	if !subset(a.Offending, model.IDs(item.Capabilities)) {
-		return "", r.refuseMore(item, a)
-	}
-	var freed []string
-	if decision.AlertOnly {
-		freed = scriptsOf(a)
-		if len(freed) == 0 {
-			return "", model.Refuse("--alert-only is for a script that an approved command runs, and this is none; " +
-				"allow it plainly, or set an override in the config")
-		}
-	}
-	if wanted.Version != current.Version {
-		if err := r.install(a, current, item.Inert); err != nil {
-			return "", err
-		}
-	}
-	r.guard.Update(func(tx *state.Tx) {
-		r.approve(tx, item.Capabilities)
-		for _, script := range freed {
-			tx.SetStanding(r.judge.approvalKey(script, alertOnlyMark), model.StandingApproved)
-			note = state.JoinNotes(note, "later edits of "+display.Path(script)+" will only raise an alert")
-		}
-		tx.Conclude(item, model.Allowed, note)
-		r.accept(tx, path, wanted)
-	})
-	return note, nil
-}
-
-// scriptsOf returns the file itself if it is only a script, or else the scripts that it runs.
-func scriptsOf(a *assessment) []string {
-	if isScriptOnly(a.Readings) {
-		return []string{a.Path}
-	}
-	var scripts []string
-	for _, ref := range a.References {
-		if ref.Script != nil && !slices.Contains(scripts, ref.Path) {
-			scripts = append(scripts, ref.Path)
-		}
-	}
-	return scripts
-}
-
-// refuseMore explains why a version would do more than its item shows.
-func (r *root) refuseMore(item hashdb.Item, a *assessment) error {
-	if a.Snapshot.Version != item.Version {
-		return cannotMerge(item, "merged with those changes, it would do something that you have not seen")
-	}
-	newer, pending := r.itemAt(a.Path)
-	if !pending || newer.ID == item.ID {
-		newer = r.renew(item, a)
-	}
-	return model.Refuse("what it would run has changed since; look at `trustwatch show %s` and decide on that",
-		newer.ID.Short())
-}
-
-func (r *root) reject(item hashdb.Item) (note string, err error) {
-	path := item.Exact()
-	current, _ := safefs.Read(path)
-	inPlace := current.Version == item.Version
-	if why := r.untouchable(path); inPlace && why != "" && why != paused {
-		return "", model.Refuse(
-			"it is %s, so trustwatch does not touch it; change the file yourself, and the item clears", why)
-	}
-	r.guard.Update(func(tx *state.Tx) {
-		for _, c := range item.Capabilities {
-			if c.Action == model.Quarantine {
-				r.setStanding(tx, c, model.StandingRejected)
-			}
-		}
-	})
-	r.fileAt(path).settledAs = nil
-	r.dirty.Add(path, true)
-	if inPlace {
-		item, err = r.takeOut(item)
-		if err != nil {
-			return "", err
-		}
-		note = "it was taken out"
-		if item.Tracked {
-			note += ", so git now shows the file as changed"
-		}
-	}
-	r.guard.Update(func(tx *state.Tx) { tx.Conclude(item, model.Rejected, note) })
-	r.stopObservingHeld(path)
-	return note, nil
-}
-
-// takeOut quarantines a rejected version that is in place, and returns the item that now holds it.
-func (r *root) takeOut(item hashdb.Item) (hashdb.Item, error) {
-	path := item.Exact()
-	r.reconcile(path, rejecting)
-	if r.undecided(path) {
-		return item, errBusy
-	}
-	for name, inert := range r.inert {
-		if inert.original == path {
-			r.reconcile(name, hurried)
-		}
-	}
-	held, pending := r.itemAt(path)
-	switch {
-	case !pending || held.Version != item.Version:
-		return item, nil
-	case held.State == model.Exposed:
-		return item, model.Refuse("it is rejected, but still in place: %s", held.Note)
-	}
-	return held, nil
 }

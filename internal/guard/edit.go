@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"io/fs"
+	"path/filepath"
 	"slices"
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/guard/quarantine"
+	"trustwatch/internal/handoff"
 	"trustwatch/internal/hashdb"
 	"trustwatch/internal/model"
 	"trustwatch/internal/state"
@@ -15,14 +17,17 @@ import (
 	"trustwatch/internal/text/display"
 )
 
-// install puts an assessed version in the place of current, from the inert file
-// that holds it if there is one. It never overwrites newer work.
-func (r *root) install(a *assessment, current safefs.Snapshot, fromInert string) error {
+// install puts an assessed version in the place of current. It never overwrites
+// newer work. If the version is an item's, it gets that file's attributes again.
+func (r *root) install(a *assessment, current safefs.Snapshot, from hashdb.Item) error {
 	if !r.layout.Inside(a.Path) && !r.isHome() {
 		return model.Refuse(
 			"it lies outside the watched directory, where trustwatch writes nothing; change the file yourself")
 	}
-	if a.Strippable {
+	if err := r.makeDirFor(a.Path, from); err != nil {
+		return err
+	}
+	if a.GitConfig {
 		if unlock, err := quarantine.LockConfig(a.Path); err == nil {
 			defer unlock()
 		} else if r.isConfigLocked(a.Path) {
@@ -32,10 +37,10 @@ func (r *root) install(a *assessment, current safefs.Snapshot, fromInert string)
 	var displaced quarantine.Displaced
 	var err error
 	if a.Snapshot.Unreadable != "" {
-		displaced, err = quarantine.MoveBack(fromInert, a.Path)
-		delete(r.inert, fromInert)
+		displaced, err = quarantine.MoveBack(from.Inert)
+		delete(r.inert, from.Inert)
 	} else {
-		displaced, err = quarantine.Install(a.Path, a.Snapshot.Content)
+		displaced, err = r.trees.swapTarget(a.place).Install(a.Snapshot.Content, from.Attributes)
 	}
 	if err != nil && displaced.Inert == "" {
 		return model.Refuse("it cannot be written: %s; fix that and try again", display.Line(safefs.Cause(err)))
@@ -46,6 +51,30 @@ func (r *root) install(a *assessment, current safefs.Snapshot, fromInert string)
 			return errBusy
 		}
 	}
+	return nil
+}
+
+// makeDirFor makes the directories above a path. For a version that was once there, it
+// makes only a host's own, such as .vscode: a folder that was moved or deleted stays so.
+func (r *root) makeDirFor(path string, from hashdb.Item) error {
+	parent, missing := filepath.Dir(path), ""
+	for dir := parent; !safefs.Exists(dir); dir = filepath.Dir(dir) {
+		missing = dir
+	}
+	if missing == "" {
+		return nil
+	}
+	isHosts := r.isHome() || (missing != r.path && r.layout.Inside(missing) && !isMarker(missing) &&
+		r.layout.Catalogue.Dir(r.layout.Realm, r.layout.Relative(missing)) == handoff.HandoffDir)
+	if from.ID != "" && !isHosts && (!from.Unwritten || !safefs.Exists(from.Workspace)) {
+		return model.Refuse("the folder %s is gone; make it again, or take the content from `trustwatch show --raw %s`",
+			display.Path(missing), from.ID.Short())
+	}
+	dir, err := safefs.MakeDir(parent)
+	if err != nil {
+		return model.Refuse("it cannot be written: %s; fix that and try again", display.Line(safefs.Cause(err)))
+	}
+	dir.Close()
 	return nil
 }
 
@@ -78,7 +107,7 @@ func (r *root) writeAsUser(w userWrite) (api.Outcome, error) {
 		return pending[c.ID] && !seen[c.ID]
 	})
 	if w.current.Version != w.content.Version {
-		if err := r.install(a, w.current, ""); err != nil {
+		if err := r.install(a, w.current, hashdb.Item{}); err != nil {
 			return api.Outcome{}, err
 		}
 	}
@@ -86,7 +115,7 @@ func (r *root) writeAsUser(w userWrite) (api.Outcome, error) {
 	entry.Capabilities = own
 	r.guard.Update(func(tx *state.Tx) {
 		tx.Record(entry)
-		r.approve(tx, own)
+		r.approve(tx, own, model.ByEdit)
 		r.accept(tx, w.path, wanted)
 	})
 	outcome := api.Outcome{Location: model.At(w.path), State: model.Allowed}
@@ -141,7 +170,7 @@ func (g *Guard) Install(ctx context.Context, edit api.Edit) (outcome api.Outcome
 			event: model.EventEdit, path: path, current: current,
 			content: fileOf(edit.Data, edit.Mode, current), seen: settled.Capabilities,
 		})
-		if item, pending := r.itemAt(path); err == nil && pending && item.ID == settled.ID {
+		if item := g.Latest(settled); err == nil && item.State.Pending() && item.Exact() == path {
 			g.Update(func(tx *state.Tx) { tx.Settle(item, model.Superseded) })
 		}
 		return err

@@ -38,10 +38,14 @@ type file struct {
 	settledAs []survey.Reading
 	unchecked bool // it was judged before this start, perhaps by other rules
 
+	moved           bool        // its repository has moved since it was judged
+	dormantIn       string      // the third-party folder that it lies in
+	maybeCheckedOut safefs.Stat // of a version that version control was at work on
+
 	readAfter time.Time     // paces the hashing of a large file
 	records   *rate.Limiter // paces its ledger entries
 	contest   contest
-	stripped  *assessment // the git config that keys were last stripped from
+	held      safefs.Content // the last version that was quarantined, until the store has it
 }
 
 func (f *file) placed() safefs.Version { return f.Record().Placed }
@@ -73,6 +77,9 @@ func (f *file) setPlaced(record *hashdb.File, content safefs.Content, unreviewed
 			f.earlier = f.cached
 		}
 	}
+	if version != record.Placed {
+		record.Alert = ""
+	}
 	f.cached = content
 	record.Placed = version
 	record.Unreviewed = unreviewed
@@ -82,9 +89,16 @@ func (f *file) setPlaced(record *hashdb.File, content safefs.Content, unreviewed
 	}
 	record.Accepted = version
 	if !content.Blank() {
-		history := slices.DeleteFunc(slices.Clone(record.History), func(old safefs.Version) bool { return old == version })
-		record.History = append(history[max(0, len(history)+1-maxHistory):], version)
+		record.History = withAccepted(record.History, version, now)
 	}
+}
+
+func withAccepted(history []hashdb.Accepted, version safefs.Version, now time.Time) []hashdb.Accepted {
+	if len(history) > 0 && history[len(history)-1].Version == version {
+		return history
+	}
+	history = slices.DeleteFunc(slices.Clone(history), func(old hashdb.Accepted) bool { return old.Version == version })
+	return append(history[max(0, len(history)+1-maxHistory):], hashdb.Accepted{Version: version, Time: now})
 }
 
 // trimCache lets go of content that the store now has, unless a swap may need it fast.
@@ -99,31 +113,40 @@ func (f *file) trimCache(hot bool) {
 
 // fileTable holds a root's files.
 type fileTable struct {
-	byPath  map[string]*file
-	parents map[string]bool // the directories above them
-	count   atomic.Int64    // for other goroutines
+	byPath map[string]*file
+	byDir  map[string][]*file // with an entry for every directory above one
+	count  atomic.Int64       // for other goroutines
 }
 
 func newFileTable() *fileTable {
-	return &fileTable{byPath: map[string]*file{}, parents: map[string]bool{}}
+	return &fileTable{byPath: map[string]*file{}, byDir: map[string][]*file{}}
 }
 
 func (t *fileTable) add(f *file) {
 	t.byPath[f.path] = f
 	t.count.Store(int64(len(t.byPath)))
-	for dir := filepath.Dir(f.path); !t.parents[dir]; dir = filepath.Dir(dir) {
-		t.parents[dir] = true
+	parent := filepath.Dir(f.path)
+	for dir := parent; !t.holds(dir); dir = filepath.Dir(dir) {
+		t.byDir[dir] = nil
 	}
+	t.byDir[parent] = append(t.byDir[parent], f)
+}
+
+func (t *fileTable) holds(dir string) bool {
+	_, known := t.byDir[dir]
+	return known
 }
 
 func (t *fileTable) remove(f *file) {
 	delete(t.byPath, f.path)
+	parent := filepath.Dir(f.path)
+	t.byDir[parent] = slices.DeleteFunc(t.byDir[parent], func(other *file) bool { return other == f })
 	t.count.Store(int64(len(t.byPath)))
 }
 
 // beneath yields the files that lie in any of dirs.
 func (t *fileTable) beneath(dirs []string) iter.Seq[*file] {
-	holding := slices.DeleteFunc(slices.Clone(dirs), func(dir string) bool { return !t.parents[dir] })
+	holding := slices.DeleteFunc(slices.Clone(dirs), func(dir string) bool { return !t.holds(dir) })
 	return func(yield func(*file) bool) {
 		if len(holding) == 0 {
 			return
@@ -164,19 +187,26 @@ func (r *root) fileAt(path string) *file {
 
 // drop forgets a file that is not there, unless something is still going on at its path.
 func (r *root) drop(f *file) {
-	_, pending := r.itemAt(f.path)
-	if pending || r.now().Sub(f.contest.last) < contestToEnd.limit || r.undecided(f.path) {
+	if r.isPending(f.path) || r.now().Sub(f.contest.last) < contestToEnd.limit || r.undecided(f.path) {
 		return
 	}
 	r.files.remove(f)
 	r.guard.Update(func(tx *state.Tx) { tx.RemoveFile(f.File) })
 }
 
-func (r *root) itemAt(path string) (hashdb.Item, bool) { return r.guard.ItemAt(r.keyFor(path)) }
+func (r *root) heldAt(path string) (hashdb.Item, bool) { return r.guard.Held(r.keyFor(path)) }
+
+func (r *root) liveAt(path string) (hashdb.Item, bool) { return r.guard.Live(r.keyFor(path)) }
+
+func (r *root) isPending(path string) bool {
+	_, held := r.heldAt(path)
+	_, live := r.liveAt(path)
+	return held || live
+}
 
 // contentOf returns one of a file's versions from memory, or else from the store.
 func (r *root) contentOf(f *file, version safefs.Version) (safefs.Content, error) {
-	for _, held := range []safefs.Content{f.cached, f.earlier} {
+	for _, held := range []safefs.Content{f.cached, f.earlier, f.held} {
 		if held.Version == version && held.Data != nil {
 			return held, nil
 		}

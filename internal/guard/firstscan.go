@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"trustwatch/internal/model"
 	"trustwatch/internal/state"
 	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/vcs"
 )
 
 // coverageSpace keeps each set of catalogue patterns that a scan has used, by its digest.
@@ -64,7 +66,7 @@ func (r *root) arrivalOfVersion(seen *sighting) arrival {
 	f, record := seen.file, seen.file.Record()
 	if !f.IsStored() && !record.Placed.Exists() {
 		arrival := r.arrivalOf(f.path, seen.snapshot.Stat, seen.readings)
-		if _, pending := r.itemAt(f.path); arrival != asBaseline || !pending {
+		if arrival != asBaseline || !r.isPending(f.path) {
 			return arrival
 		}
 	}
@@ -148,6 +150,12 @@ func (r *root) endFirstScan() {
 	for _, f := range r.files.byPath {
 		if f.unchecked || f.stat == (safefs.Stat{}) {
 			r.dirty.Add(f.path, false) // the walk did not come across it
+		}
+	}
+	for _, repo := range r.guard.Repositories() {
+		if !repo.HasLeft() && state.Owns(r.key, state.RootKey(repo.Path)) {
+			r.locate(r.trees.placeOf(filepath.Join(repo.Path, vcs.Git.Marker())))
+			r.queueLeftovers(repo.Path)
 		}
 	}
 	r.reviewReach()

@@ -12,6 +12,7 @@ import (
 	"trustwatch/internal/model"
 	"trustwatch/internal/state"
 	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/vcs"
 )
 
 // sighting is one look at a path: the facts for plan, and what apply needs besides.
@@ -23,6 +24,8 @@ type sighting struct {
 	snapshot       safefs.Snapshot
 	readings       []survey.Reading
 	assessment     *assessment // nil unless the version had to be judged
+	circumstances  circumstances
+	stripped       safefs.Content // the version without its offending entries
 	readAgainAfter time.Time
 }
 
@@ -52,6 +55,11 @@ func (r *root) gather(path string, urge urgency, waited starts) (*sighting, bool
 	seen.snapshot = snapshot
 	seen.readings = survey.Applicable(readings, snapshot.Mode)
 	seen.facts.unguarded = len(seen.readings) == 0 || r.guardedByAnother(path, seen.readings)
+	// After the read, so that a repository which moves in between does not seem to have lost the file.
+	at := r.trees.placeOf(path)
+	if moved := r.locate(at); moved {
+		return r.gather(path, urge, waited)
+	}
 	if f == nil && (seen.facts.unguarded || !snapshot.Exists()) {
 		return nil, false
 	}
@@ -66,35 +74,33 @@ func (r *root) gather(path string, urge urgency, waited starts) (*sighting, bool
 	case !seen.facts.changed && slices.Equal(seen.readings, seen.file.settledAs):
 		seen.facts.settled = true
 	default:
-		r.gatherVerdict(seen)
+		r.gatherVerdict(seen, at)
 	}
 	return seen, true
 }
 
 func (r *root) gatherBlank(seen *sighting) {
 	f, path := &seen.facts, seen.file.path
-	item, pending := r.itemAt(path)
+	_, live := r.liveAt(path)
 	f.blank = true
-	f.settled = !f.changed && (!pending || item.State == model.Quarantined)
+	f.settled = !f.changed && !live
 	if !f.settled {
 		f.rootAway = r.away()
 		f.hasWriters = f.hurried && seen.snapshot.Exists() && safefs.HasWriters(path)
 	}
 }
 
-func (r *root) gatherVerdict(seen *sighting) {
-	f, record := &seen.facts, seen.file.Record()
-	if record.Provisional {
-		record.Unreviewed = nil // its excuse is in question again
-	}
-	a := r.judge.assess(seen.file.path, seen.snapshot, seen.readings, record)
+func (r *root) gatherVerdict(seen *sighting, at place) {
+	f := &seen.facts
+	seen.circumstances = r.circumstancesOf(at.path, seen.snapshot)
+	a := r.judge.assess(at, seen.snapshot, seen.readings, seen.circumstances)
 	seen.assessment = a
 	f.arrival = r.arrivalOfVersion(seen)
 	f.incomplete = a.Incomplete
 	f.swappable = a.Snapshot.IsFile() && survey.Strongest(a.Readings) == model.Quarantine
 	f.offends = len(a.Offending) > 0
 	f.showsOffence = a.showsOffence()
-	f.gitConfig = a.Strippable
+	f.gitConfig = a.GitConfig
 	f.recordsSpent = seen.file.recordsSpent(r.now())
 	if f.arrival != asChange {
 		return
@@ -103,7 +109,7 @@ func (r *root) gatherVerdict(seen *sighting) {
 		r.gatherOffence(seen)
 	}
 	recent := a.Snapshot.Stat.AgeAt(r.now()) <= justWritten
-	if f.checkoutBusy || (recent && f.changed && !f.showsOffence && (f.incomplete || f.swappable)) {
+	if recent && f.changed && !f.showsOffence && (f.incomplete || f.swappable) {
 		f.hasWriters = isBeingWritten(a)
 	}
 }
@@ -117,11 +123,14 @@ func (r *root) gatherOffence(seen *sighting) {
 	if f.untouchable != "" {
 		return
 	}
-	f.checkedOut, f.checkoutBusy = r.checkedOut(a)
-	if f.checkedOut != "" {
+	f.checkedOut = r.checkedOut(a)
+	if f.checkedOut.answer == vcs.Yes {
 		f.worktreeMoving = a.place.worktreeMayBeMoving()
 		return
 	}
+	f.copied = r.copied(a)
+	f.temporary = r.judge.mayBeTemporary(a.Readings)
+	seen.stripped, f.strippable = r.withoutCulprits(seen, a)
 	f.contestedAt = seen.file.contest.pacedSince(r.now())
 	f.obstacle = r.obstacle(seen)
 	f.configLocked = f.gitConfig && r.isConfigLocked(a.Path)
@@ -134,7 +143,7 @@ func (r *root) untouchable(path string) excuse {
 		return observing
 	case !r.guard.pausedUntil().IsZero():
 		return paused
-	case !r.layout.Inside(path):
+	case !r.layout.Inside(path) && !r.isHome():
 		return outside
 	}
 	return ""
@@ -163,11 +172,11 @@ func isBeingWritten(a *assessment) bool {
 	return hasWriters || now != a.Snapshot.Stat
 }
 
-// guardedByAnother reports whether a file outside the root lies in another,
-// which reads it in the same ways.
+// guardedByAnother reports whether a file is the home directory's, or lies in
+// another root which reads it in the same ways.
 func (r *root) guardedByAnother(file string, readings []survey.Reading) bool {
 	if r.layout.Inside(file) {
-		return false
+		return !r.isHome() && r.guard.isHomeFile(file)
 	}
 	owner := r.guard.rootOf(file)
 	if owner == nil || owner == r || owner.isHome() != r.isHome() {

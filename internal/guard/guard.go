@@ -95,6 +95,7 @@ func Open(options Options) (*Guard, error) {
 	g.roots.Store(&[]*root{})
 	g.ctx, g.cancel = context.WithCancel(context.Background())
 	options.Watcher.CookieDir = options.Dirs.State + "/cookies"
+	g.SetDecider(systemKind, g.decideSystem)
 	g.hub = watch.NewHub(options.Watcher)
 	return g, nil
 }
@@ -146,6 +147,10 @@ func (g *Guard) doChores() {
 		case <-g.ctx.Done():
 			return
 		case <-g.chores:
+		case <-g.Recovered():
+			for _, r := range g.running() {
+				r.post(r.rehash)
+			}
 		case <-ticker.C:
 		}
 	}

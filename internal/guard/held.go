@@ -2,6 +2,7 @@ package guard
 
 import (
 	"slices"
+	"time"
 
 	"trustwatch/internal/handoff/survey"
 	"trustwatch/internal/hashdb"
@@ -17,7 +18,7 @@ func (r *root) describe(tx *state.Tx, a *assessment, before safefs.Version) hash
 	item := hashdb.Item{
 		Item: model.Item{
 			Workspace: r.workspaceOf(a.Path), Location: model.At(a.Path), SHA256: a.Snapshot.Digest,
-			Capabilities: a.Unaccepted, Tracked: r.repos.tracks(a.place),
+			Capabilities: a.Unaccepted, Tracked: r.trees.tracks(a.place),
 		},
 		Owner: r.keyFor(a.Path).Owner, Version: a.Snapshot.Version, Before: before,
 	}
@@ -55,12 +56,22 @@ func (r *root) itemFor(tx *state.Tx, a *assessment, is model.State, before safef
 	item := r.describe(tx, a, before)
 	item.State = is
 	item.Note = note
-	older, pending := r.itemAt(a.Path)
-	if pending && older.Version == item.Version && sameCapabilities(older.Capabilities, item.Capabilities) {
-		item.ID = older.ID
-		item.Time = older.Time
-		item.Burst = older.Burst
-		item.Writer = older.Writer
+	for _, pendingAt := range []func(string) (hashdb.Item, bool){r.heldAt, r.liveAt} {
+		older, pending := pendingAt(a.Path)
+		if !pending || !sameCapabilities(older.Capabilities, item.Capabilities) {
+			continue
+		}
+		if older.Version == item.Version {
+			item.ID = older.ID
+			item.Time = older.Time
+			item.Lacks = older.Lacks
+			item.Attributes = older.Attributes
+		}
+		// An unrelated edit of a file that stays does not change who put these there.
+		if older.Version == item.Version || (is == model.Unreviewed && older.State == is) {
+			item.Burst = older.Burst
+			item.Writer = older.Writer
+		}
 	}
 	if is == model.Quarantined {
 		r.observeHeld(a)
@@ -68,73 +79,68 @@ func (r *root) itemFor(tx *state.Tx, a *assessment, is model.State, before safef
 	return item
 }
 
-// hold makes a displaced version the pending item of its path.
-func (r *root) hold(tx *state.Tx, inert *inertFile, a *assessment) {
+// hold makes a displaced version the quarantined item of its path.
+func (r *root) hold(tx *state.Tx, inert *inertFile, a *assessment, attributes *safefs.Attributes) {
 	f := r.fileAt(a.Path)
-	older, _ := r.itemAt(a.Path)
-	wasHeld := older.State == model.Quarantined
-	age, contested := r.now().Sub(older.Time), f.contest.isOn(r.now())
+	older, wasHeld := r.heldAt(a.Path)
+	contested := f.contest.isOn(r.now())
 	storable := !a.Snapshot.IsFile() || a.Snapshot.Unreadable == ""
-	if a.Strippable {
-		if wasHeld && age < state.BurstGap && !contested {
-			a = r.withEarlierKeys(tx, a, f.stripped)
+	lacks := older.Lacks
+	if wasHeld && older.ID != inert.item.ID && !contested && !inert.asked {
+		var whole *assessment
+		whole, lacks = r.withEarlierEdit(a, older)
+		if whole != a {
+			a = whole
+			tx.KeepOriginal(a.Snapshot.Content, "")
 		}
-		f.stripped = a
-		tx.KeepCopy(safefs.Snapshot{Content: inert.replacement}, a.Path)
 	}
 	repeat := wasHeld && older.Version == a.Snapshot.Version
 	if repeat && contested {
 		return
 	}
 	f.contest.charge(a.Snapshot.Version)
+	f.held = a.Snapshot.Content
+	if inert.stripped {
+		tx.KeepCopy(safefs.Snapshot{Content: inert.replacement}, a.Path)
+	}
 	item := r.itemFor(tx, a, model.Quarantined, inert.replacement.Version, inert.note)
+	item.Attributes = attributes
 	if !storable {
 		item.Inert = inert.Inert
 	}
-	item = tx.Post(item)
-	inert.item = item.ID
-	entry := state.EntryFor(item, model.EventWrite, model.Quarantine)
-	entry.Writer = model.Writer{}
-	entry.Quiet = inert.asked || contested || (repeat && age < repeatQuiet)
-	tx.Record(entry)
-}
-
-// withEarlierKeys adds the keys that were stripped from a git config a moment
-// ago. An installer sets its keys one by one, and should cost one decision.
-func (r *root) withEarlierKeys(tx *state.Tx, a, earlier *assessment) *assessment {
-	if earlier == nil {
-		return a
+	if inert.asked { // it must not take the place of an edit that waits
+		inert.item = tx.Settle(item, model.Rejected)
+	} else {
+		item.Lacks = lacks
+		inert.item = tx.Post(item)
 	}
-	var ids []model.CapabilityID
-	for _, c := range earlier.Capabilities {
-		setAgain := slices.ContainsFunc(a.Capabilities, func(now model.Capability) bool {
-			return now.Key == c.Key && slices.Contains(a.culprits, now.ID)
-		})
-		if slices.Contains(earlier.culprits, c.ID) && !setAgain {
-			ids = append(ids, c.ID)
+	entry := state.EntryFor(inert.item, model.EventWrite, model.Quarantine)
+	entry.Writer = model.Writer{}
+	entry.Quiet = inert.asked || contested || (repeat && r.now().Sub(older.Time) < repeatQuiet)
+	if inert.condemned != nil {
+		entry.Written = time.Unix(0, inert.condemned.Snapshot.Stat.Changed)
+		entry.TakenOut = inert.takenOut
+	}
+	tx.Record(entry)
+	for _, tree := range a.place.trees {
+		if repo, _ := r.guard.RepositoryAt(tree.top); r.isNew(repo) {
+			r.timetable.queue(job{mendCopy, tree.top})
 		}
 	}
-	whole := r.layout.Catalogue.Graft(a.Snapshot.Data, earlier.Config, ids)
-	if len(ids) == 0 || whole == nil {
-		return a
-	}
-	content := safefs.FileOf(whole, a.Snapshot.Mode)
-	tx.KeepOriginal(content, "")
-	return r.assessVersion(a.Path, safefs.Snapshot{Content: content})
 }
 
 // refreshHeld judges a quarantined version again after a file that it refers to
 // has changed, so that what the user approves is what would run.
 func (r *root) refreshHeld(path string, urge urgency) {
-	item, _ := r.itemAt(path)
-	if item.State != model.Quarantined {
+	item, held := r.heldAt(path)
+	if !held {
 		r.stopObservingHeld(path)
 		return
 	}
 	if item.Version.Size > safefs.MaxLoaded {
 		return
 	}
-	content, err := r.guard.Content(path, item.Version)
+	content, err := r.contentOf(r.fileAt(path), item.Version)
 	// The content may not have reached the store yet, nor the scan its git directory.
 	if (err != nil && r.now().Sub(item.Time) < justWritten) || r.firstScan != nil {
 		r.retry(job{refreshHeld, path}, heldToBeStored)
@@ -164,6 +170,9 @@ func (r *root) renew(older hashdb.Item, a *assessment) (item hashdb.Item) {
 		item = r.itemFor(tx, a, model.Quarantined, older.Before, note)
 		item.Writer = older.Writer
 		item.Burst = older.Burst
+		item.Lacks = older.Lacks
+		item.Attributes = older.Attributes
+		item.Unwritten = older.Unwritten
 		item = tx.Post(item)
 		entry := state.EntryFor(item, model.EventWrite, model.Quarantine)
 		entry.Quiet = true

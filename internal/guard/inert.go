@@ -3,6 +3,7 @@ package guard
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"trustwatch/internal/guard/quarantine"
 	"trustwatch/internal/hashdb"
@@ -20,15 +21,17 @@ type inertFile struct {
 	original             string
 	replacement          safefs.Content // what took its place
 
-	condemned *assessment    // the verdict that caused the swap
-	known     hashdb.File    // the path's record at that time
-	expected  safefs.Version // an accepted version, which only needs keeping
-	leftover  bool           // found, not made, by this daemon
-	asked     bool           // the user asked for the swap
-	note      string
+	condemned     *assessment   // the verdict that caused the swap
+	circumstances circumstances // at that time
+	takenOut      time.Time
+	stripped      bool           // its harmless entries stayed
+	expected      safefs.Version // an accepted version, which only needs keeping
+	leftover      bool           // found, not made, by this daemon
+	asked         bool           // the user asked for the swap
+	note          string
 
 	suspect state.Suspect
-	item    model.ItemID
+	item    hashdb.Item
 	judged  *safefs.Version // the content that has been judged
 	saving  bool
 	saved   bool
@@ -51,7 +54,7 @@ func (r *root) retire(displaced quarantine.Displaced, original string, expected 
 // collect takes an inert file one step towards its end: judged, saved, unlinked.
 func (r *root) collect(path, original string, waited starts) {
 	inert := r.inert[path]
-	if inert == nil && (r.untouchable(path) != "" || r.guard.rootOf(path) != r) {
+	if inert == nil && (r.untouchable(path) != "" || r.guard.rootOf(original) != r) {
 		return
 	}
 	now, open, err := quarantine.Reopen(path)
@@ -90,7 +93,7 @@ func (r *root) collect(path, original string, waited starts) {
 // adoptLeftover takes on an inert file from a crash. Anyone could have planted
 // it, so it is judged like any other and never moved into place.
 func (r *root) adoptLeftover(found quarantine.Displaced, original string) *inertFile {
-	item, pending := r.itemAt(original)
+	item, pending := r.heldAt(original)
 	if (pending && item.Inert == found.Inert) || (found.Storable() && !r.guard.Store().HasRoom(found.Version)) {
 		return nil
 	}
@@ -114,11 +117,11 @@ func (r *root) judgeDisplaced(inert *inertFile, now quarantine.Displaced) {
 	unexpected := now.Version != inert.expected
 	a, harmless := inert.condemned, false
 	if unexpected && (a == nil || a.Snapshot.Version != now.Version) {
-		a = r.judge.assess(inert.original, now.Snapshot, r.readingsFor(inert.original, now.Mode), inert.known)
-		harmless = len(a.Offending) == 0
-		if !harmless && !inert.leftover {
-			why, _ := r.checkedOut(a)
-			harmless = why != ""
+		readings := r.readingsFor(inert.original, now.Mode)
+		a = r.judge.assess(r.trees.placeOf(inert.original), now.Snapshot, readings, inert.circumstances)
+		harmless = len(a.Offending) == 0 || (!inert.leftover && r.isExcused(a))
+		if !harmless && inert.condemned != nil {
+			r.stripRest(inert, a)
 		}
 	}
 	if harmless && !inert.leftover {
@@ -132,7 +135,7 @@ func (r *root) judgeDisplaced(inert *inertFile, now quarantine.Displaced) {
 		case harmless:
 			r.keepOvertaken(tx, inert, a)
 		case !inert.leftover || now.Storable() || !a.Rejected:
-			r.hold(tx, inert, a)
+			r.hold(tx, inert, a, now.Attributes)
 		}
 		if first && !inert.leftover && r.inert[inert.Inert] != nil && !r.fileAt(inert.original).contest.isOn(r.now()) {
 			r.checkBinds(tx, inert)
@@ -153,6 +156,9 @@ func (r *root) save(tx *state.Tx, inert *inertFile, now quarantine.Displaced) {
 		r.post(func() {
 			inert.saving = false
 			inert.saved = err == nil
+			if f := r.files.byPath[inert.original]; f != nil && inert.saved && f.held.Version == inert.item.Version {
+				f.held = safefs.Content{}
+			}
 			if inert.saved {
 				r.dirty.Add(inert.Inert, false)
 			} else {
@@ -177,7 +183,7 @@ func (r *root) giveBack(inert *inertFile) (given bool) {
 	if err != nil || inPlace.Version != inert.replacement.Version {
 		return false
 	}
-	other, err := quarantine.MoveBack(inert.Inert, inert.original)
+	other, err := quarantine.MoveBack(inert.Inert)
 	if err != nil && other.Inert == "" {
 		return false
 	}
@@ -185,7 +191,7 @@ func (r *root) giveBack(inert *inertFile) (given bool) {
 	back, _ := safefs.Read(inert.original)
 	r.retire(other, inert.original, inert.replacement.Version, back.Content)
 	r.dirty.Add(inert.original, true)
-	if item, pending := r.itemAt(inert.original); pending && item.ID == inert.item {
+	if item, pending := r.heldAt(inert.original); pending && item.ID == inert.item.ID {
 		r.guard.Update(func(tx *state.Tx) { tx.Settle(item, model.Cleared) })
 	}
 	return true

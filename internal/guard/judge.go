@@ -9,8 +9,8 @@ import (
 	"trustwatch/internal/handoff"
 	"trustwatch/internal/handoff/survey"
 	"trustwatch/internal/handoff/verdict"
-	"trustwatch/internal/hashdb"
 	"trustwatch/internal/model"
+	"trustwatch/internal/state"
 	"trustwatch/internal/sys/safefs"
 )
 
@@ -19,7 +19,7 @@ type judge struct {
 	guard  *Guard
 	layout *survey.Layout
 	policy verdict.Policy
-	repos  *repositories
+	trees  *workTrees
 }
 
 // assessment is the verdict on one version of a file, with its grounds.
@@ -28,6 +28,8 @@ type assessment struct {
 	verdict.Verdict
 
 	place    place
+	dormant  dormancy
+	grants   []grant              // approvals that it gets if it is left in place
 	all      []model.Capability   // its own, and those that its references would newly activate
 	targets  []survey.Finding     // the files that hold the latter
 	culprits []model.CapabilityID // its own capabilities that offend, or activate one that does
@@ -51,38 +53,70 @@ func (a *assessment) onwardReferences() []handoff.Reference {
 
 // assessVersion judges a version that need not be on the disk.
 func (r *root) assessVersion(path string, snapshot safefs.Snapshot) *assessment {
-	return r.judge.assess(path, snapshot, r.readingsFor(path, snapshot.Mode), r.files.record(path))
+	in := circumstances{record: r.files.record(path)}
+	return r.judge.assess(r.trees.placeOf(path), snapshot, r.readingsFor(path, snapshot.Mode), in)
 }
 
 func (r *root) readingsFor(path string, mode fs.FileMode) []survey.Reading {
 	return survey.Applicable(r.layout.Readings(path), mode)
 }
 
-// assess judges a version of a path against the path's record.
-func (j *judge) assess(path string, snapshot safefs.Snapshot, readings []survey.Reading, known hashdb.File) *assessment {
-	a := j.examine(path, snapshot, readings)
-	if snapshot.IsLink() && known.Placed == snapshot.Version && len(known.Unreviewed) == 0 && len(a.References) > 0 {
-		// All that can be unreadable about an accepted link is that it leads
-		// nowhere. Its references stay, so whatever appears there is judged.
+// assess judges a version of a path.
+func (j *judge) assess(at place, snapshot safefs.Snapshot, readings []survey.Reading, in circumstances) *assessment {
+	a := j.examine(at, snapshot, readings)
+	accepted := in.record.Placed == snapshot.Version && len(in.record.Unreviewed) == 0
+	if snapshot.IsLink() && len(a.References) > 0 && (accepted || j.mayBeTemporary(readings)) {
+		// All that can be unreadable about an accepted link, or an editor's lock, is that
+		// it leads nowhere. Its references stay, so whatever appears there is judged.
 		a.all = slices.DeleteFunc(a.all, func(c model.Capability) bool { return c.Kind == model.Opaque })
 	}
-	standing := j.standings(a.place)
+	for i, c := range a.all {
+		if j.aliasAction(at, c) == model.Alert {
+			a.all[i].Action = model.Alert
+		}
+	}
+	standing := j.standingsWithGrants(a, in)
 	activators := j.activate(a, standing)
-	a.Verdict = verdict.Judge(verdict.Change{Capabilities: a.all, Unreviewed: known.Unreviewed, Standing: standing})
+	a.Verdict = verdict.Judge(verdict.Change{Capabilities: a.all, Unreviewed: in.record.Unreviewed, Standing: standing})
 	for _, id := range a.Offending {
 		a.culprits = append(a.culprits, cmp.Or(activators[id], id))
 	}
 	return a
 }
 
-// examine finds a file's own capabilities.
-func (j *judge) examine(path string, snapshot safefs.Snapshot, readings []survey.Reading) (a *assessment) {
-	a = &assessment{
-		Finding: survey.Finding{Path: path, Snapshot: snapshot, Readings: readings},
-		place:   j.repos.placeOf(path),
+// standingsWithGrants also counts what a capability is granted, and notes that in the assessment.
+func (j *judge) standingsWithGrants(a *assessment, in circumstances) standings {
+	stored := j.standings(a.place)
+	granted := map[state.ApprovalKey]bool{}
+	return func(c model.Capability) model.Standing {
+		standing := stored(c)
+		if standing.Covers(c) || standing == model.StandingRejected {
+			return standing
+		}
+		key := state.ApprovalKey{Path: c.Path, Capability: c.ID}
+		if !granted[key] {
+			grounds, ok := j.precedent(a, c, in)
+			if !ok {
+				return standing
+			}
+			granted[key] = true
+			a.grants = append(a.grants, grant{c, grounds})
+		}
+		return model.StandingApproved
 	}
+}
+
+func (j *judge) mayBeTemporary(readings []survey.Reading) bool {
+	return !slices.ContainsFunc(readings, func(r survey.Reading) bool { return !j.layout.Catalogue.MayBeTemporary(r.As) })
+}
+
+// examine finds a file's own capabilities.
+func (j *judge) examine(at place, snapshot safefs.Snapshot, readings []survey.Reading) (a *assessment) {
+	a = &assessment{Finding: survey.Finding{Path: at.path, Snapshot: snapshot, Readings: readings}, place: at}
 	defer j.surviveParser(a)
-	a.Finding = j.underPolicy(j.layout.Examine(path, snapshot, readings))
+	a.Finding, a.dormant = soften(j.layout, j.layout.Examine(at.path, snapshot, readings))
+	a.Finding = j.underPolicy(a.Finding)
+	addWorkTreeAliases(a)
 	a.all = slices.Clone(a.Capabilities)
 	return a
 }
@@ -209,7 +243,8 @@ func (j *judge) withoutGuarded(found survey.Finding) survey.Finding {
 	}
 	readings := owner.readingsFor(found.Path, found.Snapshot.Mode)
 	guarded := map[model.CapabilityID]model.Action{}
-	for _, c := range owner.layout.Examine(found.Path, found.Snapshot, readings).Capabilities {
+	theirs, _ := soften(owner.layout, owner.layout.Examine(found.Path, found.Snapshot, readings))
+	for _, c := range theirs.Capabilities {
 		guarded[c.ID] = c.Action
 	}
 	found.Capabilities = slices.DeleteFunc(found.Capabilities, func(c model.Capability) bool {

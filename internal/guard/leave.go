@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"trustwatch/internal/handoff/survey"
 	"trustwatch/internal/handoff/verdict"
@@ -14,6 +13,7 @@ import (
 	"trustwatch/internal/sys/safefs"
 	"trustwatch/internal/text/display"
 	"trustwatch/internal/text/redact"
+	"trustwatch/internal/vcs"
 )
 
 // The steps that leave the disk as it is, and record what it holds.
@@ -39,7 +39,7 @@ func (r *root) adopt(seen *sighting) {
 		isNews := isNew
 		for _, c := range a.Unaccepted {
 			if isNew || standing(c) != model.StandingRejected {
-				changed := r.setStanding(tx, c, model.StandingApproved)
+				changed := tx.Approve(r.judge.approvalKey(c.Path, c.ID), model.ByBaseline)
 				isNews = isNews || changed
 			}
 		}
@@ -52,13 +52,13 @@ func (r *root) adopt(seen *sighting) {
 }
 
 // leave records a version that stays where it is.
-func (r *root) leave(seen *sighting, why excuse) {
+func (r *root) leave(seen *sighting, next step) {
 	f, a, changed := seen.file, seen.assessment, seen.facts.changed
 	record := f.Record()
 	repeated := !changed && record.Provisional && subset(a.Waiting, record.Unreviewed)
 	entry := r.entry(model.EventWrite, f.path, a.Snapshot.Version)
 	entry.Capabilities = a.Unaccepted
-	if a.Action != model.Record && !repeated {
+	if a.Action != model.Record && !repeated && !r.isUpstream(a) {
 		entry.Action = model.Alert
 	}
 	r.guard.Update(func(tx *state.Tx) {
@@ -67,11 +67,11 @@ func (r *root) leave(seen *sighting, why excuse) {
 			before := r.examinePlaced(f, a.Readings)
 			entry.Capabilities = added(a, before.Capabilities)
 			removed := verdict.Removed(before.Protections, a.Protections)
-			r.reportRemoved(tx, &entry, removed, len(removed) > 0 && r.repos.holds(a))
+			r.reportRemoved(tx, &entry, removed, len(removed) > 0 && ask(r.trees.believed(a.place), r.asFile(a)).answer != vcs.No)
 		}
 		posts := len(a.Waiting) > 0 && (changed || r.lacksItem(a) || (seen.facts.offends && !repeated))
 		if posts {
-			note := why
+			note := next.why
 			if !seen.facts.offends {
 				note = stillWaiting
 			}
@@ -83,17 +83,16 @@ func (r *root) leave(seen *sighting, why excuse) {
 		if changed || posts || entry.Action != model.Record {
 			tx.Record(entry)
 		}
-		r.place(tx, f, a, why == awaitsGit)
+		r.place(tx, f, a, next.provisional)
 	})
-	if why == awaitsGit {
-		backoff := 20*time.Millisecond + f.stat.AgeAt(r.now()).Abs()/4
-		r.timetable.add(job{lookAt, f.path}, checkoutToEnd.lasting(r.now(), backoff))
+	if next.provisional {
+		r.timetable.add(job{lookAt, f.path}, checkoutToEnd.backingOff(r.now(), f.stat.AgeAt(r.now())))
 	}
 }
 
 // lacksItem reports whether no item tells the truth about a version that stays unreviewed.
 func (r *root) lacksItem(a *assessment) bool {
-	item, pending := r.itemAt(a.Path)
+	item, pending := r.liveAt(a.Path)
 	if item.State == model.Unreviewed {
 		return !subset(model.IDs(item.Capabilities), model.IDs(a.all))
 	}
@@ -120,7 +119,7 @@ func (r *root) examinePlaced(f *file, readings []survey.Reading) survey.Finding 
 	if err != nil {
 		return survey.Finding{}
 	}
-	return r.judge.examine(f.path, safefs.Snapshot{Content: content}, readings).Finding
+	return r.judge.examine(place{path: f.path}, safefs.Snapshot{Content: content}, readings).Finding
 }
 
 // reportRemoved raises an entry to an alert if protections are gone. Switching
@@ -149,15 +148,15 @@ func (r *root) reportRemoved(tx *state.Tx, entry *model.Entry, removed []model.C
 func (r *root) place(tx *state.Tx, f *file, a *assessment, provisional bool) {
 	version := a.Snapshot.Version
 	changed := version != f.placed()
-	for _, c := range a.Unaccepted {
-		if c.Action == model.Alert {
-			r.setStanding(tx, c, model.StandingReported)
-		}
+	r.keepStandings(tx, a)
+	if len(a.Waiting) == 0 {
+		r.clearItemInPlace(tx, f)
 	}
-	item, pending := r.itemAt(f.path)
-	if pending && len(a.Waiting) == 0 && (item.State != model.Quarantined || item.Version == version) {
-		tx.Settle(item, model.Cleared)
+	if held, pending := r.heldAt(f.path); pending && held.Version == version {
+		tx.Settle(held, model.Cleared)
 	}
+	f.moved = false
+	f.dormantIn = a.dormant.folder
 	tx.ChangeFile(f.File, func(record *hashdb.File) {
 		f.setPlaced(record, a.Snapshot.Content, a.Waiting, r.now())
 		record.Provisional = provisional
@@ -171,6 +170,8 @@ func (r *root) place(tx *state.Tx, f *file, a *assessment, provisional bool) {
 		f.trimCache(hot)
 		return
 	}
+	r.guard.ClearProblem(problemDiskFull, f.path)
+	r.wakeDormant(a)
 	tx.KeepCopy(a.Snapshot, f.path)
 	tx.AfterCommit(func(error) {
 		r.post(func() {
@@ -214,7 +215,7 @@ func (r *root) release(seen *sighting) {
 }
 
 func (r *root) clearItemInPlace(tx *state.Tx, f *file) {
-	if item, pending := r.itemAt(f.path); pending && item.State != model.Quarantined {
+	if item, pending := r.liveAt(f.path); pending {
 		tx.Settle(item, model.Cleared)
 	}
 }
@@ -226,5 +227,6 @@ func (r *root) placeBlank(tx *state.Tx, f *file, blank safefs.Content) {
 		record.References = nil
 	})
 	f.settledAs = nil
+	f.dormantIn = ""
 	r.refer(survey.Owner{Path: f.path}, nil, nil)
 }

@@ -66,6 +66,8 @@ func (r *root) perform(j job, urge urgency) {
 		r.refreshHeld(j.path, urge)
 	case linkWorktrees:
 		r.linkWorktrees(j.path)
+	case mendCopy:
+		r.mendCopy(j.path)
 	case endContest:
 		r.endContest(j.path)
 	}
@@ -128,7 +130,9 @@ func (r *root) doUntil(ctx context.Context, attempt func() (done bool)) error {
 // queueChanged queues the known files beneath dirs whose metadata has changed.
 func (r *root) queueChanged(dirs []string) {
 	for f := range r.files.beneath(dirs) {
-		if stat, _ := safefs.Lstat(f.path); stat != f.stat {
+		stat, _ := safefs.Lstat(f.path)
+		_, held := r.heldAt(f.path) // its repository may have gone
+		if stat != f.stat || held {
 			r.dirty.Add(f.path, false)
 		}
 	}

@@ -14,38 +14,53 @@ import (
 	"trustwatch/internal/text/display"
 )
 
-// versionToInstall returns what allowing an item should leave at its path:
-// exactly its version, or that merged with what has been written since.
-func (r *root) versionToInstall(item hashdb.Item, current safefs.Snapshot) (safefs.Snapshot, string, error) {
-	version, base := item.Version, item.Before
-	if current.Version == version {
-		return current, "", nil
-	}
-	wanted, err := r.heldVersion(item)
-	if err != nil {
-		return wanted, "", model.Refuse("it cannot be put back: %s", display.Line(err.Error()))
-	}
-	if current.Blank() || current.Digest == base.Digest || current.Digest == version.Digest {
+const mergedNote = "merged with the changes made to the file since"
+
+// onTopOf returns what allowing an item should leave at its path: exactly the
+// version wanted, or that merged with what has been written since.
+func (r *root) onTopOf(current, wanted safefs.Snapshot, item hashdb.Item) (safefs.Snapshot, string, error) {
+	if current.Blank() || current.Digest == item.Before.Digest || current.Digest == wanted.Digest {
 		return wanted, "", nil
 	}
-	const merged = "merged with the changes made to the file since"
-	if held := r.assessVersion(item.Exact(), wanted); held.Strippable && current.IsFile() {
-		ids := slices.Concat(held.culprits, model.IDs(item.Capabilities))
-		if data := r.layout.Catalogue.Graft(current.Data, held.Config, ids); data != nil {
-			return safefs.Snapshot{Content: safefs.FileOf(data, current.Mode)}, merged, nil
+	path := item.Exact()
+	held := r.assessVersion(path, wanted)
+	base, err := r.contentOf(r.fileAt(path), item.Before)
+	if !held.GitConfig {
+		if err != nil || base.Blank() {
+			return wanted, "", cannotMerge(item, "the two have no version in common")
+		}
+		data, ok := mergeText(base, current.Content, wanted.Content)
+		merged := safefs.Snapshot{Content: safefs.FileOf(data, wanted.Mode)}
+		if ok && (!held.Mixed || subset(r.assessVersion(path, merged).Offending, model.IDs(item.Capabilities))) {
+			return merged, mergedNote, nil
 		}
 	}
-	from, err := r.contentOf(r.fileAt(item.Exact()), base)
-	if err != nil {
-		return wanted, "", cannotMerge(item, "the two have no version in common")
+	if held.Mixed && current.IsFile() && r.lostOnlyEntries(held, item) {
+		if data := r.graft(current, base, held, item); data != nil {
+			return safefs.Snapshot{Content: safefs.FileOf(data, current.Mode)}, mergedNote, nil
+		}
 	}
-	data, ok := mergeText(from, current.Content, wanted.Content)
-	if !ok {
-		return wanted, "", cannotMerge(item, "the two cannot be merged")
-	}
-	return safefs.Snapshot{Content: safefs.FileOf(data, version.Mode)}, merged, nil
+	return wanted, "", cannotMerge(item, "the two cannot be merged")
 }
 
+// graft adds an item's entries to the file in place. Those that the file has gained since stay.
+func (r *root) graft(current safefs.Snapshot, base safefs.Content, held *assessment, item hashdb.Item) []byte {
+	ids := slices.Concat(held.culprits, model.IDs(item.Capabilities))
+	now := r.assessVersion(held.Path, current)
+	had := model.SetOf(model.IDs(r.assessVersion(held.Path, safefs.Snapshot{Content: base}).Capabilities))
+	gained := slices.DeleteFunc(model.IDs(now.Capabilities), func(id model.CapabilityID) bool { return had[id] })
+	if held.GitConfig || len(gained) == 0 {
+		return r.layout.Catalogue.Graft(current.Data, held.Editable, ids)
+	}
+	data, ok := r.layout.Catalogue.Combine(now.Editable, gained, held.Editable, ids)
+	result := r.assessVersion(held.Path, safefs.Snapshot{Content: safefs.FileOf(data, current.Mode)})
+	if !ok || !subset(held.culprits, model.IDs(result.all)) {
+		return nil
+	}
+	return data
+}
+
+// heldVersion returns an item's content, wherever that is.
 func (r *root) heldVersion(item hashdb.Item) (safefs.Snapshot, error) {
 	if item.Inert != "" {
 		if inert, _, err := quarantine.Reopen(item.Inert); err == nil && inert.Version == item.Version {
@@ -58,17 +73,18 @@ func (r *root) heldVersion(item hashdb.Item) (safefs.Snapshot, error) {
 
 func cannotMerge(item hashdb.Item, why string) error {
 	return model.Refuse("the file has changed since, and %s; `trustwatch show %s` has this version, "+
-		"and `trustwatch edit %s` lets you combine them",
-		why, item.ID.Short(), display.Path(item.Exact()))
+		"and `trustwatch edit %s` lets you combine them", why, item.ID.Short(), display.Path(item.Exact()))
+}
+
+func isText(content safefs.Content) bool {
+	return content.IsFile() && content.Data != nil && content.Size <= safefs.MaxLoaded &&
+		utf8.Valid(content.Data) && bytes.IndexByte(content.Data, 0) < 0
 }
 
 // mergeText is a three-way merge by lines. It fails on a conflict, and on anything but text.
 func mergeText(base, ours, theirs safefs.Content) (merged []byte, ok bool) {
-	for _, side := range []safefs.Content{base, ours, theirs} {
-		isText := utf8.Valid(side.Data) && bytes.IndexByte(side.Data, 0) < 0
-		if !side.IsFile() || len(side.Data) == 0 || side.Size > safefs.MaxLoaded || !isText {
-			return nil, false
-		}
+	if !isText(ours) || !isText(theirs) || (base.Exists() && !isText(base)) {
+		return nil, false
 	}
 	from := string(base.Data)
 	edits, ok := udiff.Merge(udiff.Lines(from, string(ours.Data)), udiff.Lines(from, string(theirs.Data)))

@@ -1,8 +1,9 @@
 package guard
 
 import (
-	"cmp"
 	"time"
+
+	"trustwatch/internal/vcs"
 )
 
 // facts are all that a step depends on. gather leaves at zero those that cost
@@ -28,10 +29,12 @@ type facts struct {
 	offends      bool // it deserves quarantine
 	showsOffence bool // by more than being unreadable so far
 	gitConfig    bool
+	strippable   bool // its offending entries can go and the rest stay
+	temporary    bool // it is named as tools name a file that they are about to rename
 
 	untouchable    excuse // why nothing at the path may be touched
-	checkedOut     excuse // whether version control wrote it
-	checkoutBusy   bool
+	checkedOut     authorship
+	copied         vcs.Answer // whether it came with a copy of a watched repository
 	worktreeMoving bool
 	configLocked   bool
 
@@ -47,8 +50,7 @@ const (
 	observing     excuse = "left in place in observe mode"
 	paused        excuse = "left in place during a pause"
 	outside       excuse = "left in place, since it lies outside the watched directory"
-	cameWithGit   excuse = "it came with git"
-	awaitsGit     excuse = "it seems to have come with git"
+	cameWithCopy  excuse = "it came with a copy of a watched repository"
 	lostApprovals excuse = "left in place; whether it was approved was lost with the database"
 	stillWaiting  excuse = "left in place earlier, and not reviewed since"
 )
@@ -73,6 +75,7 @@ const (
 type step struct {
 	action      action
 	why         excuse // for leave, if the file offends
+	provisional bool   // for leave: the excuse may not last
 	cause       error  // for expose
 	appointment        // for waitFor
 }
@@ -132,21 +135,45 @@ func (f facts) waitsForWriter(now time.Time) (waits []*wait) {
 	return waits
 }
 
+// planOffence leaves a file in place only on positive evidence.
 func planOffence(f facts, now time.Time) step {
-	if why := cmp.Or(f.untouchable, f.checkedOut); why != "" {
-		if why == cameWithGit && f.worktreeMoving {
-			if next, ok := f.firstOf(now, worktreeToMove); ok {
-				return next
-			}
-		}
-		return planLeave(f, why, now)
+	if f.untouchable != "" {
+		return planLeave(f, f.untouchable, now)
 	}
-	if f.checkoutBusy && f.hasWriters {
-		if next, ok := f.firstOf(now, checkoutToWrite); ok {
-			return next
-		}
+	if next, ok := f.firstOf(now, f.waitsForEvidence(now)...); ok {
+		return next
+	}
+	switch {
+	case f.checkedOut.answer == vcs.Yes:
+		return planLeave(f, f.checkedOut.excuse(), now)
+	case f.copied == vcs.Yes:
+		return planLeave(f, cameWithCopy, now)
+	case f.checkedOut.answer == vcs.Maybe && now.Sub(f.changedAt) < longCheckout:
+		next := planLeave(f, f.checkedOut.excuse(), now)
+		next.provisional = true
+		return next
 	}
 	return planQuarantine(f, now)
+}
+
+// waitsForEvidence lists the waits of a version that a tool may be in the middle of putting there.
+func (f facts) waitsForEvidence(now time.Time) (waits []*wait) {
+	if f.checkedOut.answer == vcs.Yes && f.worktreeMoving {
+		waits = append(waits, worktreeToMove)
+	}
+	if f.checkedOut.answer == vcs.Yes || f.copied == vcs.Yes || !f.changed {
+		return waits
+	}
+	if f.checkedOut.answer == vcs.Maybe {
+		waits = append(waits, checkoutToWrite)
+	}
+	if f.copied == vcs.Maybe {
+		waits = append(waits, copyToShow)
+	}
+	if f.temporary && now.Sub(f.changedAt) <= justWritten {
+		waits = append(waits, temporaryToMove)
+	}
+	return waits
 }
 
 func planQuarantine(f facts, now time.Time) step {
@@ -155,7 +182,7 @@ func planQuarantine(f facts, now time.Time) step {
 		return waiting(pace)
 	case f.obstacle != nil:
 		return step{action: expose, cause: f.obstacle}
-	case !f.gitConfig:
+	case !f.gitConfig && !f.strippable:
 		return step{action: swap}
 	}
 	if f.configLocked {

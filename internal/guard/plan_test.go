@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"trustwatch/internal/state"
+	"trustwatch/internal/vcs"
 )
 
 var noon = time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
@@ -25,7 +26,10 @@ func rootAway(f *facts)   { f.rootAway = true }
 func unguarded(f *facts)  { f.unguarded = true }
 func gitConfig(f *facts)  { f.gitConfig = true }
 func locked(f *facts)     { f.configLocked = true }
-func gitBusy(f *facts)    { f.checkoutBusy = true }
+func mixed(f *facts)      { f.strippable = true }
+func temporary(f *facts)  { f.temporary = true }
+func unchanged(f *facts)  { f.changed = false }
+func hourOld(f *facts)    { f.changedAt = noon.Add(-time.Hour) }
 func moving(f *facts)     { f.worktreeMoving = true }
 func contested(f *facts)  { f.contestedAt = noon }
 func chatty(f *facts)     { f.recordsSpent = true }
@@ -34,9 +38,15 @@ func starting(f *facts)   { f.firstScan = true }
 func asBefore(f *facts)   { f.settled = true }
 func justHashed(f *facts) { f.restUntil = noon.Add(time.Second) }
 
-func arrived(as arrival) trait    { return func(f *facts) { f.arrival = as } }
-func checkedOut(why excuse) trait { return func(f *facts) { f.checkedOut = why } }
-func during(why excuse) trait     { return func(f *facts) { f.untouchable = why } }
+func arrived(as arrival) trait   { return func(f *facts) { f.arrival = as } }
+func copied(is vcs.Answer) trait { return func(f *facts) { f.copied = is } }
+func during(why excuse) trait    { return func(f *facts) { f.untouchable = why } }
+
+func byGit(is vcs.Answer) trait { return func(f *facts) { f.checkedOut = authorship{is, vcs.Git} } }
+
+const cameWithGit excuse = "it came with git"
+
+var provisionally = step{action: leave, why: "it seems to have come with git", provisional: true}
 
 // after says that the waits have run to their limits.
 func after(waits ...*wait) trait {
@@ -63,6 +73,7 @@ var specification = []struct {
 	{"an offending change is swapped at once", is(edited, offending), does(swap)},
 	{"even while its writer has it open", is(edited, offending, stillOpen), does(swap)},
 	{"a git config only loses its offending keys", is(edited, offending, gitConfig), does(strip)},
+	{"as does any file that mixes commands with other content", is(edited, offending, mixed), does(strip)},
 	{"what cannot be kept is not taken", is(edited, offending, storeFull), step{action: expose, cause: state.ErrStoreFull}},
 
 	{"what was there first is trusted", is(edited, offending, arrived(asBaseline)), does(adopt)},
@@ -81,13 +92,19 @@ var specification = []struct {
 	{"unless no more come", is(edited, stillOpen, after(writerToClose)), leaves("")},
 	{"or they would never be put back", is(edited, stillOpen, onlyAlerts), leaves("")},
 
-	{"what git checks out stays", is(edited, offending, checkedOut(cameWithGit)), leaves(cameWithGit)},
-	{"provisionally, while git is at work", is(edited, offending, checkedOut(awaitsGit)), leaves(awaitsGit)},
-	{"git may be half way through a file", is(edited, offending, gitBusy, stillOpen), waits(checkoutToWrite)},
-	{"but not for long", is(edited, offending, gitBusy, stillOpen, after(checkoutToWrite)), does(swap)},
-	{"git's lock alone excuses nothing", is(edited, offending, gitBusy), does(swap)},
-	{"a worktree may be moving", is(edited, offending, checkedOut(cameWithGit), moving), waits(worktreeToMove)},
-	{"or just stray", is(edited, offending, checkedOut(cameWithGit), moving, after(worktreeToMove)), leaves(cameWithGit)},
+	{"what git checks out stays", is(edited, offending, byGit(vcs.Yes)), leaves(cameWithGit)},
+	{"while git is at work, it has a moment to say", is(edited, offending, byGit(vcs.Maybe)), waits(checkoutToWrite)},
+	{"then the file stays for now", is(edited, offending, byGit(vcs.Maybe), after(checkoutToWrite)), provisionally},
+	{"and is asked about again", is(edited, unchanged, offending, byGit(vcs.Maybe)), provisionally},
+	{"but not for ever", is(edited, unchanged, hourOld, offending, byGit(vcs.Maybe)), does(swap)},
+	{"once git has finished, it must list the file", is(edited, unchanged, offending, byGit(vcs.No)), does(swap)},
+	{"what a copy shares with its original stays", is(edited, offending, copied(vcs.Yes)), leaves(cameWithCopy)},
+	{"a copy has a moment to show that it is one", is(edited, offending, copied(vcs.Maybe)), waits(copyToShow)},
+	{"and no more", is(edited, offending, copied(vcs.Maybe), after(copyToShow)), does(swap)},
+	{"a temporary file is judged under its next name", is(edited, offending, temporary), waits(temporaryToMove)},
+	{"unless it keeps this one", is(edited, offending, temporary, after(temporaryToMove)), does(swap)},
+	{"a worktree may be moving", is(edited, offending, byGit(vcs.Yes), moving), waits(worktreeToMove)},
+	{"or just stray", is(edited, offending, byGit(vcs.Yes), moving, after(worktreeToMove)), leaves(cameWithGit)},
 	{"git may finish with its config", is(edited, offending, gitConfig, locked), waits(configToUnlock)},
 	{"but a lock protects nothing", is(edited, offending, gitConfig, locked, after(configToUnlock)), does(strip)},
 
@@ -116,7 +133,7 @@ func TestPlan(t *testing.T) {
 		}
 		got := plan(f, noon)
 		if got.action != row.want.action || got.why != row.want.why || got.wait != row.want.wait ||
-			!errors.Is(got.cause, row.want.cause) {
+			got.provisional != row.want.provisional || !errors.Is(got.cause, row.want.cause) {
 			t.Errorf("%s: got %+v, want %+v", row.rule, got, row.want)
 		}
 		if got.wait != nil && (!got.until.After(noon) || got.until.After(noon.Add(got.wait.limit))) {
@@ -132,13 +149,13 @@ func TestAWriterCannotGoFromWaitToWaitForEver(t *testing.T) {
 		f := facts{changed: true, changedAt: now, waited: waited, offends: true, hasWriters: true}
 		f.incomplete = turn%2 == 0
 		f.showsOffence = !f.incomplete
-		f.checkoutBusy = !f.incomplete
+		f.temporary = !f.incomplete
 		next := plan(f, now)
 		if next.action == swap {
 			return
 		}
 		waited, now = next.began, next.until
-		if now.Sub(noon) > writerToClose.limit {
+		if now.Sub(noon) > writerToClose.limit+temporaryToMove.limit {
 			t.Fatalf("it still waits for %v", next.wait)
 		}
 	}

@@ -41,10 +41,16 @@ func (r *root) holdRefused(a *assessment, current safefs.Snapshot, writer model.
 	if !r.guard.Store().HasRoom(a.Snapshot.Version) {
 		return model.Item{}, state.ErrStoreFull
 	}
-	older, _ := r.itemAt(a.Path)
+	older, wasHeld := r.heldAt(a.Path)
+	var lacks []model.ItemID
+	if wasHeld {
+		a, lacks = r.withEarlierEdit(a, older)
+	}
 	var held hashdb.Item
 	r.guard.Update(func(tx *state.Tx) {
 		held = r.itemFor(tx, a, model.Quarantined, current.Version, "the write was refused before it happened")
+		held.Unwritten = true
+		held.Lacks = lacks
 		held.Writer = writer
 		held = tx.Post(held)
 		entry := state.EntryFor(held, model.EventWrite, model.Quarantine)
@@ -74,6 +80,7 @@ func (g *Guard) withProposal(ctx context.Context, p proposal, use func(*root, *a
 	}
 	return r.do(ctx, func() {
 		current, _ := safefs.Read(path)
+		r.locate(r.trees.placeOf(path))
 		use(r, r.assessVersion(path, safefs.Snapshot{Content: fileOf(p.data, p.mode, current)}), current)
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"trustwatch/internal/handoff/survey"
 	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/vcs"
 )
 
 // urgency is who wants a path looked at.
@@ -36,6 +37,9 @@ func (r *root) lookAt(path string, urge urgency, waited starts) {
 			r.dirty.Add(owner.Path, true)
 		}
 	}
+	if isMarker(path) {
+		r.locate(r.trees.placeOf(path))
+	}
 	if isWorktreePointer(path) {
 		r.linkWorktrees(path)
 	}
@@ -60,13 +64,17 @@ func (r *root) apply(seen *sighting, next step) {
 	case adopt:
 		r.adopt(seen)
 	case leave:
-		r.leave(seen, next.why)
+		r.leave(seen, next)
 	case expose:
 		r.expose(seen, next.cause)
 	case swap:
 		r.exposeOn(seen, r.swap(seen))
 	case strip:
-		r.exposeOn(seen, r.strip(seen))
+		if seen.facts.gitConfig {
+			r.exposeOn(seen, r.stripGitConfig(seen))
+		} else {
+			r.exposeOn(seen, r.strip(seen))
+		}
 	}
 }
 
@@ -76,6 +84,9 @@ func (r *root) noteSighting(seen *sighting) {
 	f.stat = seen.snapshot.Stat
 	f.readAfter = seen.readAgainAfter
 	f.unchecked = f.unchecked && seen.facts.unguarded && seen.facts.rootAway
+	if seen.facts.checkedOut.answer == vcs.Maybe {
+		f.maybeCheckedOut = f.stat
+	}
 	if seen.assessment != nil {
 		f.settledAs = nil
 	}

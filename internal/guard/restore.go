@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"trustwatch/internal/api"
@@ -25,7 +24,7 @@ func (g *Guard) Restore(ctx context.Context, restore api.Restore) (outcome api.O
 			return err
 		}
 		prefix := strings.ToLower(string(restore.SHA256))
-		version, err := earlierVersion(r.files.record(path).History, current.Version, prefix)
+		version, err := earlierVersion(newestFirst(r.files.record(path).History), current.Version, prefix)
 		if err != nil {
 			return model.Refuse("%s %s", display.Path(path), err)
 		}
@@ -47,7 +46,7 @@ func (g *Guard) Restore(ctx context.Context, restore api.Restore) (outcome api.O
 // without one, the newest that is not in place.
 func earlierVersion(history []safefs.Version, current safefs.Version, prefix string) (safefs.Version, error) {
 	var found safefs.Version
-	for _, version := range slices.Backward(history) {
+	for _, version := range history {
 		switch {
 		case prefix == "" && version.Digest != current.Digest:
 			return version, nil
@@ -77,7 +76,7 @@ func (g *Guard) Versions(ctx context.Context, path string) ([]model.Content, err
 	})
 	records, versions := g.Current(), []model.Content{}
 	for _, version := range record.History {
-		versions = append(versions, records.Describe(record.Path, version))
+		versions = append(versions, records.Describe(record.Path, version.Version))
 	}
 	return versions, err
 }

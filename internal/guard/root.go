@@ -36,7 +36,7 @@ type root struct {
 
 	// The rest belongs to the root's goroutine.
 	judge     judge
-	repos     *repositories
+	trees     *workTrees
 	files     *fileTable
 	inert     map[string]*inertFile
 	timetable timetable
@@ -66,8 +66,8 @@ func newRoot(g *Guard, key hashdb.FileKey, settings *Settings) *root {
 		site.Realm = handoff.Home
 	}
 	r.layout = survey.NewLayout(site)
-	r.repos = newRepositories(r.layout)
-	r.judge = judge{guard: g, layout: r.layout, policy: settings.Policy, repos: r.repos}
+	r.trees = newWorkTrees(g, r.layout)
+	r.judge = judge{guard: g, layout: r.layout, policy: settings.Policy, trees: r.trees}
 	r.tree = g.hub.Watch(r.path, r.layout, r.dirty, watch.Events{
 		Missed:       r.noteMissed,
 		ReachChanged: r.noteReachChanged,
@@ -82,7 +82,7 @@ func newRoot(g *Guard, key hashdb.FileKey, settings *Settings) *root {
 // isOurConcern names the files that matter although no host runs them.
 func isOurConcern(path string) bool {
 	_, isInert := quarantine.OriginalOf(path)
-	return isInert || isWorktreePointer(path)
+	return isInert || isMarker(path) || isWorktreePointer(path)
 }
 
 func (r *root) isHome() bool { return r.key.Owner == hashdb.HomeOwner }

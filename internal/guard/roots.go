@@ -16,19 +16,36 @@ import (
 
 func (g *Guard) running() []*root { return *g.roots.Load() }
 
-// rootOf returns the root that holds a path, or nil. The home directory is the last resort.
+// rootOf returns the root that answers for a path, or nil. A home file is the
+// home directory's wherever its bytes live, and all else is so only as a last resort.
 func (g *Guard) rootOf(path string) *root {
-	var fallback *root
+	project, home := g.projectRootOf(path), g.homeRoot()
+	switch {
+	case home == nil:
+		return project
+	case project == nil && (home.layout.Inside(path) || len(home.layout.Readings(path)) > 0):
+		return home
+	case project != nil && g.isHomeFile(path):
+		return home
+	}
+	return project
+}
+
+func (g *Guard) projectRootOf(path string) *root {
 	for _, r := range g.running() {
-		inside := r.layout.Inside(path)
-		switch {
-		case inside && !r.isHome():
+		if !r.isHome() && r.layout.Inside(path) {
 			return r
-		case r.isHome() && (inside || len(r.layout.Readings(path)) > 0):
-			fallback = r
 		}
 	}
-	return fallback
+	return nil
+}
+
+func (g *Guard) homeRoot() *root { return g.ownerOf(hashdb.FileKey{Owner: hashdb.HomeOwner}) }
+
+// isHomeFile reports whether a host reads a path as one of the home directory's own files.
+func (g *Guard) isHomeFile(path string) bool {
+	home := g.homeRoot()
+	return home != nil && slices.ContainsFunc(home.readingsFor(path, 0), func(r survey.Reading) bool { return r.As != "" })
 }
 
 // ownerOf returns the root that a file's record belongs to, or nil.
@@ -42,10 +59,7 @@ func (g *Guard) ownerOf(file hashdb.FileKey) *root {
 }
 
 // watched reports whether a path lies where an agent is expected to write.
-func (g *Guard) watched(path string) bool {
-	r := g.rootOf(path)
-	return r != nil && !r.isHome()
-}
+func (g *Guard) watched(path string) bool { return g.projectRootOf(path) != nil }
 
 func (g *Guard) arrangeSoon() {
 	g.arrangementDue.Add(1)
@@ -73,6 +87,9 @@ func (g *Guard) arrange() {
 		}
 	}
 	for _, key := range ended {
+		if worktree, known := g.RepositoryAt(key.Path); known {
+			g.leave(worktree, nil)
+		}
 		g.Update(func(tx *state.Tx) { g.forget(tx, key) })
 	}
 	var next, fresh []*root
@@ -172,7 +189,7 @@ func (g *Guard) Add(ctx context.Context, dir string) ([]model.Capability, error)
 	if _, err := g.Settle(ctx, dir); err != nil {
 		return nil, err
 	}
-	r := g.rootOf(dir)
+	r := g.projectRootOf(dir)
 	if r == nil {
 		return nil, state.ErrStopped
 	}
@@ -214,9 +231,9 @@ func (g *Guard) Remove(ctx context.Context, dir string) error {
 
 // notARoot explains why a directory cannot be removed.
 func (g *Guard) notARoot(dir string, known state.Root) error {
-	r, name := g.rootOf(dir), display.Path(dir)
+	r, name := g.projectRootOf(dir), display.Path(dir)
 	switch {
-	case r == nil || r.isHome():
+	case r == nil:
 		return model.Refuse("%s is not watched; `trustwatch status` lists what is", name)
 	case r.path == dir:
 		return model.Refuse("%s is watched as a worktree of %s; remove that instead",

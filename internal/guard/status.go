@@ -18,6 +18,7 @@ const (
 	problemWatchLimit   model.ProblemCode = "watch-limit"
 	problemPolling      model.ProblemCode = "polling"
 	problemMissedEvents model.ProblemCode = "missed-events"
+	problemDiskFull     model.ProblemCode = "disk-full"
 	problemContested    model.ProblemCode = "contested"
 )
 

@@ -19,29 +19,33 @@ import (
 // swap puts the last version back, or takes the file away if it had none.
 func (r *root) swap(seen *sighting) error {
 	f, a := seen.file, seen.assessment
+	target, back := r.trees.swapTarget(a.place), r.fallback(seen, a)
 	var displaced quarantine.Displaced
-	var err error
-	back := r.fallback(f, a.Snapshot.Version)
+	var err, notBack error
 	if back.Exists() {
-		displaced, err = quarantine.Exchange(f.path, back)
+		displaced, err = target.Exchange(back)
 	}
 	if !back.Exists() || (displaced.Inert == "" && !safefs.Gone(err)) { // a full disk still allows a rename
-		back = safefs.Content{}
-		displaced, err = quarantine.TakeAway(f.path)
+		back, notBack = safefs.Content{}, err
+		displaced, err = target.TakeAway()
 	}
 	if displaced.Inert == "" {
 		return r.unlessMovedOn(f, err)
 	}
 	inert := r.condemn(seen, displaced, back)
-	if !back.Exists() {
+	switch {
+	case notBack != nil:
+		inert.note = r.reportNotBack(f.path, notBack)
+	case !back.Exists():
 		inert.note = missingNote(f, a)
 	}
-	if back.Version != f.placed() {
+	// A version from further back may offend too, and is left to the next look.
+	if record := f.Record(); back.Version != record.Placed {
 		r.guard.Update(func(tx *state.Tx) {
-			if back.Exists() {
-				tx.ChangeFile(f.File, func(record *hashdb.File) { f.setPlaced(record, back, nil, r.now()) })
-			} else {
+			if !back.Exists() {
 				r.placeBlank(tx, f, back)
+			} else if back.Version == record.Accepted || back.Version == f.earlier.Version {
+				tx.ChangeFile(f.File, func(record *hashdb.File) { f.setPlaced(record, back, nil, r.now()) })
 			}
 		})
 	}
@@ -49,28 +53,50 @@ func (r *root) swap(seen *sighting) error {
 	return nil
 }
 
-// fallback chooses what takes an offending version's place. Should that offend
-// too, the next look goes one step further back.
-func (r *root) fallback(f *file, offending safefs.Version) safefs.Content {
-	record := f.Record()
-	candidates := []safefs.Version{record.Placed, record.Accepted}
+// reportNotBack shows in the status that a file is missing because of us, and returns the item's note.
+func (r *root) reportNotBack(path string, cause error) string {
+	message := "the earlier version could not be put back (" + display.Line(safefs.Cause(cause)) + ")"
+	const fix = "free some space, then `trustwatch restore` it"
+	r.guard.SetProblem(model.Problem{Code: problemDiskFull, Path: path, Failing: true, Message: message, Fix: fix})
+	return message + "; " + fix
+}
+
+// fallback chooses what takes an offending version's place: what was there before
+// it, and if that is the version itself, the last accepted one that does not offend.
+func (r *root) fallback(seen *sighting, a *assessment) safefs.Content {
+	f, record, offending := seen.file, seen.circumstances.record, a.Snapshot.Version
+	usual := []safefs.Version{record.Placed, record.Accepted}
 	// Writing a hook and then making it executable is one change, not two.
 	onlyModeChanged := record.Placed.Digest == offending.Digest && record.Placed.Mode != offending.Mode
 	if onlyModeChanged && r.now().Sub(record.Time) < justWritten {
-		candidates = []safefs.Version{f.earlier.Version}
+		usual = []safefs.Version{f.earlier.Version}
 	}
-	for _, version := range candidates {
-		if !version.Exists() {
-			break
+	for _, version := range usual {
+		if !version.Exists() && (record.Placed != offending || len(record.History) == 0 || !a.Rejected) {
+			return safefs.Content{}
 		}
-		if version == offending {
+		if content, err := r.contentOf(f, version); err == nil && version != offending && !a.Rejected {
+			return content
+		}
+	}
+	for _, version := range slices.Concat(usual, newestFirst(record.History)) {
+		content, err := r.contentOf(f, version)
+		if err != nil || version == offending || (version.Digest == offending.Digest && record.Placed == offending) {
 			continue
 		}
-		if content, err := r.contentOf(f, version); err == nil {
+		snapshot := safefs.Snapshot{Content: content}
+		if len(r.judge.assess(a.place, snapshot, r.readingsFor(f.path, version.Mode), seen.circumstances).Offending) == 0 {
 			return content
 		}
 	}
 	return safefs.Content{}
+}
+
+func newestFirst(history []hashdb.Accepted) (versions []safefs.Version) {
+	for _, accepted := range slices.Backward(history) {
+		versions = append(versions, accepted.Version)
+	}
+	return versions
 }
 
 // unlessMovedOn drops an error that only means the path holds something else by now.
@@ -85,7 +111,7 @@ func (r *root) unlessMovedOn(f *file, err error) error {
 // missingNote warns when a quarantine leaves commits without a hook that they had.
 func missingNote(f *file, a *assessment) string {
 	isHook := func(c model.Capability) bool { return c.Host == "git" && c.Kind == model.Run }
-	ranBefore := func(had safefs.Version) bool {
+	ranBefore := func(had hashdb.Accepted) bool {
 		return had.Digest != a.Snapshot.Digest && (had.Mode&0o111 != 0 || a.Snapshot.Mode&0o111 == 0)
 	}
 	if slices.ContainsFunc(a.Capabilities, isHook) && slices.ContainsFunc(f.Record().History, ranBefore) {
@@ -94,60 +120,12 @@ func missingNote(f *file, a *assessment) string {
 	return ""
 }
 
-var errCannotStrip = errors.New(
-	"a git config is never taken away whole, and the offending part cannot be told apart; edit it by hand")
-
-// strip takes the offending keys out of a git config, under git's own lock so
-// that no concurrent `git config` is lost. That command fails rather than wait
-// for the lock, so all that can be is worked out before taking it.
-func (r *root) strip(seen *sighting) error {
-	f := seen.file
-	stripped := r.withoutCulprits(f, seen.assessment)
-	unlock, err := quarantine.LockConfig(f.path)
-	if err == nil {
-		defer unlock()
-	} else if !seen.facts.configLocked && r.isConfigLocked(f.path) {
-		seen.facts.configLocked = true // since the facts were gathered
-		r.apply(seen, plan(seen.facts, r.now()))
-		return nil
-	}
-	if now, _ := safefs.Read(f.path); now.Version != seen.assessment.Snapshot.Version {
-		newer := r.assessVersion(f.path, now)
-		if len(newer.Offending) == 0 || !newer.Strippable {
-			return r.unlessMovedOn(f, nil)
-		}
-		seen.assessment = newer
-		stripped = r.withoutCulprits(f, newer)
-	}
-	judged := seen.assessment.Snapshot.Version
-	if stripped.Data == nil || stripped.Version == judged {
-		return errCannotStrip
-	}
-	displaced, err := quarantine.Exchange(f.path, stripped)
-	if displaced.Inert == "" {
-		return r.unlessMovedOn(f, err)
-	}
-	inert := r.condemn(seen, displaced, stripped)
-	// Someone who ignores the lock got in between: their change must not go with ours.
-	if displaced.Version != judged {
-		if given := r.giveBack(inert); given {
-			return nil
-		}
-	}
-	r.afterSwap(f, inert)
-	return nil
-}
-
-func (r *root) withoutCulprits(f *file, a *assessment) safefs.Content {
-	previous := r.fallback(f, a.Snapshot.Version)
-	return safefs.FileOf(r.layout.Catalogue.Strip(a.Config, a.culprits, previous.Data), a.Snapshot.Mode)
-}
-
 // condemn keeps track of what a swap has displaced.
 func (r *root) condemn(seen *sighting, displaced quarantine.Displaced, replacement safefs.Content) *inertFile {
 	inert := r.track(displaced, seen.file.path, replacement)
 	inert.condemned = seen.assessment
-	inert.known = seen.file.Record()
+	inert.circumstances = seen.circumstances
+	inert.takenOut = r.now()
 	inert.asked = seen.urge == rejecting
 	return inert
 }
@@ -170,7 +148,7 @@ func (r *root) exposeOn(seen *sighting, failure error) {
 func (r *root) expose(seen *sighting, cause error) {
 	f, a := seen.file, seen.assessment
 	r.retry(job{lookAt, f.path}, exposedRetry)
-	older, _ := r.itemAt(f.path)
+	older, _ := r.liveAt(f.path)
 	wasExposed := older.State == model.Exposed
 	if wasExposed && (older.Version == a.Snapshot.Version || (seen.facts.recordsSpent && !seen.facts.hurried)) {
 		return

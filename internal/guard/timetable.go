@@ -14,6 +14,7 @@ const (
 	lookAt        jobKind = iota // reconcile what is there
 	refreshHeld                  // judge its quarantined version again
 	linkWorktrees                // watch the worktrees that it points to
+	mendCopy                     // put back what came with a copy of a repository
 	endContest                   // see whether its rewriting has stopped
 )
 

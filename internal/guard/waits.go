@@ -30,7 +30,9 @@ func forTime(reason string, limit time.Duration) *wait { return &wait{reason: re
 var (
 	moreOfFile      = forSomeone("the rest of a file that does not parse", 100*time.Millisecond)
 	writerToClose   = forSomeone("a writer who has shown nothing new so far", 2*time.Second)
-	checkoutToWrite = forSomeone("version control to finish writing the file", 250*time.Millisecond)
+	checkoutToWrite = forSomeone("version control to record a file that it may be writing", 250*time.Millisecond)
+	copyToShow      = forSomeone("a new repository to show whether it is a copy", 500*time.Millisecond)
+	temporaryToMove = forSomeone("a tool to rename its temporary file", 2*time.Second)
 	worktreeToMove  = forSomeone("git to mend the pointers of a worktree", 250*time.Millisecond)
 	configToUnlock  = forSomeone("git to give up its config.lock", 250*time.Millisecond)
 	displacedWriter = forSomeone("the writer of a displaced file, so that one write is one item", 250*time.Millisecond)
@@ -49,14 +51,19 @@ var (
 	inertToClose    = forTime("the last writer of an inert file, whose close gives no event", 250*time.Millisecond)
 	commitRetry     = forTime("the state folder to take an inert file", state.CommitRetry)
 	heldToBeStored  = forTime("a quarantined version to reach the store", 250*time.Millisecond)
+	restOfCopy      = forTime("more of a repository that is being copied", 5*time.Second)
+	metadataToFill  = forTime("a second system of version control to write its metadata", 100*time.Millisecond)
 	worktreePointer = forTime("git to write the pointer back from a new worktree", 250*time.Millisecond)
 )
 
 // How long something counts as recent.
 const (
-	justWritten = 2 * time.Second // a file may be only part of one change
-	staleLock   = 2 * time.Second // an older config.lock is a placeholder, or left over
-	repeatQuiet = time.Minute     // the same content, written again, is no news
+	justWritten     = 2 * time.Second  // a file may be only part of one change
+	staleLock       = 2 * time.Second  // an older config.lock is a placeholder, or left over
+	longCheckout    = 10 * time.Minute // version control may still be at work on a file
+	copyToLand      = 10 * time.Minute // more of a new repository may arrive
+	freshRepository = time.Hour        // a repository may turn out to be a copy
+	repeatQuiet     = time.Minute      // the same content, written again, is no news
 )
 
 // How long a caller waits for verdicts. A path that is rewritten in a loop is never done.
@@ -74,6 +81,11 @@ func (w *wait) from(start time.Time) appointment { return w.lasting(start, w.lim
 // lasting is from for a wait that may be shorter than its limit.
 func (w *wait) lasting(start time.Time, length time.Duration) appointment {
 	return appointment{wait: w, until: start.Add(min(length, w.limit))}
+}
+
+// backingOff is from for something that has gone on for a while, and is looked at ever more rarely.
+func (w *wait) backingOff(now time.Time, age time.Duration) appointment {
+	return w.lasting(now, 10*time.Millisecond+age.Abs()/4)
 }
 
 // next returns the next appointment of a wait that may have begun earlier, unless it is over.

@@ -13,7 +13,7 @@ import (
 // The first alias names no work tree. Stored beside an approval, it makes that outlast the work tree's
 // removal or renaming. The others are the program's ID in each of the given work trees.
 func Aliases(c model.Capability, workTrees []string) []model.CapabilityID {
-	if c.Rule != stubProgramRule.ID || !path.IsAbs(c.Value) {
+	if !NamesProgram(c) {
 		return nil
 	}
 	innermost := "" // one work tree may lie inside another
@@ -31,4 +31,9 @@ func Aliases(c model.Capability, workTrees []string) []model.CapabilityID {
 		aliases = append(aliases, identify(stubProgramRule.ID, path.Join(tree, program)))
 	}
 	return aliases
+}
+
+// NamesProgram reports whether a capability is the program that a hook manager's stub starts.
+func NamesProgram(c model.Capability) bool {
+	return c.Rule == stubProgramRule.ID && path.IsAbs(c.Value)
 }

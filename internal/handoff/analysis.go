@@ -107,6 +107,6 @@ type Analysis struct {
 	// whose entries Strip can take out one by one.
 	Mixed bool
 
-	// Strippable is set for git config, which is never rolled back whole.
-	Strippable bool
+	// GitConfig is set for a git config, which is never rolled back whole.
+	GitConfig bool
 }

@@ -96,11 +96,11 @@ func (x *examination) examineAt(l *location) {
 		c.Remote = e.Remote
 		x.add(c)
 	}
-	x.result.Strippable = x.result.Strippable || (format == document.GitConfig && x.Mode.IsRegular())
+	x.result.GitConfig = x.result.GitConfig || (format == document.GitConfig && x.Mode.IsRegular())
 	if x.editAs == "" && format.Editable() && x.Mode.IsRegular() && x.Data != nil {
 		x.editAs = format
 	}
-	x.result.Mixed = x.result.Strippable || x.editAs != ""
+	x.result.Mixed = x.result.GitConfig || x.editAs != ""
 	if !x.isLink() || format != document.Program {
 		obstacle := x.obstacle(format.Whole())
 		if obstacle != "" {

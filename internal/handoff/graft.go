@@ -15,7 +15,7 @@ import (
 // that Strip brought back. A git config that git could not read stays unchanged.
 func (c *Catalogue) Graft(onto []byte, from File, ids []model.CapabilityID) []byte {
 	x := c.examine(from)
-	if x.result.Strippable {
+	if x.result.GitConfig {
 		return graftGitConfig(onto, x, x.settings(ids))
 	}
 	g, err := c.beginGraft(onto, x, nil)
@@ -39,7 +39,7 @@ func (c *Catalogue) Combine(
 	if len(x.given(earlierIDs)) == 0 {
 		return later.Data, true
 	}
-	if x.result.Strippable {
+	if x.result.GitConfig {
 		return c.combineGitConfigs(c.examine(later), laterIDs, x, earlierIDs)
 	}
 	if len(later.Data) < int(later.Size) {

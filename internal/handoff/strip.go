@@ -18,7 +18,7 @@ import (
 // version and nothing of substance would be left.
 func (c *Catalogue) Strip(f File, offending []model.CapabilityID, previous []byte) []byte {
 	x := c.examine(f)
-	if x.result.Strippable {
+	if x.result.GitConfig {
 		return c.stripGitConfig(x, offending, previous)
 	}
 	r, saved, err := c.revise(x)

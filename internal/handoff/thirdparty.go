@@ -30,7 +30,7 @@ func (c *Catalogue) ThirdPartyFolder(relative, rule string, hookManagers ...stri
 			continue
 		}
 		base := l.pattern.Base(relative)
-		if l.entry.reachesOut(relative, rule, hookManagers) || !c.inThirdPartyTree(base) {
+		if l.entry.reachesOut(relative, rule, hookManagers) || !c.InThirdPartyTree(base) {
 			return "", false
 		}
 		if !ok || len(base) < len(folder) {
@@ -54,9 +54,9 @@ func (c *Catalogue) HookManagers(hook []byte) []string {
 	return managers
 }
 
-// inThirdPartyTree reports whether a directory is, or is in, a listed tree. What lies in a host's
+// InThirdPartyTree reports whether a directory is, or is in, a listed tree. What lies in a host's
 // own directory is not, whatever its name: .claude/skills/examples is a skill.
-func (c *Catalogue) inThirdPartyTree(dir string) bool {
+func (c *Catalogue) InThirdPartyTree(dir string) bool {
 	above := ""
 	for name := range strings.SplitSeq(dir, "/") {
 		above = path.Join(above, name)

@@ -12,12 +12,14 @@ import (
 
 // Batch is a set of changes that are committed together, each list in order.
 type Batch struct {
-	Files     []Put[File]
-	Roots     []Put[Root]
-	Approvals []Put[Approval]
-	Items     []Item
-	Values    []Value
-	Entries   []model.Entry
+	Files        []Put[File]
+	Roots        []Put[Root]
+	Approvals    []Put[Approval]
+	Repositories []Put[Repository]
+	Mutes        []Put[Mute]
+	Items        []Item
+	Values       []Value
+	Entries      []model.Entry
 }
 
 // Put stores a record, or removes it.
@@ -31,6 +33,8 @@ func (b *Batch) Append(later Batch) {
 	b.Files = append(b.Files, later.Files...)
 	b.Roots = append(b.Roots, later.Roots...)
 	b.Approvals = append(b.Approvals, later.Approvals...)
+	b.Repositories = append(b.Repositories, later.Repositories...)
+	b.Mutes = append(b.Mutes, later.Mutes...)
 	b.Items = append(b.Items, later.Items...)
 	b.Values = append(b.Values, later.Values...)
 	b.Entries = append(b.Entries, later.Entries...)
@@ -38,7 +42,8 @@ func (b *Batch) Append(later Batch) {
 
 // Len is the number of changes.
 func (b *Batch) Len() int {
-	return len(b.Files) + len(b.Roots) + len(b.Approvals) + len(b.Items) + len(b.Values) + len(b.Entries)
+	return len(b.Files) + len(b.Roots) + len(b.Approvals) + len(b.Repositories) + len(b.Mutes) +
+		len(b.Items) + len(b.Values) + len(b.Entries)
 }
 
 // CompactFiles keeps only the last change to each file.
@@ -62,6 +67,12 @@ func (db *DB) Commit(batch Batch) error {
 		}
 		for _, approval := range batch.Approvals {
 			errs = append(errs, put(tx, approvalsBucket, approval.Record.key(), approval))
+		}
+		for _, repo := range batch.Repositories {
+			errs = append(errs, put(tx, repositoriesBucket, repo.Record.key(), repo))
+		}
+		for _, mute := range batch.Mutes {
+			errs = append(errs, put(tx, mutesBucket, mute.Record.key(), mute))
 		}
 		for _, item := range batch.Items {
 			errs = append(errs, putItem(tx, item))

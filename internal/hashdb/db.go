@@ -6,11 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"runtime/debug"
-	"strconv"
+	"syscall"
 	"time"
+
+	"trustwatch/internal/sys/failpoint"
 
 	"go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
@@ -18,7 +19,7 @@ import (
 
 // FormatVersion is the version of everything in the database. A release that
 // changes the format raises it, and migrates older files when it opens them.
-const FormatVersion = 1
+const FormatVersion = 2
 
 var (
 	metaBucket      = []byte("meta")
@@ -32,10 +33,8 @@ var (
 	termsBucket     = []byte("terms")    // index term to its newest seq
 	postingsBucket  = []byte("postings") // hash of a term, then a seq
 
-	allBuckets = [][]byte{
-		metaBucket, rootsBucket, filesBucket, itemsBucket, pendingBucket,
-		approvalsBucket, valuesBucket, ledgerBucket, termsBucket, postingsBucket,
-	}
+	repositoriesBucket = []byte("repositories")
+	mutesBucket        = []byte("mutes")
 
 	formatKey = []byte("format")
 )
@@ -57,21 +56,15 @@ func Open(path string) (*DB, error) {
 	// Growing the mapping waits for readers, so a slow `log` would stall commits.
 	const mapping = 1 << 30
 	db, err := open(path, &bbolt.Options{Timeout: lockTimeout, InitialMmapSize: mapping})
+	if errors.Is(err, syscall.ENOMEM) { // under a limit on address space
+		db, err = open(path, &bbolt.Options{Timeout: lockTimeout})
+	}
 	if err != nil {
 		return nil, err
 	}
 	db.bolt.AllocSize = 1 << 20
-	err = db.update(func(tx *bbolt.Tx) error {
-		if tx.Bucket(metaBucket) != nil {
-			return checkFormat(tx, path)
-		}
-		for _, name := range allBuckets {
-			if _, err := tx.CreateBucket(name); err != nil {
-				return fmt.Errorf("%w: %w", ErrDamaged, err)
-			}
-		}
-		return tx.Bucket(metaBucket).Put(formatKey, []byte(strconv.Itoa(FormatVersion)))
-	})
+	err = db.update(func(tx *bbolt.Tx) error { return migrate(tx, path) })
+	failpoint.Reach("migrated")
 	return db.unless(err)
 }
 
@@ -95,34 +88,17 @@ func (db *DB) unless(err error) (*DB, error) {
 func open(path string, options *bbolt.Options) (db *DB, err error) {
 	defer surviveDamage(&err)()
 	bolt, err := bbolt.Open(path, 0o600, options)
-	_, systemError := errors.AsType[*fs.PathError](err)
+	_, systemError := errors.AsType[syscall.Errno](err)
 	switch {
 	case err == nil:
 		return &DB{bolt}, nil
 	case errors.Is(err, bolterrors.ErrTimeout):
 		return nil, fmt.Errorf("%w: %s", ErrLocked, path)
-	case systemError:
+	case systemError: // it is unavailable, and may well be whole
 		return nil, err
 	default:
 		return nil, fmt.Errorf("%w: %s: %w", ErrDamaged, path, err)
 	}
-}
-
-func checkFormat(tx *bbolt.Tx, path string) error {
-	version := 0
-	if meta := tx.Bucket(metaBucket); meta != nil {
-		version, _ = strconv.Atoi(string(meta.Get(formatKey)))
-	}
-	if version > FormatVersion {
-		return fmt.Errorf("%w: %s has format %d and this version reads %d; upgrade trustwatch",
-			ErrNewer, path, version, FormatVersion)
-	}
-	for _, name := range allBuckets {
-		if version < 1 || tx.Bucket(name) == nil {
-			return fmt.Errorf("%w: %s is incomplete", ErrDamaged, path)
-		}
-	}
-	return nil
 }
 
 // surviveDamage turns the panic or memory fault with which bbolt meets a bad page into ErrDamaged.

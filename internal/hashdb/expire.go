@@ -13,8 +13,19 @@ import (
 type Digests map[model.Digest]bool
 
 func (d Digests) addFile(file File) {
-	for _, version := range append(file.History, file.Placed, file.Accepted) {
+	d[file.Placed.Digest] = true
+	d[file.Accepted.Digest] = true
+	for _, version := range file.History {
 		d[version.Digest] = true
+	}
+}
+
+func (d Digests) addRepository(repo Repository) {
+	for _, file := range repo.Belongings.Files {
+		d.addFile(file)
+	}
+	for _, item := range repo.Belongings.Items {
+		d.AddItem(item)
 	}
 }
 
@@ -40,7 +51,11 @@ func (db *DB) ExpireItems(before time.Time) (Digests, error) {
 		}
 	}
 	err := db.view(func(tx *bbolt.Tx) error {
-		return errors.Join(each(tx, filesBucket, inUse.addFile), each(tx, itemsBucket, sortItem))
+		return errors.Join(
+			each(tx, filesBucket, inUse.addFile),
+			each(tx, repositoriesBucket, inUse.addRepository),
+			each(tx, itemsBucket, sortItem),
+		)
 	})
 	if err != nil || len(expired) == 0 {
 		return inUse, err

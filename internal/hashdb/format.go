@@ -10,8 +10,8 @@ import (
 	"trustwatch/internal/sys/safefs"
 )
 
-// This file and format_model.go are the stored format. Only their JSON tags say
-// what is on the disk: a change to one needs a new FormatVersion.
+// This file and format_model.go are the stored format. Their JSON tags, with those
+// of Script and Belongings, say what is on the disk: a change needs a new FormatVersion.
 
 // text is a string that survives JSON even if it is not UTF-8, as a path need not be.
 type text string
@@ -64,6 +64,15 @@ func (v storedVersion) load() safefs.Version {
 	return safefs.Version{Digest: v.SHA256, Mode: v.Mode, Size: v.Size, Link: string(v.Link)}
 }
 
+type storedAccepted struct {
+	storedVersion
+	Time time.Time `json:"time,omitzero"`
+}
+
+func storeAccepted(a Accepted) storedAccepted { return storedAccepted{storeVersion(a.Version), a.Time} }
+
+func (a storedAccepted) load() Accepted { return Accepted{a.storedVersion.load(), a.Time} }
+
 type storedKey struct {
 	Owner text `json:"scope,omitempty"`
 	Path  text `json:"path"`
@@ -78,10 +87,11 @@ type storedFile struct {
 	Time        time.Time            `json:"time"`
 	Placed      storedVersion        `json:"placed,omitzero"`
 	Accepted    storedVersion        `json:"accepted,omitzero"`
-	History     []storedVersion      `json:"history,omitempty"`
+	History     []storedAccepted     `json:"history,omitempty"`
 	Unreviewed  []model.CapabilityID `json:"unreviewed,omitempty"`
 	Provisional bool                 `json:"awaits_git,omitempty"`
 	References  []storedReference    `json:"references,omitempty"`
+	Alert       model.ItemID         `json:"alert,omitempty"`
 }
 
 // MarshalJSON writes the stored form.
@@ -91,10 +101,11 @@ func (f File) MarshalJSON() ([]byte, error) {
 		Time:        f.Time,
 		Placed:      storeVersion(f.Placed),
 		Accepted:    storeVersion(f.Accepted),
-		History:     convert(f.History, storeVersion),
+		History:     convert(f.History, storeAccepted),
 		Unreviewed:  f.Unreviewed,
 		Provisional: f.Provisional,
 		References:  convert(f.References, storeReference),
+		Alert:       f.Alert,
 	})
 }
 
@@ -107,10 +118,11 @@ func (f *File) UnmarshalJSON(data []byte) error {
 		Time:        s.Time,
 		Placed:      s.Placed.load(),
 		Accepted:    s.Accepted.load(),
-		History:     convert(s.History, storedVersion.load),
+		History:     convert(s.History, storedAccepted.load),
 		Unreviewed:  s.Unreviewed,
 		Provisional: s.Provisional,
 		References:  convert(s.References, storedReference.load),
+		Alert:       s.Alert,
 	}
 	return err
 }
@@ -134,13 +146,14 @@ type storedApproval struct {
 	Path       text               `json:"path"`
 	Capability model.CapabilityID `json:"capability"`
 	Standing   model.Standing     `json:"standing"`
+	Grounds    model.Grounds      `json:"grounds,omitempty"`
 	Time       time.Time          `json:"time"`
 }
 
 // MarshalJSON writes the stored form.
 func (a Approval) MarshalJSON() ([]byte, error) {
 	return json.Marshal(storedApproval{
-		Path: text(a.Path), Capability: a.Capability, Standing: a.Standing, Time: a.Time,
+		Path: text(a.Path), Capability: a.Capability, Standing: a.Standing, Grounds: a.Grounds, Time: a.Time,
 	})
 }
 
@@ -148,7 +161,9 @@ func (a Approval) MarshalJSON() ([]byte, error) {
 func (a *Approval) UnmarshalJSON(data []byte) error {
 	var s storedApproval
 	err := json.Unmarshal(data, &s)
-	*a = Approval{Path: string(s.Path), Capability: s.Capability, Standing: s.Standing, Time: s.Time}
+	*a = Approval{
+		Path: string(s.Path), Capability: s.Capability, Standing: s.Standing, Grounds: s.Grounds, Time: s.Time,
+	}
 	return err
 }
 
@@ -175,6 +190,62 @@ func (r *Root) UnmarshalJSON(data []byte) error {
 	*r = Root{
 		FileKey: s.load(), Added: s.Added, LinkedFrom: string(s.LinkedFrom),
 		Baselined: s.Baselined, Coverage: s.Coverage,
+	}
+	return err
+}
+
+type storedMute struct {
+	Path  text      `json:"path"`
+	Rule  string    `json:"rule,omitempty"`
+	Since time.Time `json:"since"`
+	Until time.Time `json:"until,omitzero"`
+}
+
+// MarshalJSON writes the stored form.
+func (m Mute) MarshalJSON() ([]byte, error) {
+	return json.Marshal(storedMute{Path: text(m.Path), Rule: m.Rule, Since: m.Since, Until: m.Until})
+}
+
+// UnmarshalJSON reads the stored form.
+func (m *Mute) UnmarshalJSON(data []byte) error {
+	var s storedMute
+	err := json.Unmarshal(data, &s)
+	*m = Mute{Path: string(s.Path), Rule: s.Rule, Since: s.Since, Until: s.Until}
+	return err
+}
+
+type storedIdentity struct {
+	Inode uint64 `json:"inode"`
+	Born  int64  `json:"born"`
+}
+
+type storedRepository struct {
+	ID         storedIdentity `json:"id"`
+	Path       text           `json:"path"`
+	Systems    []string       `json:"systems"`
+	Declined   []string       `json:"declined,omitempty"`
+	Appeared   time.Time      `json:"appeared,omitzero"`
+	Lineage    model.Digest   `json:"lineage,omitempty"`
+	Original   storedIdentity `json:"original,omitzero"`
+	Left       time.Time      `json:"left,omitzero"`
+	Belongings Belongings     `json:"belongings,omitzero"`
+}
+
+// MarshalJSON writes the stored form.
+func (r Repository) MarshalJSON() ([]byte, error) {
+	return json.Marshal(storedRepository{
+		ID: storedIdentity(r.ID), Path: text(r.Path), Systems: r.Systems, Declined: r.Declined, Appeared: r.Appeared,
+		Lineage: r.Lineage, Original: storedIdentity(r.Original), Left: r.Left, Belongings: r.Belongings,
+	})
+}
+
+// UnmarshalJSON reads the stored form.
+func (r *Repository) UnmarshalJSON(data []byte) error {
+	var s storedRepository
+	err := json.Unmarshal(data, &s)
+	*r = Repository{
+		ID: safefs.Identity(s.ID), Path: string(s.Path), Systems: s.Systems, Declined: s.Declined, Appeared: s.Appeared,
+		Lineage: s.Lineage, Original: safefs.Identity(s.Original), Left: s.Left, Belongings: s.Belongings,
 	}
 	return err
 }

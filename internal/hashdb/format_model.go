@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"trustwatch/internal/model"
+	"trustwatch/internal/sys/safefs"
 )
 
 // The stored forms of model's types, whose own JSON is the public one.
@@ -36,19 +37,20 @@ type storedCapability struct {
 	Value     string             `json:"value"`
 	Action    model.Action       `json:"action"`
 	Shared    bool               `json:"shared,omitempty"`
+	Remote    bool               `json:"remote,omitempty"`
 }
 
 func storeCapability(c model.Capability) storedCapability {
 	return storedCapability{
 		ID: c.ID, Path: c.Path, Line: c.Line, Rule: c.Rule, Host: c.Host, Kind: c.Kind, Trigger: c.Trigger,
-		Automatic: c.Automatic, Key: c.Key, Value: c.Value, Action: c.Action, Shared: c.Shared,
+		Automatic: c.Automatic, Key: c.Key, Value: c.Value, Action: c.Action, Shared: c.Shared, Remote: c.Remote,
 	}
 }
 
 func (c storedCapability) load() model.Capability {
 	return model.Capability{
 		ID: c.ID, Path: c.Path, Line: c.Line, Rule: c.Rule, Host: c.Host, Kind: c.Kind, Trigger: c.Trigger,
-		Automatic: c.Automatic, Key: c.Key, Value: c.Value, Action: c.Action, Shared: c.Shared,
+		Automatic: c.Automatic, Key: c.Key, Value: c.Value, Action: c.Action, Shared: c.Shared, Remote: c.Remote,
 	}
 }
 
@@ -92,6 +94,8 @@ type storedEntry struct {
 	State        model.State        `json:"state,omitempty"`
 	Note         string             `json:"note,omitempty"`
 	Quiet        bool               `json:"quiet,omitempty"`
+	Written      time.Time          `json:"written,omitzero"`
+	TakenOut     time.Time          `json:"taken_out,omitzero"`
 }
 
 func storeEntry(e model.Entry) storedEntry {
@@ -99,6 +103,7 @@ func storeEntry(e model.Entry) storedEntry {
 		Seq: e.Seq, Time: e.Time, Event: e.Event, Workspace: e.Workspace, storedLocation: storeLocation(e.Location),
 		SHA256: e.SHA256, Action: e.Action, Capabilities: convert(e.Capabilities, storeCapability),
 		Writer: storeWriter(e.Writer), ID: e.ID, State: e.State, Note: e.Note, Quiet: e.Quiet,
+		Written: e.Written, TakenOut: e.TakenOut,
 	}
 }
 
@@ -107,6 +112,7 @@ func (e storedEntry) load() model.Entry {
 		Seq: e.Seq, Time: e.Time, Event: e.Event, Workspace: e.Workspace, Location: e.storedLocation.load(),
 		SHA256: e.SHA256, Action: e.Action, Capabilities: convert(e.Capabilities, storedCapability.load),
 		Writer: e.Writer.load(), ID: e.ID, State: e.State, Note: e.Note, Quiet: e.Quiet,
+		Written: e.Written, TakenOut: e.TakenOut,
 	}
 }
 
@@ -120,6 +126,11 @@ func storeTarget(t Target) storedTarget {
 }
 
 func (t storedTarget) load() Target { return Target{Path: string(t.Path), Version: t.Version.load()} }
+
+type storedAttributes struct {
+	Group    int               `json:"group"`
+	Extended map[string][]byte `json:"extended,omitempty"`
+}
 
 type storedItem struct {
 	ID        model.ItemID `json:"id"`
@@ -140,6 +151,9 @@ type storedItem struct {
 	Targets      []storedTarget     `json:"targets,omitempty"`
 	Inert        text               `json:"inert,omitempty"`
 	Settled      time.Time          `json:"settled,omitzero"`
+	Lacks        []model.ItemID     `json:"lacks,omitempty"`
+	Attributes   *storedAttributes  `json:"attributes,omitempty"`
+	Unwritten    bool               `json:"unwritten,omitempty"`
 }
 
 // MarshalJSON writes the stored form.
@@ -163,6 +177,9 @@ func (item Item) MarshalJSON() ([]byte, error) {
 		Targets:        convert(item.Targets, storeTarget),
 		Inert:          text(item.Inert),
 		Settled:        item.Settled,
+		Lacks:          item.Lacks,
+		Attributes:     (*storedAttributes)(item.Attributes),
+		Unwritten:      item.Unwritten,
 	})
 }
 
@@ -183,14 +200,17 @@ func (item *Item) UnmarshalJSON(data []byte) error {
 			Burst:        s.Burst,
 			Note:         s.Note,
 			Tracked:      s.Tracked,
+			Lacks:        s.Lacks,
 		},
-		Kind:    s.Kind,
-		Owner:   string(s.Owner),
-		Version: s.Version.load(),
-		Before:  s.Before.load(),
-		Targets: convert(s.Targets, storedTarget.load),
-		Inert:   string(s.Inert),
-		Settled: s.Settled,
+		Kind:       s.Kind,
+		Owner:      string(s.Owner),
+		Version:    s.Version.load(),
+		Before:     s.Before.load(),
+		Targets:    convert(s.Targets, storedTarget.load),
+		Inert:      string(s.Inert),
+		Settled:    s.Settled,
+		Attributes: (*safefs.Attributes)(s.Attributes),
+		Unwritten:  s.Unwritten,
 	}
 	item.mendCapabilityPaths()
 	return err

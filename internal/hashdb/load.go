@@ -13,15 +13,20 @@ import (
 
 // Records is everything but the ledger, the values and the settled items.
 type Records struct {
-	Roots     []Root
-	Files     []File
-	Pending   []Item
-	Approvals []Approval
+	Roots        []Root
+	Files        []File
+	Pending      []Item
+	Approvals    []Approval
+	Repositories []Repository
+	Mutes        []Mute
 }
 
 // AsBatch returns the changes that give an empty database these records.
 func (r Records) AsBatch() Batch {
-	return Batch{Items: r.Pending, Roots: puts(r.Roots), Files: puts(r.Files), Approvals: puts(r.Approvals)}
+	return Batch{
+		Items: r.Pending, Roots: puts(r.Roots), Files: puts(r.Files), Approvals: puts(r.Approvals),
+		Repositories: puts(r.Repositories), Mutes: puts(r.Mutes),
+	}
 }
 
 func puts[T record](records []T) []Put[T] {
@@ -39,13 +44,15 @@ func (db *DB) Load() (Records, error) {
 			each(tx, rootsBucket, func(root Root) { r.Roots = append(r.Roots, root) }),
 			each(tx, filesBucket, func(file File) { r.Files = append(r.Files, file) }),
 			each(tx, approvalsBucket, func(approval Approval) { r.Approvals = append(r.Approvals, approval) }),
+			each(tx, repositoriesBucket, func(repo Repository) { r.Repositories = append(r.Repositories, repo) }),
+			each(tx, mutesBucket, func(mute Mute) { r.Mutes = append(r.Mutes, mute) }),
 		)
 	})
 	return r, err
 }
 
 type record interface {
-	Root | File | Item | Approval
+	Root | File | Item | Approval | Repository | Mute
 	json.Marshaler
 }
 
@@ -58,6 +65,9 @@ func decode[T record](data []byte) (T, error) {
 }
 
 func each[T record](tx *bbolt.Tx, bucket []byte, use func(T)) error {
+	if tx.Bucket(bucket) == nil {
+		return nil // an older format, opened only for reading
+	}
 	return tx.Bucket(bucket).ForEach(func(_, data []byte) error {
 		value, err := decode[T](data)
 		if err == nil {

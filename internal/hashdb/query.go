@@ -3,6 +3,7 @@ package hashdb
 import (
 	"iter"
 	"slices"
+	"strings"
 
 	"go.etcd.io/bbolt"
 
@@ -32,7 +33,8 @@ func (f Filter) Match(entry model.Entry) bool {
 		(f.glob == nil || f.glob.Match(entry.Exact())) &&
 		(f.Workspace == "" || inWorkspace) &&
 		(f.Action == "" || entry.Action == f.Action) &&
-		(f.Agent == "" || entry.Writer.Agent == f.Agent)
+		(f.Agent == "" || entry.Writer.Agent == f.Agent) &&
+		strings.HasPrefix(entry.Writer.Session, f.Session)
 }
 
 // candidates yields, newest first, a superset of the matches from the most

@@ -24,14 +24,23 @@ func (k FileKey) bytes() []byte { return []byte(k.Owner + "\x00" + k.Path) }
 type File struct {
 	FileKey
 	Time       time.Time
-	Placed     safefs.Version   // last left in place
-	Accepted   safefs.Version   // last left in place with nothing unreviewed
-	History    []safefs.Version // accepted versions, oldest first
+	Placed     safefs.Version // last left in place
+	Accepted   safefs.Version // last left in place with nothing unreviewed
+	History    []Accepted     // oldest first
 	Unreviewed []model.CapabilityID
 	References []Reference // those in force
 
 	// Provisional is set while Placed stays only because version control is still at work.
 	Provisional bool
+
+	// Alert is the item of the last alert about Placed that is not pending.
+	Alert model.ItemID
+}
+
+// Accepted is a version that was in place with nothing unreviewed.
+type Accepted struct {
+	safefs.Version
+	Time time.Time // zero for one from format 1
 }
 
 // Reference is a file or directory that is guarded because of another.
@@ -62,6 +71,9 @@ type Item struct {
 	Targets []Target
 	Inert   string // where the displaced file stays, if the store cannot take it
 	Settled time.Time
+
+	Attributes *safefs.Attributes // that the displaced file had
+	Unwritten  bool               // the write was refused, so its directory may never have existed
 }
 
 // Key names the item's file.
@@ -81,10 +93,24 @@ type Approval struct {
 	Path       string // in the main work tree; empty for every repository
 	Capability model.CapabilityID
 	Standing   model.Standing
+	Grounds    model.Grounds
 	Time       time.Time
 }
 
 func (a Approval) key() []byte { return []byte(a.Path + "\x00" + string(a.Capability)) }
+
+// Mute has changes in a directory only recorded.
+type Mute struct {
+	Path  string
+	Rule  string // a pattern for rule ids; empty for all
+	Since time.Time
+	Until time.Time // zero for no end
+}
+
+// IsOver reports whether the mute has run out.
+func (m Mute) IsOver(now time.Time) bool { return !m.Until.IsZero() && now.After(m.Until) }
+
+func (m Mute) key() []byte { return []byte(m.Path + "\x00" + m.Rule) }
 
 // Root is a watched directory.
 type Root struct {

@@ -10,10 +10,11 @@ const (
 	ByEarlierVersion Grounds = ""         // format 1 did not record them
 	ByBaseline       Grounds = "baseline" // it was there when the directory was first watched
 	ByAllow          Grounds = "allow"
-	ByEdit           Grounds = "edit"  // also restore, and trustwatch's own installers
-	ByTyped          Grounds = "typed" // a typed command wrote it
-	ByTimedPass      Grounds = "timed" // written during `allow --for`
-	ByMute           Grounds = "mute"  // written where the user had muted it
+	ByEdit           Grounds = "edit"      // also restore, and trustwatch's own installers
+	ByTyped          Grounds = "typed"     // a typed command wrote it
+	ByTimedPass      Grounds = "timed"     // written during `allow --for`
+	ByPrecedent      Grounds = "precedent" // the same was approved in another place, or differs only in a detail
+	ByMute           Grounds = "mute"      // written where the user had muted it
 )
 
 // Approval is one thing that a file is trusted to make a host do.

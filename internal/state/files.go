@@ -70,20 +70,42 @@ func (tx *Tx) ChangeFile(f *File, change func(*hashdb.File)) {
 		return
 	}
 	// Sandboxes make and remove empty placeholders all day, which is not worth a commit.
-	if !before.Placed.Blank() || !after.Placed.Blank() {
-		after.Time = tx.state.now()
-		tx.batch.Files = append(tx.batch.Files, hashdb.Put[hashdb.File]{Record: after})
+	if before.Placed.Blank() && after.Placed.Blank() {
+		f.record.Store(&after)
+		return
 	}
-	f.record.Store(&after)
+	after.Time = tx.state.now()
+	tx.putFile(f, after)
+}
+
+func (tx *Tx) putFile(f *File, record hashdb.File) {
+	f.record.Store(&record)
+	tx.batch.Files = append(tx.batch.Files, hashdb.Put[hashdb.File]{Record: record})
+}
+
+// clearFile empties a record.
+func (tx *Tx) clearFile(f *File) {
+	record := f.Record()
+	if f.IsStored() {
+		tx.batch.Files = append(tx.batch.Files, hashdb.Put[hashdb.File]{Record: record, Remove: true})
+	}
+	f.record.Store(&hashdb.File{FileKey: record.FileKey})
 }
 
 // RemoveFile forgets a record.
 func (tx *Tx) RemoveFile(f *File) {
-	record := f.Record()
+	tx.clearFile(f)
 	tx.state.files.mu.Lock()
 	defer tx.state.files.mu.Unlock()
-	delete(tx.state.files.known, record.FileKey)
-	if f.IsStored() {
-		tx.batch.Files = append(tx.batch.Files, hashdb.Put[hashdb.File]{Record: record, Remove: true})
+	delete(tx.state.files.known, f.Record().FileKey)
+}
+
+// RecordOf returns what is known of a file, which may be nothing.
+func (s *State) RecordOf(key hashdb.FileKey) hashdb.File {
+	s.files.mu.Lock()
+	defer s.files.mu.Unlock()
+	if f := s.files.known[key]; f != nil {
+		return f.Record()
 	}
+	return hashdb.File{}
 }

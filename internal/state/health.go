@@ -79,7 +79,7 @@ func (h *Health) Components() []model.Component {
 
 func databaseProblem(err error) model.Problem {
 	return model.Problem{
-		Code:    ProblemDatabase,
+		Code: ProblemDatabase, Failing: true,
 		Message: "the database cannot be written (" + safefs.Cause(err) + "); protection goes on",
 		Fix: "free some disk space or fix the state folder's permissions before the daemon stops; " +
 			"it retries by itself",
@@ -88,9 +88,9 @@ func databaseProblem(err error) model.Problem {
 
 func storeProblem(err error) model.Problem {
 	return model.Problem{
-		Code: ProblemStore,
+		Code: ProblemStore, Failing: true,
 		Message: "the content store cannot be written (" + display.Line(safefs.Cause(err)) + "), " +
-			"so quarantined files stay in their folders under inert names",
+			"so quarantined files stay in their repositories under inert names",
 		Fix: "free some disk space; the daemon retries by itself",
 	}
 }

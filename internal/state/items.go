@@ -16,13 +16,17 @@ import (
 // BurstGap is the longest silence within one burst of items.
 const BurstGap = 2 * time.Second
 
-// itemKey names a place at which one item at most is pending.
+// itemKey names a place at which one item at most is pending. A file has two: a
+// version in quarantine must not hide one that is in place, nor be dropped for it.
 type itemKey struct {
 	hashdb.FileKey
 	kind hashdb.ItemKind
+	held bool
 }
 
-func keyOf(item hashdb.Item) itemKey { return itemKey{item.Key(), item.Kind} }
+func keyOf(item hashdb.Item) itemKey {
+	return itemKey{item.Key(), item.Kind, item.IsFile() && item.State == model.Quarantined}
+}
 
 // items holds the pending items in memory, so that they do not depend on the database.
 type items struct {
@@ -54,6 +58,9 @@ func (t *items) load(stored []hashdb.Item) {
 }
 
 func (t *items) add(item hashdb.Item) {
+	if key, pending := t.keys[item.ID]; pending {
+		delete(t.pending, key)
+	}
 	t.pending[keyOf(item)] = item
 	t.keys[item.ID] = keyOf(item)
 }
@@ -63,6 +70,13 @@ func (t *items) at(key itemKey) (hashdb.Item, bool) {
 	defer t.mu.Unlock()
 	item, pending := t.pending[key]
 	return item, pending
+}
+
+func (t *items) has(id model.ItemID) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	_, pending := t.keys[id]
+	return pending
 }
 
 func (t *items) all() []hashdb.Item {
@@ -94,8 +108,13 @@ func (t *items) joinBurst(item hashdb.Item) model.ItemID {
 	return latest.first
 }
 
-// ItemAt returns the item that is pending for a file.
-func (s *State) ItemAt(file hashdb.FileKey) (item hashdb.Item, pending bool) {
+// Held returns the version of a file that is in quarantine.
+func (s *State) Held(file hashdb.FileKey) (item hashdb.Item, pending bool) {
+	return s.items.at(itemKey{FileKey: file, held: true})
+}
+
+// Live returns the version of a file that is pending although it is in place.
+func (s *State) Live(file hashdb.FileKey) (item hashdb.Item, pending bool) {
 	return s.items.at(itemKey{FileKey: file})
 }
 
@@ -155,4 +174,14 @@ func (tx *Tx) Conclude(item hashdb.Item, state model.State, note string) {
 	entry.Note = note
 	entry.Writer = model.Writer{}
 	tx.Record(entry)
+}
+
+// Latest returns an item as it is now, if it is pending. Its repository may have moved.
+func (s *State) Latest(item hashdb.Item) hashdb.Item {
+	s.items.mu.Lock()
+	defer s.items.mu.Unlock()
+	if key, pending := s.items.keys[item.ID]; pending {
+		return s.items.pending[key]
+	}
+	return item
 }

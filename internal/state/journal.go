@@ -26,6 +26,8 @@ type journal struct {
 	state *State
 	path  string // of the database
 
+	unread bool // the database could not be read at the start
+
 	inbox   *mailbox.Mailbox[*Tx]
 	backlog hashdb.Batch
 	dropped int // entries that the backlog had no room for
@@ -118,17 +120,25 @@ func (j *journal) storeContent(tx *Tx) error {
 			_ = j.state.Store().Keep(content) // without the copy, a later quarantine takes the file away instead
 		}
 	}
+	var errs []error
 	for _, b := range tx.originals {
-		content, err := b.load()
-		if err != nil {
-			return err
-		}
-		if err := j.state.Store().Put(content.Data); err != nil {
-			j.state.SetProblem(storeProblem(err))
-			return err
-		}
-		j.state.ClearProblem(ProblemStore, "")
+		errs = append(errs, j.storeOriginal(b))
 	}
+	return errors.Join(errs...)
+}
+
+func (j *journal) storeOriginal(b blob) error {
+	content, err := b.load()
+	if err != nil {
+		return err
+	}
+	if err := j.state.Store().Put(content.Data); err != nil {
+		j.state.reader.unsaved.Store(b.Digest, b)
+		j.state.SetProblem(storeProblem(err))
+		return err
+	}
+	j.state.reader.unsaved.Delete(b.Digest)
+	j.state.ClearProblem(ProblemStore, "")
 	return nil
 }
 

@@ -32,7 +32,7 @@ type Decider func(item model.Item, state model.State) error
 func (s *State) SetDecider(kind hashdb.ItemKind, decide Decider) { s.deciders.Store(kind, decide) }
 
 func offerKey(kind hashdb.ItemKind, path string) itemKey {
-	return itemKey{hashdb.FileKey{Path: path}, kind}
+	return itemKey{FileKey: hashdb.FileKey{Path: path}, kind: kind}
 }
 
 // Offer makes an item pending, unless the same content is so already. It
@@ -65,9 +65,14 @@ func (s *State) Offer(ctx context.Context, offer Offer) (model.Item, error) {
 	return Listed(item), err
 }
 
+// Offered returns the offer that is pending under a name.
+func (s *State) Offered(kind hashdb.ItemKind, path string) (item hashdb.Item, pending bool) {
+	return s.items.at(offerKey(kind, path))
+}
+
 // Withdraw clears an offer that no longer needs a decision.
 func (s *State) Withdraw(kind hashdb.ItemKind, path string) {
-	if item, pending := s.items.at(offerKey(kind, path)); pending {
+	if item, pending := s.Offered(kind, path); pending {
 		s.Update(func(tx *Tx) { tx.Settle(item, model.Cleared) })
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"trustwatch/internal/hashdb"
@@ -19,10 +20,11 @@ import (
 
 // Reader answers questions about the state folder.
 type Reader struct {
-	store *store.Store
-	items *items
-	db    atomic.Pointer[hashdb.DB] // nil while it cannot be opened
-	blank bool                      // no daemon has ever run
+	store   *store.Store
+	items   *items
+	db      atomic.Pointer[hashdb.DB] // nil while it cannot be opened
+	unsaved sync.Map                  // model.Digest to the blob that the store could not take
+	blank   bool                      // no daemon has ever run
 }
 
 // OpenReader reads the state of a daemon that is not running.
@@ -133,6 +135,9 @@ func (r *Reader) Show(id model.ItemID) (model.Detail, error) {
 	}
 	item.Writer.Evidence = cmp.Or(item.Writer.Evidence, model.EvidenceUnknown)
 	detail := model.Detail{Item: item.Item, After: r.Describe(item.Exact(), item.Version)}
+	if !item.Version.Exists() {
+		detail.After.Missing = "there is no content to show"
+	}
 	if item.Inert != "" {
 		detail.After.Missing = "it could not be stored, and was renamed to " + display.Path(item.Inert)
 	}
@@ -159,7 +164,7 @@ func (r *Reader) Describe(path string, version safefs.Version) model.Content {
 	return described
 }
 
-// Content finds a version's bytes in the store, or else still at their path.
+// Content finds a version's bytes in the store, or else where they still are.
 func (r *Reader) Content(path string, version safefs.Version) (safefs.Content, error) {
 	content := safefs.Content{Version: version}
 	switch {
@@ -173,6 +178,10 @@ func (r *Reader) Content(path string, version safefs.Version) (safefs.Content, e
 	data, err := r.store.Get(version.Digest)
 	if err == nil {
 		return safefs.Content{Version: version, Data: data}, nil
+	}
+	if kept, isUnsaved := r.unsaved.Load(version.Digest); isUnsaved {
+		loaded, err := kept.(blob).load()
+		return safefs.Content{Version: version, Data: loaded.Data}, err
 	}
 	if inPlace, loadErr := content.LoadedFrom(path); loadErr == nil {
 		return inPlace, nil

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -31,11 +32,62 @@ func (j *journal) open() (hashdb.Records, error) {
 	}
 	if err != nil {
 		j.state.SetProblem(databaseProblem(err))
+		records, err = readOnly(j.path)
+		j.unread = err != nil
 	}
 	j.state.items.load(records.Pending)
 	j.recoverItems()
 	return records, nil
 }
+
+// readOnly loads a database that cannot be written, as on a full disk.
+func readOnly(path string) (hashdb.Records, error) {
+	db, err := hashdb.OpenReadOnly(path)
+	if err != nil {
+		return hashdb.Records{}, err
+	}
+	defer db.Close()
+	return db.Load()
+}
+
+// readLate takes in the approvals of a database that could not be read at the
+// start, and keeps the backlog from overwriting them or the files' histories.
+func (j *journal) readLate(db *hashdb.DB) error {
+	records, err := db.Load()
+	if err != nil {
+		return err
+	}
+	j.unread = false
+	for _, item := range records.Pending {
+		if _, taken := j.state.items.at(keyOf(item)); !taken {
+			j.state.Update(func(tx *Tx) { tx.Post(item) })
+		} else if !j.state.items.has(item.ID) {
+			j.state.Update(func(tx *Tx) { tx.Settle(item, model.Superseded) })
+		}
+	}
+	j.state.Update(func(tx *Tx) {
+		for _, approval := range records.Approvals {
+			now := j.state.Standing(ApprovalKey{approval.Path, approval.Capability})
+			if now == model.StandingUnknown || now == model.StandingReported {
+				tx.putApproval(approval)
+			}
+		}
+		for _, mute := range records.Mutes {
+			tx.Mute(mute)
+		}
+		for _, old := range records.Files {
+			tx.ChangeFile(j.state.File(old.FileKey), func(record *hashdb.File) {
+				record.Accepted = cmp.Or(record.Accepted, old.Accepted)
+				record.History = slices.Concat(old.History, record.History)
+			})
+		}
+		tx.AfterCommit(func(error) { j.state.recovered.Raise() })
+	})
+	return nil
+}
+
+// Recovered receives a value when approvals that were out of reach are known again.
+func (s *State) Recovered() <-chan struct{} { return s.recovered }
 
 func (j *journal) connect() (*hashdb.DB, error) {
 	if db := j.state.reader.db.Load(); db != nil {
@@ -61,7 +113,12 @@ func (j *journal) write(batch hashdb.Batch) error {
 	if err != nil {
 		return err
 	}
-	err = db.Commit(batch)
+	if j.unread {
+		err = j.readLate(db)
+	}
+	if err == nil {
+		err = db.Commit(batch)
+	}
 	if !errors.Is(err, hashdb.ErrDamaged) {
 		return err
 	}
@@ -92,6 +149,7 @@ func (j *journal) startAfresh(cause error) error {
 	if err := os.Rename(j.path, aside); err != nil {
 		return errors.Join(cause, err)
 	}
+	j.unread = false
 	const message = "the database was damaged, and a new one was begun"
 	j.state.Record(Gap("", fmt.Sprintf("%s (%v)", message, cause)))
 	j.state.SetProblem(model.Problem{

@@ -5,6 +5,7 @@ import (
 	"math"
 	"time"
 
+	"trustwatch/internal/hashdb"
 	"trustwatch/internal/model"
 )
 
@@ -47,6 +48,10 @@ func (s *State) expire(retention Retention) {
 		s.Expire(retention)
 		return
 	}
+	s.Update(func(tx *Tx) {
+		tx.forgetRepositories(func(repo hashdb.Repository) bool { return repo.HasLeft() && repo.Left.Before(horizon) })
+		tx.Unmute(func(mute hashdb.Mute) bool { return mute.IsOver(now) })
+	})
 	inUse, err := db.ExpireItems(horizon)
 	if err != nil {
 		return

@@ -81,6 +81,7 @@ func (tx *Tx) RemoveRoot(key hashdb.FileKey) {
 	for _, f := range tx.state.FilesOf(key) {
 		tx.RemoveFile(f)
 	}
+	tx.forgetRepositories(func(repo hashdb.Repository) bool { return !repo.HasLeft() && Owns(key, RootKey(repo.Path)) })
 	r := tx.state.roots
 	r.mu.Lock()
 	defer r.mu.Unlock()

@@ -17,6 +17,7 @@ import (
 	"trustwatch/internal/hashdb"
 	"trustwatch/internal/model"
 	"trustwatch/internal/state/store"
+	"trustwatch/internal/sys/mailbox"
 	"trustwatch/internal/sys/safefs"
 	"trustwatch/internal/sys/userdirs"
 )
@@ -32,14 +33,17 @@ type Options struct {
 type State struct {
 	*Health
 
-	now       func() time.Time
-	reader    *Reader
-	journal   *journal
-	items     *items
-	approvals *approvals
-	roots     *roots
-	files     *files
-	deciders  sync.Map // hashdb.ItemKind to Decider
+	now          func() time.Time
+	reader       *Reader
+	journal      *journal
+	items        *items
+	approvals    *approvals
+	roots        *roots
+	files        *files
+	repositories *repositories
+	mutes        mutes
+	recovered    mailbox.Signal
+	deciders     sync.Map // hashdb.ItemKind to Decider
 }
 
 // Open loads the state folder. The caller must have made sure that no other daemon uses it.
@@ -48,7 +52,7 @@ func Open(options Options) (*State, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the content store: %w", err)
 	}
-	s := &State{Health: newHealth(), now: options.Now, items: newItems()}
+	s := &State{Health: newHealth(), now: options.Now, items: newItems(), recovered: mailbox.NewSignal()}
 	s.reader = &Reader{store: content, items: s.items}
 	s.journal = newJournal(s, options.Dirs.Database())
 	records, err := s.journal.open()
@@ -58,6 +62,9 @@ func Open(options Options) (*State, error) {
 	s.approvals = newApprovals(records.Approvals)
 	s.roots = newRoots(records.Roots, readNotes[hashdb.Root](content, rootNote))
 	s.files = newFiles(records.Files)
+	s.repositories = newRepositories(records.Repositories)
+	s.mutes.all = records.Mutes
+	s.checkIdentities(options.Dirs.State)
 	s.journal.start()
 	return s, nil
 }

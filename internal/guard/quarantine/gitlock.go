@@ -23,7 +23,7 @@ func LockConfig(path string) (unlock func(), err error) {
 	}
 	defer dir.Close()
 	lock := filepath.Base(path) + ".lock"
-	if err := dir.Forcing(func() error { return dir.Create(lock, safefs.LinkTo(lockMark)) }); err != nil {
+	if err := dir.Forcing(func() error { return dir.Create(lock, safefs.LinkTo(lockMark), nil) }); err != nil {
 		return nil, err
 	}
 	failpoint.Reach("locked")

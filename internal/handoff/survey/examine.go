@@ -19,7 +19,7 @@ type Finding struct {
 	Snapshot safefs.Snapshot
 	Readings []Reading
 
-	Config handoff.File // the file as git reads it, if Strippable
+	Editable handoff.File // the file as the host of its entries reads it, if Mixed
 }
 
 // Examine analyses a snapshot of a path.
@@ -34,12 +34,14 @@ func (l *Layout) Examine(path string, snapshot safefs.Snapshot, readings []Readi
 		finding.Capabilities = union(finding.Capabilities, analysis.Capabilities)
 		finding.Protections = union(finding.Protections, analysis.Protections)
 		finding.Incomplete = finding.Incomplete || analysis.Incomplete
-		if analysis.Strippable && snapshot.IsFile() {
-			finding.Strippable, finding.Config = true, file
+		if analysis.Mixed && snapshot.IsFile() && !finding.GitConfig {
+			finding.Mixed = true
+			finding.GitConfig = analysis.GitConfig
+			finding.Editable = file
 		}
 		for _, ref := range analysis.References {
 			if snapshot.IsLink() && ref.Path == file.Resolved {
-				ref.Path = firstHop(path, snapshot.Link) + reading.Rest // each further link is guarded in turn
+				ref.Path = FirstHop(path, snapshot.Link) + reading.Rest // each further link is guarded in turn
 			}
 			ref.Path = l.anchor(ref.Path)
 			if ref.Path != path || ref.Script == nil {
@@ -82,7 +84,7 @@ func (l *Layout) fileFor(path string, snapshot safefs.Snapshot, reading Reading)
 		file.Script = &reading.Script
 	}
 	if snapshot.IsLink() {
-		resolved, exists := safefs.Resolve(firstHop(path, snapshot.Link) + reading.Rest)
+		resolved, exists := safefs.Resolve(FirstHop(path, snapshot.Link) + reading.Rest)
 		file.Resolved, file.Dangling = resolved, !exists
 		if reading.Dir {
 			file.Mode |= fs.ModeDir
@@ -91,8 +93,8 @@ func (l *Layout) fileFor(path string, snapshot safefs.Snapshot, reading Reading)
 	return file
 }
 
-// firstHop returns the path that a link's text names.
-func firstHop(link, text string) string {
+// FirstHop returns the path that a link's text names.
+func FirstHop(link, text string) string {
 	joined := text
 	if !filepath.IsAbs(text) {
 		joined = filepath.Dir(link) + "/" + text

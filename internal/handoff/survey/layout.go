@@ -4,6 +4,7 @@ package survey
 
 import (
 	"io/fs"
+	"iter"
 	"path"
 	"path/filepath"
 	"slices"
@@ -66,6 +67,20 @@ func (l *Layout) Inside(path string) bool { return model.Within(path, l.Root) }
 
 // Relative returns a path inside the root as the catalogue names it.
 func (l *Layout) Relative(path string) string { return strings.TrimPrefix(path[len(l.Root):], "/") }
+
+// Between yields the directories from the root down to the one that holds a path inside it.
+func (l *Layout) Between(path string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		if !yield(l.Root) {
+			return
+		}
+		for i := len(l.Root) + 1; i < len(path); i++ {
+			if path[i] == '/' && !yield(path[:i]) {
+				return
+			}
+		}
+	}
+}
 
 func parentOf(path string) string { return path[:max(strings.LastIndexByte(path, '/'), 1)] }
 

@@ -89,7 +89,7 @@ func (d *Dir) failed(op, name string, err error) error {
 }
 
 // Create makes a file or link that must not exist yet.
-func (d *Dir) Create(name string, content Content) error {
+func (d *Dir) Create(name string, content Content, attributes *Attributes) error {
 	if content.IsLink() {
 		return d.failed("link", name, unix.Symlinkat(content.Link, d.fd, name))
 	}
@@ -99,6 +99,7 @@ func (d *Dir) Create(name string, content Content) error {
 	}
 	file := os.NewFile(uintptr(fd), d.Path(name))
 	_, err = file.Write(content.Data)
+	attributes.giveTo(fd) // before the mode, which an ACL changes
 	err = errors.Join(err, file.Chmod(content.Mode.Perm()), file.Close())
 	if err != nil {
 		_ = d.Remove(name)
@@ -111,13 +112,21 @@ func (d *Dir) Remove(name string) error {
 	return d.failed("remove", name, unix.Unlinkat(d.fd, name, 0))
 }
 
+// RemoveIfEmpty removes a directory that holds nothing.
+func RemoveIfEmpty(path string) {
+	if parent, err := OpenDir(filepath.Dir(path)); err == nil {
+		defer parent.Close()
+		_ = unix.Unlinkat(parent.fd, filepath.Base(path), unix.AT_REMOVEDIR)
+	}
+}
+
 // Rename moves an entry to a name that must be free.
-func (d *Dir) Rename(from, to string) error {
-	err := renameExclusive(d.fd, from, to)
+func (d *Dir) Rename(from string, into *Dir, to string) error {
+	err := renameExclusive(d.fd, from, into.fd, to)
 	if unsupported(err) {
 		err = unix.EEXIST
-		if !d.Has(to) {
-			err = unix.Renameat(d.fd, from, d.fd, to)
+		if !into.Has(to) {
+			err = unix.Renameat(d.fd, from, into.fd, to)
 		}
 	}
 	return d.failed("rename", from, err)
@@ -125,12 +134,12 @@ func (d *Dir) Rename(from, to string) error {
 
 // Exchange swaps two entries atomically. It fails with errors.ErrUnsupported on
 // a file system that cannot.
-func (d *Dir) Exchange(a, b string) error {
-	err := renameExchange(d.fd, a, b)
+func (d *Dir) Exchange(a string, other *Dir, b string) error {
+	err := renameExchange(d.fd, a, other.fd, b)
 	if unsupported(err) {
 		err = errors.ErrUnsupported
 	}
-	return d.failed("exchange", b, err)
+	return other.failed("exchange", b, err)
 }
 
 func unsupported(err error) bool {

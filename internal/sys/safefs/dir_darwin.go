@@ -2,6 +2,7 @@ package safefs
 
 import (
 	"errors"
+	"io/fs"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -18,12 +19,12 @@ func openWithoutLinks(path string, access int) (int, error) {
 	return fd, err
 }
 
-func renameExclusive(dir int, from, to string) error {
-	return unix.RenameatxNp(dir, from, dir, to, unix.RENAME_EXCL)
+func renameExclusive(dir int, from string, into int, to string) error {
+	return unix.RenameatxNp(dir, from, into, to, unix.RENAME_EXCL)
 }
 
-func renameExchange(dir int, a, b string) error {
-	return unix.RenameatxNp(dir, a, dir, b, unix.RENAME_SWAP)
+func renameExchange(dir int, a string, other int, b string) error {
+	return unix.RenameatxNp(dir, a, other, b, unix.RENAME_SWAP)
 }
 
 // hasWriters takes silence for absence, since macOS has no leases.
@@ -39,4 +40,17 @@ func chmod(dir int, name string, change func(mode uint32) uint32) (before uint32
 	}
 	before = uint32(stat.Mode) & 0o7777
 	return before, unix.Fchmodat(dir, name, change(before), unix.AT_SYMLINK_NOFOLLOW)
+}
+
+// IdentityOf identifies a directory. It fails for a link to one.
+func IdentityOf(path string) (Identity, error) {
+	var raw unix.Stat_t
+	err := unix.Lstat(path, &raw)
+	if err == nil && raw.Mode&unix.S_IFMT != unix.S_IFDIR {
+		err = unix.ENOTDIR
+	}
+	if err != nil {
+		return Identity{}, &fs.PathError{Op: "stat", Path: path, Err: err}
+	}
+	return Identity{Inode: raw.Ino, Born: max(raw.Btim.Nano(), 0)}, nil
 }

@@ -2,6 +2,7 @@ package safefs
 
 import (
 	"errors"
+	"io/fs"
 	"strconv"
 	"time"
 
@@ -23,12 +24,12 @@ func openWithoutLinks(path string, access int) (int, error) {
 	return fd, err
 }
 
-func renameExclusive(dir int, from, to string) error {
-	return unix.Renameat2(dir, from, dir, to, unix.RENAME_NOREPLACE)
+func renameExclusive(dir int, from string, into int, to string) error {
+	return unix.Renameat2(dir, from, into, to, unix.RENAME_NOREPLACE)
 }
 
-func renameExchange(dir int, a, b string) error {
-	return unix.Renameat2(dir, a, dir, b, unix.RENAME_EXCHANGE)
+func renameExchange(dir int, a string, other int, b string) error {
+	return unix.Renameat2(dir, a, other, b, unix.RENAME_EXCHANGE)
 }
 
 // hasWriters asks for a read lease, which is refused while a writer or a
@@ -60,4 +61,21 @@ func chmod(dir int, name string, change func(mode uint32) uint32) (before uint32
 	// fchmod refuses an O_PATH descriptor; its /proc name reaches the same inode.
 	before = stat.Mode & 0o7777
 	return before, unix.Chmod("/proc/self/fd/"+strconv.Itoa(fd), change(before))
+}
+
+// IdentityOf identifies a directory. It fails for a link to one.
+func IdentityOf(path string) (Identity, error) {
+	var raw unix.Statx_t
+	err := unix.Statx(unix.AT_FDCWD, path, unix.AT_SYMLINK_NOFOLLOW, unix.STATX_TYPE|unix.STATX_INO|unix.STATX_BTIME, &raw)
+	if err == nil && raw.Mode&unix.S_IFMT != unix.S_IFDIR {
+		err = unix.ENOTDIR
+	}
+	if err != nil {
+		return Identity{}, &fs.PathError{Op: "stat", Path: path, Err: err}
+	}
+	id := Identity{Inode: raw.Ino}
+	if raw.Mask&unix.STATX_BTIME != 0 {
+		id.Born = time.Unix(raw.Btime.Sec, int64(raw.Btime.Nsec)).UnixNano()
+	}
+	return id, nil
 }

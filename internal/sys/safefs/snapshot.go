@@ -30,7 +30,7 @@ type Stat struct {
 	Inode
 	Mode              fs.FileMode
 	Size              int64
-	Owner             int
+	Owner, Group      int
 	Modified, Changed int64 // nanoseconds since 1970
 }
 
@@ -63,8 +63,8 @@ func statOf(raw *unix.Stat_t) Stat {
 		mode |= fs.ModeDevice
 	}
 	return Stat{
-		Inode: Inode{Device: uint64(raw.Dev), Number: raw.Ino}, Mode: mode, Size: raw.Size, Owner: int(raw.Uid),
-		Modified: raw.Mtim.Nano(), Changed: raw.Ctim.Nano(),
+		Inode: Inode{Device: uint64(raw.Dev), Number: raw.Ino}, Mode: mode, Size: raw.Size,
+		Owner: int(raw.Uid), Group: int(raw.Gid), Modified: raw.Mtim.Nano(), Changed: raw.Ctim.Nano(),
 	}
 }
 

@@ -1,0 +1,206 @@
+package guard
+
+import (
+	"bytes"
+	"cmp"
+	"io"
+	"path/filepath"
+	"slices"
+
+	"trustwatch/internal/handoff/survey"
+	"trustwatch/internal/hashdb"
+	"trustwatch/internal/model"
+	"trustwatch/internal/state"
+	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/vcs"
+	"trustwatch/internal/vcs/evidence"
+)
+
+// A copy of a watched repository ends up whole: what is the same as in its
+// original stays, unreviewed, and what was taken out before that was known goes back.
+
+// lineageFiles begin with something that a copy shares with its original, and a clone or a stranger does not.
+var lineageFiles = []string{
+	".git/logs/HEAD",            // who made its first commit or checkout, and when
+	".git/reftable/tables.list", // a random name
+	".jj/working_copy/checkout", // its last operation
+	".hg/store/00changelog.i",   // its first revision, which its clones share too
+}
+
+func lineageOf(top string) model.Digest {
+	const enough = 512
+	for i, name := range lineageFiles {
+		file, _, err := evidence.OpenRegular(filepath.Join(top, name))
+		if err != nil {
+			continue
+		}
+		start, _ := io.ReadAll(io.LimitReader(file, enough))
+		_ = file.Close()
+		if isText := i < 2; isText {
+			start, _, _ = bytes.Cut(start, []byte("\n"))
+		}
+		if len(start) > 0 {
+			return model.DigestOf(start)
+		}
+	}
+	return ""
+}
+
+// noteLineage stores a lineage, for the time when its repository has left.
+func (r *root) noteLineage(repo hashdb.Repository) {
+	if lineage := lineageOf(repo.Path); lineage != "" {
+		r.guard.Update(func(tx *state.Tx) {
+			tx.ChangeRepository(repo.Path, func(repo *hashdb.Repository) { repo.Lineage = lineage })
+		})
+	}
+}
+
+func (r *root) isNew(repo hashdb.Repository) bool {
+	return r.now().Sub(repo.Appeared) < freshRepository
+}
+
+// originalOf returns the repository that a new one is a copy of.
+func (r *root) originalOf(top string) (hashdb.Repository, bool) {
+	repo, _ := r.guard.RepositoryAt(top)
+	if !r.isNew(repo) {
+		return hashdb.Repository{}, false
+	}
+	if original, known := r.guard.Repository(repo.Original); known {
+		return original, true
+	}
+	lineage := lineageOf(top)
+	if lineage == "" {
+		return hashdb.Repository{}, false
+	}
+	candidates := slices.DeleteFunc(r.guard.Repositories(), func(other hashdb.Repository) bool {
+		if !other.HasLeft() {
+			return other.ID == repo.ID || other.ID.Born > repo.ID.Born || lineageOf(other.Path) != lineage
+		}
+		// Two that a script made within one second look alike.
+		return other.Lineage != lineage || repo.ID.BornAt().Sub(other.ID.BornAt()) < justWritten
+	})
+	if len(candidates) == 0 {
+		return hashdb.Repository{}, false
+	}
+	// Of an original and its earlier copies, one that is still there is the most up to date.
+	return slices.MinFunc(candidates, func(a, b hashdb.Repository) int {
+		return cmp.Or(a.Left.Compare(b.Left), cmp.Compare(a.ID.Born, b.ID.Born))
+	}), true
+}
+
+// copied says whether a version came with a copy. It is Maybe while too little has landed to tell.
+func (r *root) copied(a *assessment) vcs.Answer {
+	answer := vcs.No
+	for _, tree := range a.place.trees {
+		repo, _ := r.guard.RepositoryAt(tree.top)
+		if a.Rejected || !r.isNew(repo) {
+			continue
+		}
+		isSame := func(other hashdb.Repository) bool { return other.ID != repo.ID && r.sameAsIn(other, tree.top, a) }
+		if !slices.ContainsFunc(r.guard.Repositories(), isSame) {
+			continue
+		}
+		if r.isCopyOfAny(tree.top, isSame) {
+			return vcs.Yes
+		}
+		if lineageOf(tree.top) == "" {
+			answer = vcs.Maybe
+		}
+	}
+	return answer
+}
+
+// isCopyOfAny reports whether a repository's original, or another copy of that, is one of those chosen.
+func (r *root) isCopyOfAny(top string, chosen func(hashdb.Repository) bool) bool {
+	original, isCopy := r.originalOf(top)
+	return isCopy && (chosen(original) || slices.ContainsFunc(r.guard.Repositories(), func(other hashdb.Repository) bool {
+		return other.Original == original.ID && chosen(other)
+	}))
+}
+
+// sameAsIn reports whether a version, and all that it would run, is what was left in place in another repository.
+func (r *root) sameAsIn(other hashdb.Repository, top string, a *assessment) bool {
+	there := func(path string) string { return other.Path + path[len(top):] }
+	if r.placedIn(other, there(a.Path)) != a.Snapshot.Version {
+		return false
+	}
+	return !slices.ContainsFunc(a.targets, func(target survey.Finding) bool {
+		if !model.Within(target.Path, top) {
+			return slices.ContainsFunc(a.Offending, func(id model.CapabilityID) bool {
+				return slices.Contains(model.IDs(target.Capabilities), id)
+			})
+		}
+		theirs := r.placedIn(other, there(target.Path))
+		if !theirs.Exists() && !other.HasLeft() { // the target of an unreviewed file has no record
+			snapshot, _ := safefs.Read(there(target.Path))
+			theirs = snapshot.Version
+		}
+		return theirs != target.Snapshot.Version
+	})
+}
+
+func (r *root) placedIn(repo hashdb.Repository, path string) safefs.Version {
+	if !repo.HasLeft() {
+		return r.guard.RecordOf(state.RootKey(path)).Placed
+	}
+	for _, record := range repo.Belongings.Files {
+		if record.Path == path {
+			return record.Placed
+		}
+	}
+	return safefs.Version{}
+}
+
+// mendCopy puts back what was taken out of a new repository before it showed itself to be a copy.
+func (r *root) mendCopy(top string) {
+	repo, _ := r.guard.RepositoryAt(top)
+	age := r.now().Sub(repo.Appeared)
+	if age > copyToLand {
+		return
+	}
+	original, isCopy := r.originalOf(top)
+	if isCopy && repo.Original != original.ID {
+		r.guard.Update(func(tx *state.Tx) {
+			tx.ChangeRepository(top, func(repo *hashdb.Repository) { repo.Original = original.ID })
+		})
+	}
+	waiting := false
+	for _, item := range r.guard.itemsOf(state.RootKey(top)) {
+		if item.State == model.Quarantined {
+			back := isCopy && r.putBack(item)
+			waiting = waiting || !back
+		}
+	}
+	if isCopy {
+		for _, system := range original.Systems {
+			r.guard.acceptSystem(top, vcs.System(system))
+			r.guard.Withdraw(systemKind, filepath.Join(top, vcs.System(system).Marker()))
+		}
+	}
+	if waiting && (isCopy || lineageOf(top) == "") {
+		r.timetable.add(job{mendCopy, top}, restOfCopy.backingOff(r.now(), age))
+	}
+}
+
+// putBack returns a held version to its path if it would now be left there, and nothing has changed since.
+func (r *root) putBack(item hashdb.Item) (done bool) {
+	path := item.Exact()
+	current, err := safefs.Read(path)
+	if err != nil || current.Version != item.Before || r.untouchable(path) != "" {
+		return false
+	}
+	held, err := r.heldVersion(item)
+	if err != nil {
+		return false
+	}
+	a := r.assessVersion(path, held)
+	if r.checkedOut(a).answer != vcs.Yes && r.copied(a) != vcs.Yes {
+		return false
+	}
+	if err := r.install(a, current, item); err != nil {
+		return false
+	}
+	r.guard.Update(func(tx *state.Tx) { tx.Settle(item, model.Cleared) })
+	r.dirty.Add(path, true)
+	return true
+}

@@ -1,0 +1,177 @@
+package guard
+
+import (
+	"path/filepath"
+	"slices"
+	"time"
+
+	"trustwatch/internal/guard/quarantine"
+	"trustwatch/internal/handoff"
+	"trustwatch/internal/handoff/survey"
+	"trustwatch/internal/hashdb"
+	"trustwatch/internal/model"
+	"trustwatch/internal/state"
+	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/text/display"
+)
+
+// A repository is known by the identity of its top folder, and so is a project
+// without version control. All that is recorded beneath a path moves with it.
+
+// locate makes sure that what is recorded around a place belongs to the folders
+// that are there now. It reports whether records came or went.
+func (r *root) locate(p place) (moved bool) {
+	if r.isHome() || !r.layout.Inside(p.path) || p.path == r.path {
+		return false
+	}
+	folder := r.projectFolder(p)
+	for dir := range r.layout.Between(p.path) {
+		tree := workTree{top: dir}
+		if i := slices.IndexFunc(p.trees, func(t workTree) bool { return t.top == dir }); i >= 0 {
+			tree = p.trees[i]
+		}
+		changed := r.identify(tree, dir == folder || len(tree.systems) > 0)
+		moved = moved || changed
+	}
+	return moved
+}
+
+// projectFolder returns, for a file that no repository holds, the folder whose hosts read it.
+func (r *root) projectFolder(p place) (folder string) {
+	isNamed := func(reading survey.Reading) bool { return reading.As == r.layout.Relative(p.path) }
+	if r.layout.Inside(p.nearest().top) || !slices.ContainsFunc(r.layout.Readings(p.path), isNamed) {
+		return ""
+	}
+	for dir := range r.layout.Between(p.path) {
+		if dir != r.path && r.layout.Catalogue.Dir(r.layout.Realm, r.layout.Relative(dir)) != handoff.Plain {
+			break
+		}
+		folder = dir
+	}
+	return folder
+}
+
+// identify compares one folder with the repository that is recorded at its path.
+func (r *root) identify(tree workTree, isProject bool) (moved bool) {
+	known, isKnown := r.guard.RepositoryAt(tree.top)
+	if !isKnown && !isProject {
+		return false
+	}
+	id, err := safefs.IdentityOf(tree.top)
+	if err != nil && !safefs.Gone(err) {
+		return false
+	}
+	if isKnown && err == nil && isStillThere(known.ID, id) {
+		r.noteSystems(known, tree)
+		return false
+	}
+	if r.away() {
+		return false
+	}
+	if isKnown {
+		r.guard.leave(known, r)
+	}
+	if err != nil {
+		return isKnown
+	}
+	if elsewhere, seen := r.guard.Repository(id); seen && hasMoved(elsewhere, id) {
+		r.guard.leave(elsewhere, r)
+		r.welcome(elsewhere, tree.top)
+		return true
+	}
+	if isProject {
+		r.register(id, tree)
+	}
+	return isKnown
+}
+
+// isStillThere reports whether the folder at a repository's path is that repository.
+// With no time of birth the path has to do. File systems that number their inodes
+// anew at each mount keep coarse times, which is how they are told.
+func isStillThere(known, found safefs.Identity) bool {
+	isCoarse := known.Born%int64(time.Millisecond) == 0
+	return known == found || known.Born == 0 || found.Born == 0 || (known.Born == found.Born && isCoarse)
+}
+
+// hasMoved reports whether a repository that is found at a new path is at its old one no more.
+func hasMoved(repo hashdb.Repository, found safefs.Identity) bool {
+	there, _ := safefs.IdentityOf(repo.Path)
+	return repo.HasLeft() || there != found
+}
+
+func (r *root) register(id safefs.Identity, tree workTree) {
+	isNews := r.arrivalOf(tree.top, safefs.Stat{Changed: id.Born}, nil) != asBaseline
+	r.guard.Update(func(tx *state.Tx) {
+		tx.ChangeRepository(tree.top, func(repo *hashdb.Repository) {
+			repo.ID = id
+			repo.Systems = names(tree.systems)
+			repo.Lineage = lineageOf(tree.top)
+			if isNews {
+				repo.Appeared = r.now()
+			}
+		})
+	})
+	r.timetable.queue(job{mendCopy, tree.top})
+}
+
+// leave sets a repository's records aside. It runs on the goroutine of the root given, if any.
+func (g *Guard) leave(repo hashdb.Repository, from *root) {
+	g.Update(func(tx *state.Tx) {
+		for _, left := range tx.Leave(repo) {
+			if slices.ContainsFunc(left.Belongings.Items, hashdb.Item.IsFile) {
+				tx.Record(state.Admin(left.Path, "it was moved or deleted, and what waited there no longer does"))
+			}
+		}
+	})
+	switch owner := g.ownerOf(state.RootKey(repo.Path)); {
+	case owner == nil:
+	case owner == from:
+		owner.reload(repo.Path)
+	default:
+		owner.post(func() { owner.reload(repo.Path) })
+	}
+}
+
+// welcome gives a repository its records at its new path, with those of the repositories inside it.
+func (r *root) welcome(repo hashdb.Repository, top string) {
+	r.guard.Update(func(tx *state.Tx) {
+		tx.Return(repo.ID, top)
+		for _, inner := range r.guard.Repositories() {
+			if relative, inside := model.Below(inner.Path, repo.Path); inside && inner.HasLeft() {
+				if id, _ := safefs.IdentityOf(filepath.Join(top, relative)); id == inner.ID {
+					tx.Return(inner.ID, filepath.Join(top, relative))
+				}
+			}
+		}
+		if repo.Path != top {
+			tx.Record(state.Admin(top, "moved here from "+display.Path(repo.Path)))
+		}
+	})
+	r.reload(top)
+	r.queueLeftovers(top)
+}
+
+// reload takes up the records beneath a directory anew, after they came or went.
+func (r *root) reload(dir string) {
+	r.trees.forget(dir)
+	for _, known := range r.guard.FilesOf(state.RootKey(dir)) {
+		if record := known.Record(); known.IsStored() && record.Owner == "" {
+			r.fileAt(record.Path)
+		}
+	}
+	for _, item := range r.guard.itemsOf(state.RootKey(dir)) {
+		r.fileAt(item.Exact())
+	}
+	for _, f := range slices.Collect(r.files.beneath([]string{dir})) {
+		*f = file{File: f.File, path: f.path, moved: f.IsStored()}
+		r.refer(survey.Owner{Path: f.path}, referencesOf(f.Record()), nil)
+		r.dirty.Add(f.path, false)
+		r.timetable.queue(job{refreshHeld, f.path})
+	}
+}
+
+func (r *root) queueLeftovers(top string) {
+	for _, path := range quarantine.Leftovers(top) {
+		r.dirty.Add(path, false)
+	}
+}

@@ -1,0 +1,174 @@
+package guard
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"trustwatch/internal/format/gitconfig"
+	"trustwatch/internal/handoff"
+	"trustwatch/internal/handoff/survey"
+	"trustwatch/internal/hashdb"
+	"trustwatch/internal/model"
+	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/sys/userdirs"
+	"trustwatch/internal/vcs/evidence"
+	"trustwatch/internal/vcs/git"
+)
+
+// The same trusted thing is not asked about again because its place or a detail
+// of it changed. A precedent stands in for an approval, and becomes one when the
+// version is left in place.
+
+// circumstances are what a verdict depends on besides the version itself.
+type circumstances struct {
+	record hashdb.File
+	moved  bool // its repository has just moved here
+
+	// renamed returns the approved capabilities of a file in the same directory
+	// that had this very content and is gone. It may be nil.
+	renamed func() []model.Capability
+}
+
+// circumstancesOf returns those of a version that is on the disk.
+func (r *root) circumstancesOf(path string, snapshot safefs.Snapshot) circumstances {
+	c := circumstances{record: r.files.record(path)}
+	if f := r.files.byPath[path]; f != nil {
+		c.moved = f.moved
+	}
+	if c.record.Provisional {
+		c.record.Unreviewed = nil // its excuse is in question again
+	}
+	c.renamed = sync.OnceValue(func() []model.Capability { return r.approvedUnderOldName(path, snapshot) })
+	return c
+}
+
+func (r *root) approvedUnderOldName(path string, snapshot safefs.Snapshot) []model.Capability {
+	for _, sibling := range r.files.byDir[filepath.Dir(path)] {
+		record := sibling.Record()
+		if sibling.path == path || record.Placed != snapshot.Version || safefs.Exists(sibling.path) {
+			continue
+		}
+		old := r.judge.examine(r.trees.placeOf(sibling.path), snapshot, r.readingsFor(sibling.path, snapshot.Mode))
+		standing := r.judge.standings(old.place)
+		isOpen := func(c model.Capability) bool {
+			return c.Action != model.Record && standing(c) != model.StandingApproved
+		}
+		if !slices.ContainsFunc(old.Capabilities, isOpen) {
+			return old.Capabilities
+		}
+	}
+	return nil
+}
+
+// grant is an approval that a version gets by being left in place.
+type grant struct {
+	model.Capability
+	grounds model.Grounds
+}
+
+// precedent returns the grounds, if there are any, for trusting a capability that has no approval at its own path.
+func (j *judge) precedent(a *assessment, c model.Capability, in circumstances) (model.Grounds, bool) {
+	if slices.Contains(in.record.Unreviewed, c.ID) {
+		return "", false
+	}
+	own := c.Path == a.Path
+	sameEffect := func(old model.Capability) bool { return old.Rule == c.Rule && !c.Action.Stronger(old.Action) }
+	switch {
+	case own && in.moved && in.record.Placed == a.Snapshot.Version:
+	case own && in.renamed != nil && slices.ContainsFunc(in.renamed(), sameEffect):
+	case j.approvedBehindLink(a, c, in.record):
+	case own && j.aliasAction(a.place, c) == model.Record:
+	case (own || !j.guard.watched(c.Path)) && j.isFromTemplate(a):
+	default:
+		return "", false
+	}
+	return model.ByPrecedent, true
+}
+
+// approvedBehindLink reports whether the same content was approved at the path
+// itself, or at the end of the link that was there.
+func (j *judge) approvedBehindLink(a *assessment, c model.Capability, record hashdb.File) bool {
+	var rest string
+	if c.Path != a.Path {
+		i := slices.IndexFunc(a.References, func(ref handoff.Reference) bool { return model.Within(c.Path, ref.Path) })
+		if !a.Snapshot.IsLink() || i < 0 {
+			return false
+		}
+		rest = c.Path[len(a.References[i].Path):]
+	}
+	earlier := []string{a.Path}
+	if record.Placed.IsLink() && len(record.Unreviewed) == 0 {
+		earlier = append(earlier, survey.FirstHop(a.Path, record.Placed.Link))
+	}
+	return slices.ContainsFunc(earlier, func(path string) bool {
+		return path+rest != c.Path && j.guard.Standing(j.approvalKey(path+rest, c.ID)) == model.StandingApproved
+	})
+}
+
+// aliasAction returns the most that a capability deserves, given which of its aliases are known at its path.
+func (j *judge) aliasAction(at place, c model.Capability) model.Action {
+	action := c.Action
+	for _, alias := range c.Aliases {
+		if action.Stronger(alias.Action) && j.guard.Standing(j.keyAt(at, alias.ID)).Covers(c) {
+			action = alias.Action
+		}
+	}
+	return action
+}
+
+// addWorkTreeAliases lets a hook manager's stub name its program in any work tree of the repository.
+func addWorkTreeAliases(a *assessment) {
+	workTrees := sync.OnceValue(func() []string {
+		repo, err := git.Open(a.place.nearest().top)
+		if err != nil {
+			return nil
+		}
+		return append(git.LinkedWorkTrees(repo.CommonDir), repo.WorkTree)
+	})
+	for i, c := range a.Capabilities {
+		if !handoff.NamesProgram(c) || len(a.place.trees) == 0 {
+			continue
+		}
+		for _, id := range handoff.Aliases(c, workTrees()) {
+			a.Capabilities[i].Aliases = append(a.Capabilities[i].Aliases, model.Alias{ID: id, Action: model.Record})
+		}
+	}
+}
+
+// isFromTemplate reports whether a hook is the one in the user's own git template.
+// A template in a watched directory is one that an agent could have written.
+func (j *judge) isFromTemplate(a *assessment) bool {
+	hooks := filepath.Dir(a.Path)
+	if filepath.Base(hooks) != "hooks" || !j.layout.InGitDir(hooks) {
+		return false
+	}
+	template := j.guard.gitTemplate()
+	if template == "" {
+		return false
+	}
+	dir, _ := safefs.Resolve(filepath.Join(template, "hooks"))
+	theirs, _ := safefs.Read(filepath.Join(dir, filepath.Base(a.Path)))
+	return theirs.Digest == a.Snapshot.Digest && theirs.IsLink() == a.Snapshot.IsLink() && !j.guard.watched(dir)
+}
+
+// gitTemplate returns the directory that `git init` copies from, if the user has chosen one.
+func (g *Guard) gitTemplate() (dir string) {
+	configHome := userdirs.FromEnv("XDG_CONFIG_HOME", filepath.Join(g.home, ".config"))
+	for _, path := range []string{filepath.Join(configHome, "git", "config"), filepath.Join(g.home, ".gitconfig")} {
+		data, _ := evidence.ReadSmall(path, safefs.MaxLoaded)
+		config, _ := gitconfig.Parse(data)
+		if entry, set := config.Get("init.templateDir"); set {
+			dir = entry.Value
+		}
+	}
+	if relative, inHome := strings.CutPrefix(dir, "~/"); inHome {
+		dir = filepath.Join(g.home, relative)
+	}
+	dir = userdirs.FromEnv("GIT_TEMPLATE_DIR", dir)
+	if !filepath.IsAbs(dir) {
+		return ""
+	}
+	return dir
+}

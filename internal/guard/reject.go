@@ -1,0 +1,87 @@
+package guard
+
+import (
+	"slices"
+
+	"trustwatch/internal/hashdb"
+	"trustwatch/internal/model"
+	"trustwatch/internal/state"
+	"trustwatch/internal/sys/safefs"
+)
+
+func (r *root) reject(item hashdb.Item) (note string, err error) {
+	taken, err := r.refuse(item.Exact(), item.Capabilities)
+	if err != nil {
+		return "", err
+	}
+	if taken.ID != "" {
+		note = takenOutNote(taken)
+	}
+	r.guard.Update(func(tx *state.Tx) {
+		if taken.ID != "" && taken.ID != item.ID {
+			tx.Settle(taken, model.Rejected)
+		}
+		if taken.ID == item.ID {
+			item = taken
+		}
+		tx.Conclude(item, model.Rejected, note)
+	})
+	r.timetable.queue(job{refreshHeld, item.Exact()})
+	return note, nil
+}
+
+func takenOutNote(taken hashdb.Item) string {
+	if taken.Tracked {
+		return "it was taken out, so git now shows the file as changed"
+	}
+	return "it was taken out"
+}
+
+// refuse records that capabilities are rejected, and takes them out of the file
+// if it has them. It returns the item that then holds the file's version.
+func (r *root) refuse(path string, caps []model.Capability) (taken hashdb.Item, err error) {
+	current, _ := safefs.Read(path)
+	now := r.assessVersion(path, current)
+	refused := model.SetOf(model.IDs(caps))
+	inPlace := slices.ContainsFunc(now.all, func(c model.Capability) bool { return refused[c.ID] })
+	if why := r.untouchable(path); inPlace && why != "" && why != paused {
+		return taken, model.Refuse(
+			"it is %s, so trustwatch does not touch it; change the file yourself, and the item clears", why)
+	}
+	r.guard.Update(func(tx *state.Tx) {
+		for _, c := range caps {
+			if c.Action == model.Quarantine {
+				r.setStanding(tx, c, model.StandingRejected)
+			}
+		}
+		for _, c := range now.Capabilities {
+			if refused[c.ID] {
+				r.setAliases(tx, now.place, c, model.StandingUnknown) // or its next variant would pass
+			}
+		}
+	})
+	r.fileAt(path).settledAs = nil
+	r.dirty.Add(path, true)
+	if !inPlace {
+		return taken, nil
+	}
+	return r.takeOut(path)
+}
+
+// takeOut quarantines what is rejected at a path, and returns the item that then holds it.
+func (r *root) takeOut(path string) (taken hashdb.Item, err error) {
+	r.reconcile(path, rejecting)
+	if r.undecided(path) {
+		return taken, errBusy
+	}
+	for name, inert := range r.inert {
+		if inert.original == path && inert.asked && inert.judged == nil {
+			r.reconcile(name, hurried)
+			taken = inert.item
+		}
+	}
+	if live, _ := r.liveAt(path); live.State == model.Exposed {
+		return taken, model.Refuse("it is rejected, but still in place: %s", live.Note)
+	}
+	return taken, nil
+}

@@ -1,0 +1,104 @@
+package guard
+
+import (
+	"errors"
+
+	"trustwatch/internal/guard/quarantine"
+	"trustwatch/internal/hashdb"
+	"trustwatch/internal/sys/safefs"
+)
+
+// maxStripped is the largest file, other than a git config, whose entries are
+// taken out one by one unasked. That takes several parses, which the swap waits for.
+const maxStripped = 128 << 10
+
+// withoutCulprits returns a mixed file without its offending entries, if that is
+// sure to be harmless and leaves more than going back would.
+func (r *root) withoutCulprits(seen *sighting, a *assessment) (stripped safefs.Content, ok bool) {
+	if !a.Mixed || (!a.GitConfig && a.Snapshot.Size > maxStripped && seen.urge != rejecting) {
+		return stripped, false
+	}
+	previous := r.fallback(seen, a)
+	data := r.layout.Catalogue.Strip(a.Editable, a.culprits, previous.Data)
+	stripped = safefs.FileOf(data, a.Snapshot.Mode)
+	switch {
+	case data == nil || stripped.Version == a.Snapshot.Version:
+		return stripped, false
+	case a.GitConfig:
+		return stripped, true
+	case len(data) == 0 || stripped.Digest == previous.Digest:
+		return stripped, false
+	}
+	again := r.judge.assess(a.place, safefs.Snapshot{Content: stripped}, a.Readings, seen.circumstances)
+	return stripped, len(again.Offending) == 0
+}
+
+var errCannotStrip = errors.New(
+	"a git config is never taken away whole, and the offending part cannot be told apart; edit it by hand")
+
+// strip puts a file's harmless part in its place.
+func (r *root) strip(seen *sighting) error {
+	f := seen.file
+	displaced, err := r.trees.swapTarget(seen.assessment.place).Exchange(seen.stripped)
+	if displaced.Inert == "" && !safefs.Gone(err) && !seen.facts.gitConfig {
+		return r.swap(seen) // a full disk still allows that
+	}
+	if displaced.Inert == "" {
+		return r.unlessMovedOn(f, err)
+	}
+	inert := r.condemn(seen, displaced, seen.stripped)
+	inert.stripped = true
+	// Someone who ignores git's lock got in between: their change must not go with ours.
+	if seen.facts.gitConfig && displaced.Version != seen.assessment.Snapshot.Version {
+		if given := r.giveBack(inert); given {
+			return nil
+		}
+	}
+	r.afterSwap(f, inert)
+	return nil
+}
+
+// stripGitConfig is strip under git's own lock, so that no concurrent `git config`
+// is lost. That command fails rather than wait for the lock, so all that can be
+// was worked out before.
+func (r *root) stripGitConfig(seen *sighting) error {
+	f := seen.file
+	unlock, err := quarantine.LockConfig(f.path)
+	if err == nil {
+		defer unlock()
+	} else if !seen.facts.configLocked && r.isConfigLocked(f.path) {
+		seen.facts.configLocked = true // since the facts were gathered
+		r.apply(seen, plan(seen.facts, r.now()))
+		return nil
+	}
+	if now, _ := safefs.Read(f.path); now.Version != seen.assessment.Snapshot.Version {
+		newer := r.judge.assess(seen.assessment.place, now, r.readingsFor(f.path, now.Mode), seen.circumstances)
+		if len(newer.Offending) == 0 || !newer.GitConfig {
+			return r.unlessMovedOn(f, nil)
+		}
+		seen.assessment = newer
+		seen.stripped, seen.facts.strippable = r.withoutCulprits(seen, newer)
+	}
+	if !seen.facts.strippable {
+		return errCannotStrip
+	}
+	return r.strip(seen)
+}
+
+// stripRest brings the harmless part of a write up to date, if more of it came after the swap.
+func (r *root) stripRest(inert *inertFile, a *assessment) {
+	current, err := safefs.Read(a.Path)
+	if err != nil || current.Version != inert.replacement.Version || a.GitConfig {
+		return
+	}
+	seen := &sighting{file: r.fileAt(a.Path), circumstances: inert.circumstances}
+	stripped, ok := r.withoutCulprits(seen, a)
+	if !ok || stripped.Version == current.Version {
+		return
+	}
+	if err := r.install(r.assessVersion(a.Path, safefs.Snapshot{Content: stripped}), current, hashdb.Item{}); err == nil {
+		inert.replacement = stripped
+		inert.stripped = true
+		r.dirty.Add(a.Path, true)
+	}
+}

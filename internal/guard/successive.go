@@ -1,0 +1,96 @@
+package guard
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"trustwatch/internal/hashdb"
+	"trustwatch/internal/model"
+	"trustwatch/internal/sys/safefs"
+	"trustwatch/internal/text/display"
+)
+
+// A second edit starts from the file that we put back, so it lacks the first.
+
+// maxLacked bounds the earlier edits that an item names. The ledger has them all.
+const maxLacked = 8
+
+// withEarlierEdit returns the version that a new item should hold: entries under
+// different keys add up. What cannot be added is returned as lacking.
+func (r *root) withEarlierEdit(a *assessment, older hashdb.Item) (whole *assessment, lacks []model.ItemID) {
+	if older.Version == a.Snapshot.Version {
+		return a, older.Lacks
+	}
+	unmerged := append(slices.Clone(older.Lacks[max(0, len(older.Lacks)+1-maxLacked):]), older.ID)
+	held, err := r.heldVersion(older)
+	if err != nil {
+		return a, unmerged
+	}
+	earlier := r.assessVersion(a.Path, held)
+	if r.includes(a, earlier, older) {
+		return a, older.Lacks
+	}
+	if !a.Mixed || !earlier.Mixed {
+		return a, unmerged
+	}
+	data, ok := r.layout.Catalogue.Combine(a.Editable, a.culprits, earlier.Editable, earlier.culprits)
+	if !ok {
+		return a, unmerged
+	}
+	lacks = older.Lacks
+	if !r.lostOnlyEntries(earlier, older) {
+		lacks = unmerged
+	}
+	return r.assessVersion(a.Path, safefs.Snapshot{Content: safefs.FileOf(data, a.Snapshot.Mode)}), lacks
+}
+
+// includes reports whether a version has all that an earlier edit changed.
+func (r *root) includes(a, earlier *assessment, item hashdb.Item) bool {
+	if earlier.Snapshot.Digest == a.Snapshot.Digest {
+		return true
+	}
+	if !isText(a.Snapshot.Content) || !isText(earlier.Snapshot.Content) {
+		return false
+	}
+	base, _ := r.contentOf(r.fileAt(a.Path), item.Before)
+	edits := udiff.Lines(string(base.Data), string(earlier.Snapshot.Data))
+	return !slices.ContainsFunc(edits, func(edit udiff.Edit) bool {
+		removed := base.Data[edit.Start:edit.End]
+		undone := edit.New == "" && bytes.Contains(a.Snapshot.Data, removed)
+		return undone || !bytes.Contains(a.Snapshot.Data, []byte(edit.New))
+	})
+}
+
+// lostOnlyEntries reports whether the quarantine of an item left all but its offending entries in place.
+func (r *root) lostOnlyEntries(held *assessment, item hashdb.Item) bool {
+	base, _ := r.contentOf(r.fileAt(held.Path), item.Before)
+	rest := r.layout.Catalogue.Strip(held.Editable, held.culprits, base.Data)
+	return held.GitConfig || (rest != nil && (len(rest) == 0 || item.Before.Exists()))
+}
+
+// withLacked returns an item's version with the earlier edits that it lacks, and all that those were shown to do.
+func (r *root) withLacked(item hashdb.Item, lacked []hashdb.Item) (safefs.Snapshot, []model.Capability, error) {
+	var merged safefs.Content
+	var shown []model.Capability
+	for _, edit := range append(lacked, item) {
+		held, err := r.heldVersion(edit)
+		if err != nil {
+			return held, nil, model.Refuse("%s cannot be put back: %s", edit.ID.Short(), display.Line(err.Error()))
+		}
+		shown = append(shown, edit.Capabilities...)
+		if !merged.Exists() {
+			merged = held.Content
+			continue
+		}
+		base, _ := r.contentOf(r.fileAt(item.Exact()), edit.Before)
+		data, ok := mergeText(base, merged, held.Content)
+		if !ok {
+			return held, nil, model.Refuse("the edits change the same lines; `trustwatch show %s` has the earlier one, "+
+				"and `trustwatch edit %s` lets you combine them", lacked[0].ID.Short(), item.ID.Short())
+		}
+		merged = safefs.FileOf(data, merged.Mode|held.Mode)
+	}
+	return safefs.Snapshot{Content: merged}, shown, nil
+}
