@@ -15,6 +15,9 @@ var (
 	// ClosePassRoute first has the writes under the pass judged.
 	ClosePassRoute = Deciding[PassSelection, PassResult]("pass/close", Decides)
 
+	// DrillRoute has an empty directory watched for doctor's drill. RemoveRoute ends that.
+	DrillRoute = Deciding[model.Location, None]("drill", Reconfigures)
+
 	ApprovalsRoute = Post[model.Location, Trust]("approvals", Read) // with no path, of all roots
 	RevokeRoute    = Deciding[Revocation, []Outcome]("revoke", Decides)
 	MuteRoute      = Deciding[MuteRequest, model.Mute]("mute", Stops)

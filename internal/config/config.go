@@ -27,6 +27,7 @@ type Config struct {
 	Mode      api.Mode        `yaml:"mode" oneof:"observe enforce"`
 	FromGit   model.Action    `yaml:"from_git" oneof:"alert quarantine"`
 	Home      bool            `yaml:"home"`
+	Passes    bool            `yaml:"passes"`
 	Overrides []Override      `yaml:"overrides"`
 	Rules     []handoff.Entry `yaml:"rules"`
 	PinRules  bool            `yaml:"pin_rules"`
@@ -45,9 +46,10 @@ type Config struct {
 
 // Origin says where a Config came from.
 type Origin struct {
-	File       string // the user's file; empty if there is none
-	SystemFile string // likewise
-	ModePinned bool   // the system's file demands enforce
+	File        string // the user's file; empty if there is none
+	SystemFile  string // likewise
+	ModePinned  bool   // the system's file demands enforce
+	RulesPinned bool   // it has a say in rules
 
 	// Overruled describes each of the user's settings that the system's file set aside.
 	Overruled []string
@@ -119,6 +121,7 @@ func Default() Config {
 		Mode:      api.Enforce,
 		FromGit:   model.Alert,
 		Home:      true,
+		Passes:    true,
 		Store:     Store{Quota: 1 << 30},
 		Retention: Retention{Age: Duration(90 * day), Size: 256 << 20},
 		Watcher:   Watcher{Strategy: watch.Auto, PollInterval: Duration(2 * time.Second)},

@@ -32,6 +32,7 @@ func strongest(key string, c *Config) bool {
 	return key == "mode" && c.Mode == api.Enforce ||
 		key == "from_git" && c.FromGit == model.Quarantine ||
 		key == "home" && c.Home ||
+		key == "passes" && !c.Passes ||
 		key == "pin_rules" && c.PinRules
 }
 
@@ -54,6 +55,7 @@ func pinRules(system Config, config *Config) {
 	if !system.PinRules && len(system.Overrides) == 0 && len(system.Rules) == 0 {
 		return
 	}
+	config.Origin.RulesPinned = true
 	overrides := config.Overrides[len(system.Overrides):]
 	for i := range overrides {
 		overrides[i].onlyStrengthens = true

@@ -85,15 +85,15 @@ func (d *daemon) guardOptions(settings guard.Settings) guard.Options {
 		Dirs:       d.dirs,
 		ConfigFile: d.sources.UserFile(),
 		Version:    version.String(),
-		Watcher:    watch.Options{
-Strategy: watcher.Strategy, Budget: int(watcher.Budget), PollInterval: time.Duration(watcher.PollInterval),
-},
+		Watcher: watch.Options{
+			Strategy: watcher.Strategy, Budget: int(watcher.Budget), PollInterval: time.Duration(watcher.PollInterval),
+		},
 	}
 }
 
 // startFeatures runs before the guard reads any workspace.
 func (d *daemon) startFeatures() error {
-	for _, start := range []func() (hooks, error){d.startGate, d.startAgents, d.startMCP, d.startDesktop} {
+	for _, start := range []func() (hooks, error){d.startGate, d.startAgents, d.startTrust, d.startMCP, d.startDesktop} {
 		feature, err := start()
 		if err != nil {
 			return err

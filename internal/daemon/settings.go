@@ -27,6 +27,7 @@ func load(sources config.Sources) (config.Config, guard.Settings, error) {
 	}
 	settings := guard.Settings{
 		Home: loaded.Home, Mode: loaded.Mode, NoPause: loaded.Origin.ModePinned, FromGit: loaded.FromGit,
+		NoPasses: !loaded.Passes, NoMutes: loaded.Origin.ModePinned || loaded.Origin.RulesPinned,
 		Policy: loaded.Policy(), Quota: int64(loaded.Store.Quota),
 		Retention: state.Retention{
 			MaxAge: time.Duration(loaded.Retention.Age), MaxLedgerSize: int64(loaded.Retention.Size),
@@ -47,7 +48,7 @@ func outsideWorkspaces(file string, watched []string) error {
 	for _, dir := range watched {
 		if file != "" && (model.Within(file, dir) || model.Within(config.Path(file).Resolved(), dir)) {
 			return fmt.Errorf("%s lies in the watched directory %s, where an agent could rewrite it; move it out",
-display.Path(file), display.Path(dir))
+				display.Path(file), display.Path(dir))
 		}
 	}
 	return nil
@@ -58,10 +59,10 @@ func (d *daemon) reload() {
 	loaded, settings, err := load(d.sources)
 	if err != nil {
 		problem := model.Problem{
-			Code:    problemReload,
+			Code: problemReload,
 			Message: "the configuration was not reloaded, so the old one stays in force: " +
-strings.ReplaceAll(err.Error(), "\n", "; "),
-			Fix:     "correct it and send SIGHUP again; until then the daemon could not restart",
+				strings.ReplaceAll(err.Error(), "\n", "; "),
+			Fix: "correct it and send SIGHUP again; until then the daemon could not restart",
 		}
 		d.guard.SetProblem(problem)
 		d.logProblem(problem)
@@ -76,7 +77,7 @@ strings.ReplaceAll(err.Error(), "\n", "; "),
 	for _, problem := range d.reportConfigProblems(loaded, settings) {
 		d.logProblem(problem)
 	}
-	d.guard.Record(state.Admin("", "reloaded the configuration; the mode is " + string(loaded.Mode)))
+	d.guard.Record(state.Admin("", "reloaded the configuration; the mode is "+string(loaded.Mode)))
 }
 
 // reportConfigProblems shows in the status what a sound configuration does not achieve.
@@ -84,7 +85,7 @@ func (d *daemon) reportConfigProblems(loaded config.Config, settings guard.Setti
 	if loaded.Watcher != d.config.Watcher || loaded.Log != d.config.Log {
 		problems = append(problems, model.Problem{
 			Code: problemRestart, Message: "`watcher` and `log` have changed, but are read only at the start",
-Fix: "restart the daemon",
+			Fix: "restart the daemon",
 		})
 	}
 	if overruled := loaded.Origin.Overruled; len(overruled) > 0 {

@@ -21,16 +21,16 @@ type allowance struct {
 
 func (r *root) allow(decision allowance) (note string, err error) {
 	item, path := decision.item, decision.item.Exact()
-	if item.State == model.Reported { // it was never taken out, so there is nothing to put back
+	current, err := safefs.Read(path)
+	if err != nil {
+		return "", model.Refuse("its directory cannot be entered (%s); fix its permissions", safefs.Cause(err))
+	}
+	if r.hasNothingToPutBack(item, current) {
 		r.guard.Update(func(tx *state.Tx) {
 			r.approve(tx, item.Capabilities, model.ByAllow)
 			tx.Conclude(item, model.Allowed, "")
 		})
 		return "", nil
-	}
-	current, err := safefs.Read(path)
-	if err != nil {
-		return "", model.Refuse("its directory cannot be entered (%s); fix its permissions", safefs.Cause(err))
 	}
 	wanted, shown, err := r.wantedBy(decision, current)
 	if err != nil {
@@ -68,6 +68,14 @@ func (r *root) allow(decision allowance) (note string, err error) {
 		r.accept(tx, path, installed)
 	})
 	return note, nil
+}
+
+// hasNothingToPutBack reports whether an item was never taken out, or the file has since been edited around it.
+func (r *root) hasNothingToPutBack(item hashdb.Item, current safefs.Snapshot) bool {
+	if item.State != model.Superseded || len(item.Capabilities) == 0 || current.Version == item.Version {
+		return item.State == model.Reported
+	}
+	return subset(model.IDs(item.Capabilities), model.IDs(r.assessVersion(item.Exact(), current).all))
 }
 
 // wantedBy returns the version that a decision is for, and the capabilities that the user has seen of it.

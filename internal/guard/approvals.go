@@ -69,15 +69,15 @@ func (r *root) setAliases(tx *state.Tx, at place, c model.Capability, standing m
 
 // keepStandings stores what follows from leaving a version in place.
 func (r *root) keepStandings(tx *state.Tx, a *assessment) {
+	standing := r.judge.standings(a.place)
 	for _, granted := range a.grants {
 		tx.Approve(r.judge.approvalKey(granted.Path, granted.ID), granted.grounds)
 	}
 	for _, c := range a.Unaccepted {
-		if c.Action == model.Alert {
+		if c.Action == model.Alert || standing(c) != model.StandingRejected {
 			r.setStanding(tx, c, model.StandingReported)
 		}
 	}
-	standing := r.judge.standings(a.place)
 	for _, c := range a.Capabilities {
 		if len(c.Aliases) > 0 && c.Action != model.Record && standing(c).Covers(c) {
 			r.setAliases(tx, a.place, c, standing(c))

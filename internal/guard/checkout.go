@@ -107,8 +107,9 @@ func (r *root) offends(path string, snapshot safefs.Snapshot) bool {
 	}
 	at := r.trees.placeOf(path)
 	readings := r.readingsFor(path, snapshot.Mode)
-	a := r.judge.assess(at, snapshot, readings, r.circumstancesOf(path, snapshot))
-	return len(a.Offending) > 0 && !r.isExcused(a)
+	in := r.circumstancesOf(path, snapshot)
+	a := r.judge.assess(at, snapshot, readings, in)
+	return len(a.Offending) > 0 && !in.passKeeps(a) && !r.isExcused(a)
 }
 
 // isExcused reports whether a version that offends would be left in place, at least for now.

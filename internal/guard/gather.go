@@ -93,6 +93,7 @@ func (r *root) gatherBlank(seen *sighting) {
 func (r *root) gatherVerdict(seen *sighting, at place) {
 	f := &seen.facts
 	seen.circumstances = r.circumstancesOf(at.path, seen.snapshot)
+	seen.circumstances.rejecting = seen.urge == rejecting
 	a := r.judge.assess(at, seen.snapshot, seen.readings, seen.circumstances)
 	seen.assessment = a
 	f.arrival = r.arrivalOfVersion(seen)
@@ -117,10 +118,11 @@ func (r *root) gatherVerdict(seen *sighting, at place) {
 func (r *root) gatherOffence(seen *sighting) {
 	f, a := &seen.facts, seen.assessment
 	f.untouchable = r.untouchable(a.Path)
-	if f.untouchable == paused && seen.urge == rejecting {
-		f.untouchable = ""
+	if seen.urge == rejecting {
+		f.untouchable = r.mayNotTouch(a.Path)
 	}
-	if f.untouchable != "" {
+	f.underPass = seen.circumstances.passKeeps(a)
+	if f.untouchable != "" || f.underPass {
 		return
 	}
 	f.checkedOut = r.checkedOut(a)
@@ -143,6 +145,17 @@ func (r *root) untouchable(path string) excuse {
 		return observing
 	case !r.guard.pausedUntil().IsZero():
 		return paused
+	case !r.layout.Inside(path):
+		return outside
+	}
+	return ""
+}
+
+// mayNotTouch is untouchable for a change that the user asks for.
+func (r *root) mayNotTouch(path string) excuse {
+	switch {
+	case r.guard.settings.Load().Mode == api.Observe:
+		return observing
 	case !r.layout.Inside(path) && !r.isHome():
 		return outside
 	}

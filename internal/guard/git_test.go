@@ -58,13 +58,17 @@ func TestRejectedContentIsTakenOutEvenIfGitBringsIt(t *testing.T) {
 	s.only(tasksPath, model.Quarantined)
 }
 
-func TestUnreviewedContentIsPendingAgainAfterALaterVersionIsRejected(t *testing.T) {
+func TestUnreviewedContentStaysPendingBesideALaterVersionInQuarantine(t *testing.T) {
 	t.Parallel()
 	s := withColleague(t).start()
 	s.git("switch", "-q", "theirs")
 	s.only(tasksPath, model.Unreviewed)
 	s.write(tasksPath, folderOpenTask("agent"))
-	s.reject(s.only(tasksPath, model.Quarantined).ID)
+	items := s.settle()
+	if len(items) != 2 || items[0].State != model.Unreviewed || items[1].State != model.Quarantined {
+		t.Fatalf("pending: %+v", items)
+	}
+	s.reject(items[1].ID)
 	s.wantText(tasksPath, folderOpenTask("theirs"))
 	s.only(tasksPath, model.Unreviewed)
 }

@@ -30,6 +30,8 @@ type Settings struct {
 	Home      bool     // also watch the handoff files of the home directory
 	Mode      api.Mode
 	NoPause   bool
+	NoPasses  bool
+	NoMutes   bool
 	FromGit   model.Action // Quarantine makes no exception for what version control writes
 	Catalogue *handoff.Catalogue
 	Policy    verdict.Policy
@@ -67,6 +69,7 @@ type Guard struct {
 	handoffDirs mailbox.Listeners[handoffDirChange]
 	deciding    sync.Mutex
 	pause       pause
+	passes      passes
 
 	arranging      sync.Mutex
 	arranged       mailbox.Broadcast

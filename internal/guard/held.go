@@ -58,10 +58,10 @@ func (r *root) itemFor(tx *state.Tx, a *assessment, is model.State, before safef
 	item.Note = note
 	for _, pendingAt := range []func(string) (hashdb.Item, bool){r.heldAt, r.liveAt} {
 		older, pending := pendingAt(a.Path)
-		if !pending || !sameCapabilities(older.Capabilities, item.Capabilities) {
+		if !pending || !subset(model.IDs(item.Capabilities), model.IDs(older.Capabilities)) {
 			continue
 		}
-		if older.Version == item.Version {
+		if older.Version == item.Version && sameCapabilities(older.Capabilities, item.Capabilities) {
 			item.ID = older.ID
 			item.Time = older.Time
 			item.Lacks = older.Lacks

@@ -10,7 +10,6 @@ import (
 	"trustwatch/internal/handoff/survey"
 	"trustwatch/internal/handoff/verdict"
 	"trustwatch/internal/model"
-	"trustwatch/internal/state"
 	"trustwatch/internal/sys/safefs"
 )
 
@@ -33,6 +32,18 @@ type assessment struct {
 	all      []model.Capability   // its own, and those that its references would newly activate
 	targets  []survey.Finding     // the files that hold the latter
 	culprits []model.CapabilityID // its own capabilities that offend, or activate one that does
+
+	// activators says which of its own capabilities activates each one of another file.
+	activators map[model.CapabilityID]model.CapabilityID
+}
+
+// causeOf returns the file's own capability that is, or activates, the one given.
+func (a *assessment) causeOf(c model.Capability) model.Capability {
+	from := a.activators[c.ID]
+	if i := slices.IndexFunc(a.Capabilities, func(own model.Capability) bool { return own.ID == from }); i >= 0 {
+		return a.Capabilities[i]
+	}
+	return c
 }
 
 // showsOffence reports whether it offends by more than being unreadable so far.
@@ -76,34 +87,14 @@ func (j *judge) assess(at place, snapshot safefs.Snapshot, readings []survey.Rea
 		}
 	}
 	standing := j.standingsWithGrants(a, in)
-	activators := j.activate(a, standing)
-	a.Verdict = verdict.Judge(verdict.Change{Capabilities: a.all, Unreviewed: in.record.Unreviewed, Standing: standing})
+	j.activate(a, standing)
+	a.Verdict = verdict.Judge(verdict.Change{
+		Capabilities: a.all, Unreviewed: in.record.Unreviewed, Standing: standing, Rejecting: in.rejecting,
+	})
 	for _, id := range a.Offending {
-		a.culprits = append(a.culprits, cmp.Or(activators[id], id))
+		a.culprits = append(a.culprits, cmp.Or(a.activators[id], id))
 	}
 	return a
-}
-
-// standingsWithGrants also counts what a capability is granted, and notes that in the assessment.
-func (j *judge) standingsWithGrants(a *assessment, in circumstances) standings {
-	stored := j.standings(a.place)
-	granted := map[state.ApprovalKey]bool{}
-	return func(c model.Capability) model.Standing {
-		standing := stored(c)
-		if standing.Covers(c) || standing == model.StandingRejected {
-			return standing
-		}
-		key := state.ApprovalKey{Path: c.Path, Capability: c.ID}
-		if !granted[key] {
-			grounds, ok := j.precedent(a, c, in)
-			if !ok {
-				return standing
-			}
-			granted[key] = true
-			a.grants = append(a.grants, grant{c, grounds})
-		}
-		return model.StandingApproved
-	}
 }
 
 func (j *judge) mayBeTemporary(readings []survey.Reading) bool {
@@ -128,16 +119,13 @@ func (j *judge) surviveParser(a *assessment) {
 	}
 }
 
-// activators says which of a file's own capabilities activates each one of another file.
-type activators map[model.CapabilityID]model.CapabilityID
-
 // activate adds what the file's references lead to.
-func (j *judge) activate(a *assessment, standing standings) (by activators) {
+func (j *judge) activate(a *assessment, standing standings) {
 	if len(a.References) == 0 {
-		return nil
+		return
 	}
 	defer j.surviveParser(a)
-	by = activators{}
+	a.activators = map[model.CapabilityID]model.CapabilityID{}
 	trail := trail{judge: j, origin: a.Path, follower: j.layout.Follower(), seen: map[trailKey]bool{}}
 	for _, ref := range a.References {
 		from := slices.IndexFunc(a.all, func(own model.Capability) bool { return own.ID == ref.From })
@@ -145,7 +133,7 @@ func (j *judge) activate(a *assessment, standing standings) (by activators) {
 			a.targets = append(a.targets, target)
 			for _, c := range target.Capabilities {
 				a.all = append(a.all, c)
-				by[c.ID] = ref.From
+				a.activators[c.ID] = ref.From
 				if from >= 0 && c.Action.Stronger(a.all[from].Action) && !standing(c).Covers(c) {
 					a.all[from].Action = c.Action
 				}
@@ -155,9 +143,8 @@ func (j *judge) activate(a *assessment, standing standings) (by activators) {
 	if trail.follower.Exhausted() {
 		unread := j.unread(a, "it refers to more than can be read, or to a directory that cannot be listed")
 		a.all = append(a.all, unread)
-		by[unread.ID] = a.References[len(a.References)-1].From
+		a.activators[unread.ID] = a.References[len(a.References)-1].From
 	}
-	return by
 }
 
 func (j *judge) unread(a *assessment, why string) model.Capability {
@@ -199,6 +186,9 @@ func (j *judge) underPolicy(finding survey.Finding) survey.Finding {
 			}
 		}
 		finding.Capabilities[i].Action = action
+		if j.policy.Action(model.Capability{Rule: c.Rule, Path: c.Path, Action: model.Record}) == model.Quarantine {
+			finding.Capabilities[i].Aliases = nil // an override outranks them
+		}
 	}
 	j.applyPolicy(finding.Protections)
 	return finding

@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"fmt"
 	"path/filepath"
 	"slices"
 
@@ -11,8 +10,6 @@ import (
 	"trustwatch/internal/model"
 	"trustwatch/internal/state"
 	"trustwatch/internal/sys/safefs"
-	"trustwatch/internal/text/display"
-	"trustwatch/internal/text/redact"
 	"trustwatch/internal/vcs"
 )
 
@@ -53,40 +50,91 @@ func (r *root) adopt(seen *sighting) {
 
 // leave records a version that stays where it is.
 func (r *root) leave(seen *sighting, next step) {
-	f, a, changed := seen.file, seen.assessment, seen.facts.changed
-	record := f.Record()
-	repeated := !changed && record.Provisional && subset(a.Waiting, record.Unreviewed)
+	f, a := seen.file, seen.assessment
+	var before survey.Finding
+	if seen.facts.changed {
+		f.spendRecord(r.now())
+		before = r.examinePlaced(f, a.Readings)
+	}
+	n := r.newsOf(seen, before.Capabilities)
 	entry := r.entry(model.EventWrite, f.path, a.Snapshot.Version)
+	entry.Written = seen.facts.changedAt
 	entry.Capabilities = a.Unaccepted
-	if a.Action != model.Record && !repeated && !r.isUpstream(a) {
+	if seen.facts.changed {
+		entry.Capabilities = added(a, before.Capabilities)
+	}
+	if len(n.capabilities) > 0 {
 		entry.Action = model.Alert
+		entry.Quiet = n.announced
 	}
 	r.guard.Update(func(tx *state.Tx) {
-		if changed {
-			f.spendRecord(r.now())
-			before := r.examinePlaced(f, a.Readings)
-			entry.Capabilities = added(a, before.Capabilities)
-			removed := verdict.Removed(before.Protections, a.Protections)
-			r.reportRemoved(tx, &entry, removed, len(removed) > 0 && ask(r.trees.believed(a.place), r.asFile(a)).answer != vcs.No)
+		previous := f.Record()
+		pass := seen.circumstances.pass
+		if removed := verdict.Removed(before.Protections, a.Protections); len(removed) > 0 && !r.isUsersOwn(seen, removed) {
+			r.reportRemoved(tx, &entry, removed, r.writtenBy(a).answer != vcs.No)
 		}
-		posts := len(a.Waiting) > 0 && (changed || r.lacksItem(a) || (seen.facts.offends && !repeated))
-		if posts {
-			note := next.why
-			if !seen.facts.offends {
-				note = stillWaiting
-			}
-			item := tx.Post(r.itemFor(tx, a, model.Unreviewed, record.Accepted, string(note)))
-			entry.ID = item.ID
-			entry.State = item.State
+		posts := len(a.Waiting) > 0 && (seen.facts.changed || len(n.capabilities) > 0 || r.lacksItem(a))
+		r.place(tx, f, a, next.provisional)
+		var item hashdb.Item
+		switch kept := a.grantedByPass(); {
+		case posts:
+			item = tx.Post(r.itemFor(tx, a, model.Unreviewed, previous.Accepted, string(r.whyItStays(seen, next, n))))
 			entry.Note = state.JoinNotes(item.Note, entry.Note)
+			if pass.openPass != nil {
+				pass.notePending(previous.FileKey)
+				entry.Quiet = entry.Quiet || pass.Kind == model.PassRun // it ends with a question
+			}
+		case entry.Action == model.Alert:
+			item = r.describe(tx, a, previous.Placed)
+			item.Capabilities = n.capabilities
+			item.Note = entry.Note
+			item = r.report(tx, f, item)
+		case len(kept) > 0:
+			item = r.describe(tx, a, previous.Placed)
+			item.Capabilities = kept
+			item = tx.Settle(item, model.Allowed)
 		}
-		if changed || posts || entry.Action != model.Record {
+		entry.ID = item.ID
+		entry.State = item.State
+		r.creditPass(&entry, a, pass)
+		if seen.facts.changed || posts || entry.Action != model.Record {
 			tx.Record(entry)
 		}
-		r.place(tx, f, a, next.provisional)
 	})
 	if next.provisional {
 		r.timetable.add(job{lookAt, f.path}, checkoutToEnd.backingOff(r.now(), f.stat.AgeAt(r.now())))
+	}
+}
+
+// isUsersOwn reports whether the removal of protections is what the user asked for.
+func (r *root) isUsersOwn(seen *sighting, removed []model.Capability) bool {
+	pass := seen.circumstances.pass
+	return !slices.ContainsFunc(removed, func(c model.Capability) bool {
+		typed := pass.openPass != nil && pass.Kind != model.PassRun && pass.permits(c.Rule)
+		return !typed && !r.guard.isMuted(c.Path, c.Rule)
+	})
+}
+
+// creditPass says in an entry that a pass approved its write, if one did.
+func (r *root) creditPass(entry *model.Entry, a *assessment, pass passage) {
+	kept := a.grantedByPass()
+	if len(kept) == 0 {
+		return
+	}
+	own := *entry
+	own.Capabilities = kept
+	own.Time = r.now()
+	if pass.Kind == model.PassTyped {
+		own.Writer = pass.writer()
+	}
+	pass.noteKept(own, a.all)
+	if entry.State != model.Allowed {
+		return // it has more to say than that
+	}
+	*entry = own
+	entry.Note = "kept under a " + string(pass.Kind) + " pass"
+	if pass.Kind == model.PassTimed {
+		entry.Action = model.Alert
 	}
 }
 
@@ -120,28 +168,6 @@ func (r *root) examinePlaced(f *file, readings []survey.Reading) survey.Finding 
 		return survey.Finding{}
 	}
 	return r.judge.examine(place{path: f.path}, safefs.Snapshot{Content: content}, readings).Finding
-}
-
-// reportRemoved raises an entry to an alert if protections are gone. Switching
-// between two branches would repeat that for ever, so once says not to.
-func (r *root) reportRemoved(tx *state.Tx, entry *model.Entry, removed []model.Capability, once bool) {
-	var news []model.Capability
-	for _, c := range removed {
-		isFirst := tx.SetStanding(r.judge.approvalKey(c.Path, removedPrefix+c.ID), model.StandingReported)
-		if isFirst || !once {
-			news = append(news, c)
-		}
-	}
-	if len(news) == 0 {
-		return
-	}
-	const width = 120
-	first := display.Clip(redact.Text(news[0].Key+": "+news[0].Value), width)
-	entry.Action = model.Alert
-	entry.Note = fmt.Sprintf("removes the protection `%s`", first)
-	if len(news) > 1 {
-		entry.Note += fmt.Sprintf(" and %d more", len(news)-1)
-	}
 }
 
 // place makes an assessed version the one that is in place.
@@ -193,7 +219,17 @@ func (r *root) vacate(seen *sighting) {
 			}
 			// When the whole project goes, nobody wants to hear of its deny rules.
 			if safefs.Exists(filepath.Dir(filepath.Dir(f.path))) {
-				r.reportRemoved(tx, &entry, verdict.Removed(r.examinePlaced(f, seen.readings).Protections, nil), true)
+				seen.circumstances.pass = r.guard.passageFor(f.path)
+				removed := verdict.Removed(r.examinePlaced(f, seen.readings).Protections, nil)
+				if !r.isUsersOwn(seen, removed) {
+					r.reportRemoved(tx, &entry, removed, true)
+				}
+			}
+			if entry.Action == model.Alert {
+				item := r.describe(tx, r.assessVersion(f.path, seen.snapshot), f.placed())
+				item.Note = entry.Note
+				entry.ID = tx.Settle(item, model.Reported).ID
+				entry.State = model.Reported
 			}
 			tx.Record(entry)
 		}

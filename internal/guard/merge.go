@@ -19,7 +19,8 @@ const mergedNote = "merged with the changes made to the file since"
 // onTopOf returns what allowing an item should leave at its path: exactly the
 // version wanted, or that merged with what has been written since.
 func (r *root) onTopOf(current, wanted safefs.Snapshot, item hashdb.Item) (safefs.Snapshot, string, error) {
-	if current.Blank() || current.Digest == item.Before.Digest || current.Digest == wanted.Digest {
+	known := []model.Digest{item.Before.Digest, item.Version.Digest, wanted.Digest}
+	if current.Blank() || slices.Contains(known, current.Digest) {
 		return wanted, "", nil
 	}
 	path := item.Exact()

@@ -33,6 +33,7 @@ type facts struct {
 	temporary    bool // it is named as tools name a file that they are about to rename
 
 	untouchable    excuse // why nothing at the path may be touched
+	underPass      bool   // a pass has it stay, without approving it
 	checkedOut     authorship
 	copied         vcs.Answer // whether it came with a copy of a watched repository
 	worktreeMoving bool
@@ -50,6 +51,8 @@ const (
 	observing     excuse = "left in place in observe mode"
 	paused        excuse = "left in place during a pause"
 	outside       excuse = "left in place, since it lies outside the watched directory"
+	duringPass    excuse = "written during a command of yours, and not reviewed"
+	onlyAlerts    excuse = "left in place, as files of this kind are"
 	cameWithCopy  excuse = "it came with a copy of a watched repository"
 	lostApprovals excuse = "left in place; whether it was approved was lost with the database"
 	stillWaiting  excuse = "left in place earlier, and not reviewed since"
@@ -139,6 +142,9 @@ func (f facts) waitsForWriter(now time.Time) (waits []*wait) {
 func planOffence(f facts, now time.Time) step {
 	if f.untouchable != "" {
 		return planLeave(f, f.untouchable, now)
+	}
+	if f.underPass {
+		return planLeave(f, duringPass, now)
 	}
 	if next, ok := f.firstOf(now, f.waitsForEvidence(now)...); ok {
 		return next

@@ -14,29 +14,30 @@ var noon = time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
 // A trait is one thing that is true of a path.
 type trait func(*facts)
 
-func edited(f *facts)     { f.changed, f.changedAt, f.swappable = true, noon, true }
-func longAgo(f *facts)    { f.changedAt = noon.Add(-time.Minute) }
-func offending(f *facts)  { f.offends, f.showsOffence = true, true }
-func unparsed(f *facts)   { f.incomplete, f.offends = true, true }
-func stillOpen(f *facts)  { f.hasWriters = true }
-func onlyAlerts(f *facts) { f.swappable = false }
-func gone(f *facts)       { f.blank, f.changed = true, true }
-func checked(f *facts)    { f.hurried = true }
-func rootAway(f *facts)   { f.rootAway = true }
-func unguarded(f *facts)  { f.unguarded = true }
-func gitConfig(f *facts)  { f.gitConfig = true }
-func locked(f *facts)     { f.configLocked = true }
-func mixed(f *facts)      { f.strippable = true }
-func temporary(f *facts)  { f.temporary = true }
-func unchanged(f *facts)  { f.changed = false }
-func hourOld(f *facts)    { f.changedAt = noon.Add(-time.Hour) }
-func moving(f *facts)     { f.worktreeMoving = true }
-func contested(f *facts)  { f.contestedAt = noon }
-func chatty(f *facts)     { f.recordsSpent = true }
-func storeFull(f *facts)  { f.obstacle = state.ErrStoreFull }
-func starting(f *facts)   { f.firstScan = true }
-func asBefore(f *facts)   { f.settled = true }
-func justHashed(f *facts) { f.restUntil = noon.Add(time.Second) }
+func edited(f *facts)       { f.changed, f.changedAt, f.swappable = true, noon, true }
+func longAgo(f *facts)      { f.changedAt = noon.Add(-time.Minute) }
+func offending(f *facts)    { f.offends, f.showsOffence = true, true }
+func unparsed(f *facts)     { f.incomplete, f.offends = true, true }
+func stillOpen(f *facts)    { f.hasWriters = true }
+func neverSwapped(f *facts) { f.swappable = false }
+func gone(f *facts)         { f.blank, f.changed = true, true }
+func checked(f *facts)      { f.hurried = true }
+func rootAway(f *facts)     { f.rootAway = true }
+func unguarded(f *facts)    { f.unguarded = true }
+func gitConfig(f *facts)    { f.gitConfig = true }
+func locked(f *facts)       { f.configLocked = true }
+func underPass(f *facts)    { f.underPass = true }
+func mixed(f *facts)        { f.strippable = true }
+func temporary(f *facts)    { f.temporary = true }
+func unchanged(f *facts)    { f.changed = false }
+func hourOld(f *facts)      { f.changedAt = noon.Add(-time.Hour) }
+func moving(f *facts)       { f.worktreeMoving = true }
+func contested(f *facts)    { f.contestedAt = noon }
+func chatty(f *facts)       { f.recordsSpent = true }
+func storeFull(f *facts)    { f.obstacle = state.ErrStoreFull }
+func starting(f *facts)     { f.firstScan = true }
+func asBefore(f *facts)     { f.settled = true }
+func justHashed(f *facts)   { f.restUntil = noon.Add(time.Second) }
 
 func arrived(as arrival) trait   { return func(f *facts) { f.arrival = as } }
 func copied(is vcs.Answer) trait { return func(f *facts) { f.copied = is } }
@@ -80,6 +81,7 @@ var specification = []struct {
 	{"a lost database trusts nothing anew", is(edited, offending, arrived(asRecovered)), leaves(lostApprovals)},
 	{"observe mode touches nothing", is(edited, offending, during(observing)), leaves(observing)},
 	{"nor does a pause", is(edited, offending, during(paused)), leaves(paused)},
+	{"what a pass does not approve stays for review", is(edited, offending, underPass), leaves(duringPass)},
 	{"nothing outside the root is touched", is(edited, offending, during(outside)), leaves(outside)},
 
 	{"a file that does not parse may be half written", is(edited, unparsed), waits(moreOfFile)},
@@ -90,7 +92,7 @@ var specification = []struct {
 	{"nor does an old one", is(edited, unparsed, longAgo), does(swap)},
 	{"the first lines of a write are not accepted", is(edited, stillOpen), waits(writerToClose)},
 	{"unless no more come", is(edited, stillOpen, after(writerToClose)), leaves("")},
-	{"or they would never be put back", is(edited, stillOpen, onlyAlerts), leaves("")},
+	{"or they would never be put back", is(edited, stillOpen, neverSwapped), leaves("")},
 
 	{"what git checks out stays", is(edited, offending, byGit(vcs.Yes)), leaves(cameWithGit)},
 	{"while git is at work, it has a moment to say", is(edited, offending, byGit(vcs.Maybe)), waits(checkoutToWrite)},

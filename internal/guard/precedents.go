@@ -23,8 +23,10 @@ import (
 
 // circumstances are what a verdict depends on besides the version itself.
 type circumstances struct {
-	record hashdb.File
-	moved  bool // its repository has just moved here
+	record    hashdb.File
+	moved     bool // its repository has just moved here
+	pass      passage
+	rejecting bool // what the user has rejected goes, even if it would only alert
 
 	// renamed returns the approved capabilities of a file in the same directory
 	// that had this very content and is gone. It may be nil.
@@ -36,6 +38,9 @@ func (r *root) circumstancesOf(path string, snapshot safefs.Snapshot) circumstan
 	c := circumstances{record: r.files.record(path)}
 	if f := r.files.byPath[path]; f != nil {
 		c.moved = f.moved
+	}
+	if snapshot.Version != c.record.Placed {
+		c.pass = r.guard.passageFor(path)
 	}
 	if c.record.Provisional {
 		c.record.Unreviewed = nil // its excuse is in question again
@@ -62,29 +67,15 @@ func (r *root) approvedUnderOldName(path string, snapshot safefs.Snapshot) []mod
 	return nil
 }
 
-// grant is an approval that a version gets by being left in place.
-type grant struct {
-	model.Capability
-	grounds model.Grounds
-}
-
-// precedent returns the grounds, if there are any, for trusting a capability that has no approval at its own path.
-func (j *judge) precedent(a *assessment, c model.Capability, in circumstances) (model.Grounds, bool) {
-	if slices.Contains(in.record.Unreviewed, c.ID) {
-		return "", false
-	}
+// hasPrecedent reports whether a capability without an approval at its own path has one in all but name.
+func (j *judge) hasPrecedent(a *assessment, c model.Capability, in circumstances) bool {
 	own := c.Path == a.Path
 	sameEffect := func(old model.Capability) bool { return old.Rule == c.Rule && !c.Action.Stronger(old.Action) }
-	switch {
-	case own && in.moved && in.record.Placed == a.Snapshot.Version:
-	case own && in.renamed != nil && slices.ContainsFunc(in.renamed(), sameEffect):
-	case j.approvedBehindLink(a, c, in.record):
-	case own && j.aliasAction(a.place, c) == model.Record:
-	case (own || !j.guard.watched(c.Path)) && j.isFromTemplate(a):
-	default:
-		return "", false
-	}
-	return model.ByPrecedent, true
+	return (own && in.moved && in.record.Placed == a.Snapshot.Version) ||
+		(own && in.renamed != nil && slices.ContainsFunc(in.renamed(), sameEffect)) ||
+		(own && j.aliasAction(a.place, c) == model.Record) ||
+		j.approvedBehindLink(a, c, in.record) ||
+		((own || !j.guard.watched(c.Path)) && j.isFromTemplate(a))
 }
 
 // approvedBehindLink reports whether the same content was approved at the path

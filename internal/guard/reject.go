@@ -17,10 +17,14 @@ func (r *root) reject(item hashdb.Item) (note string, err error) {
 	if taken.ID != "" {
 		note = takenOutNote(taken)
 	}
-	r.guard.Update(func(tx *state.Tx) {
-		if taken.ID != "" && taken.ID != item.ID {
-			tx.Settle(taken, model.Rejected)
+	if item.State == model.Reported || item.State == model.Unreviewed {
+		undone, err := r.undoRemoval(item)
+		if err != nil {
+			return "", err
 		}
+		note = state.JoinNotes(note, undone)
+	}
+	r.guard.Update(func(tx *state.Tx) {
 		if taken.ID == item.ID {
 			item = taken
 		}
@@ -44,15 +48,13 @@ func (r *root) refuse(path string, caps []model.Capability) (taken hashdb.Item, 
 	now := r.assessVersion(path, current)
 	refused := model.SetOf(model.IDs(caps))
 	inPlace := slices.ContainsFunc(now.all, func(c model.Capability) bool { return refused[c.ID] })
-	if why := r.untouchable(path); inPlace && why != "" && why != paused {
+	if why := r.mayNotTouch(path); inPlace && why != "" {
 		return taken, model.Refuse(
 			"it is %s, so trustwatch does not touch it; change the file yourself, and the item clears", why)
 	}
 	r.guard.Update(func(tx *state.Tx) {
 		for _, c := range caps {
-			if c.Action == model.Quarantine {
-				r.setStanding(tx, c, model.StandingRejected)
-			}
+			r.setStanding(tx, c, model.StandingRejected)
 		}
 		for _, c := range now.Capabilities {
 			if refused[c.ID] {

@@ -9,6 +9,7 @@ import (
 	"trustwatch/internal/api"
 	"trustwatch/internal/hashdb"
 	"trustwatch/internal/model"
+	"trustwatch/internal/state"
 	"trustwatch/internal/sys/safefs"
 	"trustwatch/internal/text/display"
 )
@@ -70,13 +71,21 @@ func earlierVersion(history []safefs.Version, current safefs.Version, prefix str
 // Versions returns the accepted versions of a path, oldest first.
 func (g *Guard) Versions(ctx context.Context, path string) ([]model.Content, error) {
 	var record hashdb.File
+	var runs [][]model.Capability
+	g.CatchUp()
 	err := g.atFile(ctx, path, func(r *root, resolved string) error {
 		record = r.files.record(resolved)
+		for _, accepted := range record.History {
+			runs = append(runs, state.Redacted(r.capabilitiesOf(resolved, accepted.Version)))
+		}
 		return nil
 	})
 	records, versions := g.Current(), []model.Content{}
-	for _, version := range record.History {
-		versions = append(versions, records.Describe(record.Path, version.Version))
+	for i, accepted := range record.History {
+		version := records.Describe(record.Path, accepted.Version)
+		version.Accepted = accepted.Time
+		version.Capabilities = runs[i]
+		versions = append(versions, version)
 	}
 	return versions, err
 }

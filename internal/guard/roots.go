@@ -123,7 +123,7 @@ func (g *Guard) wantedRoots(settings *Settings) (wanted, ended []hashdb.FileKey)
 	isDismissed := func(dir string) bool { return g.Root(state.RootKey(dir)).Dismissed }
 	dirs := slices.DeleteFunc(settings.configured(), isDismissed)
 	for _, r := range known {
-		if r.Added {
+		if r.Added || r.Drill {
 			dirs = append(dirs, r.Path)
 		}
 	}
@@ -201,6 +201,18 @@ func (g *Guard) Add(ctx context.Context, dir string) ([]model.Capability, error)
 	return caps, g.Flush(ctx)
 }
 
+// Drill watches an empty directory until it is removed, or the daemon stops. What happens there tells nobody.
+func (g *Guard) Drill(ctx context.Context, dir string) error {
+	dir, _ = safefs.Resolve(dir)
+	if entries, err := safefs.ReadDir(dir); err != nil || len(entries) > 0 {
+		return model.Refuse("a drill needs an empty directory, which %s is not", display.Path(dir))
+	}
+	g.Update(func(tx *state.Tx) { tx.ChangeRoot(state.RootKey(dir), func(r *state.Root) { r.Drill = true }) })
+	g.arrange()
+	_, err := g.Settle(ctx, dir)
+	return err
+}
+
 // Remove stops watching a directory. One that the settings name keeps its
 // baseline, since it is watched again at the next start.
 func (g *Guard) Remove(ctx context.Context, dir string) error {
@@ -208,12 +220,13 @@ func (g *Guard) Remove(ctx context.Context, dir string) error {
 	key := state.RootKey(dir)
 	known := g.Root(key)
 	configured := slices.Contains(g.settings.Load().configured(), dir)
-	if !known.Added && (!configured || known.Dismissed) {
+	if !known.Added && !known.Drill && (!configured || known.Dismissed) {
 		return g.notARoot(dir, known)
 	}
 	g.Update(func(tx *state.Tx) {
 		tx.ChangeRoot(key, func(r *state.Root) {
 			r.Added = false
+			r.Drill = false
 			r.Dismissed = configured
 		})
 	})
@@ -225,7 +238,9 @@ func (g *Guard) Remove(ctx context.Context, dir string) error {
 		} else if !g.watched(dir) {
 			g.forget(tx, key)
 		}
-		tx.Record(state.Admin(dir, note))
+		if !known.Drill {
+			tx.Record(state.Admin(dir, note))
+		}
 	})
 }
 

@@ -29,6 +29,10 @@ func (g *Guard) Status() api.Status {
 		Mode: g.settings.Load().Mode, PausedUntil: g.pausedUntil(), Ready: true,
 		Workspaces: []api.WorkspaceStatus{}, Components: g.Components(), Problems: []model.Problem{},
 	}
+	status.Mutes = listMutes(g.mutesInForce())
+	for _, p := range g.openPasses() {
+		status.Passes = append(status.Passes, p.Pass)
+	}
 	// In this order: a scan asks for its worktrees before it is ready itself.
 	roots := g.running()
 	for _, r := range roots {

@@ -29,6 +29,12 @@ func (r *root) withoutCulprits(seen *sighting, a *assessment) (stripped safefs.C
 	case len(data) == 0 || stripped.Digest == previous.Digest:
 		return stripped, false
 	}
+	// A save of nothing but offending entries has no rest to keep, and what it overwrote comes back.
+	if len(previous.Data) > 0 {
+		if rest := r.layout.Catalogue.Strip(a.Editable, a.culprits, nil); rest != nil && len(rest) == 0 {
+			return stripped, false
+		}
+	}
 	again := r.judge.assess(a.place, safefs.Snapshot{Content: stripped}, a.Readings, seen.circumstances)
 	return stripped, len(again.Offending) == 0
 }

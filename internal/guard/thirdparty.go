@@ -8,11 +8,9 @@ import (
 
 	"trustwatch/internal/handoff"
 	"trustwatch/internal/handoff/survey"
-	"trustwatch/internal/hashdb"
 	"trustwatch/internal/model"
 	"trustwatch/internal/state"
 	"trustwatch/internal/sys/safefs"
-	"trustwatch/internal/vcs"
 	"trustwatch/internal/vcs/evidence"
 	"trustwatch/internal/vcs/git"
 )
@@ -119,20 +117,4 @@ func (r *root) dormantAround(dir string) (items []model.Item) {
 		})
 	}
 	return items
-}
-
-// report gives an ID to a version that is in place and not pending. It keeps the one that it has.
-func (r *root) report(tx *state.Tx, f *file, item hashdb.Item) hashdb.Item {
-	item.ID = f.Record().Alert
-	item.Time = r.now()
-	item = tx.Settle(item, model.Reported)
-	tx.ChangeFile(f.File, func(record *hashdb.File) { record.Alert = item.ID })
-	return item
-}
-
-// isUpstream reports whether all that is new in a version is dormant, and came with a checkout.
-// Any checkout will do, such as a build's own clone: believing it only spares an alert.
-func (r *root) isUpstream(a *assessment) bool {
-	return len(a.dormant.capabilities) > 0 && subset(model.IDs(a.Unaccepted), model.IDs(a.dormant.capabilities)) &&
-		len(a.Waiting) == 0 && ask(a.place.nearest().checkouts, r.asFile(a)).answer != vcs.No
 }

@@ -66,6 +66,9 @@ const (
 	repeatQuiet     = time.Minute      // the same content, written again, is no news
 )
 
+// passCheck is how often a pass is checked for its end. It covers nothing past that end either way.
+const passCheck = time.Second
+
 // How long a caller waits for verdicts. A path that is rewritten in a loop is never done.
 const (
 	callerPatience = 4 * time.Second

@@ -50,6 +50,9 @@ type Entry struct {
 	Hash string `json:"hash,omitempty"`
 }
 
+// DrillNote is the note of the entries that doctor's drill causes, which are all Quiet.
+const DrillNote = "doctor's drill"
+
 // LogQuery selects ledger entries. Zero fields select everything.
 type LogQuery struct {
 	Last      int       `json:"last,omitempty"`      // the newest N that match

@@ -45,7 +45,8 @@ func newItems() *items {
 	return &items{pending: map[itemKey]hashdb.Item{}, keys: map[model.ItemID]itemKey{}, bursts: map[string]burst{}}
 }
 
-func newItemID() model.ItemID {
+// NewID returns an ID that was never used.
+func NewID() model.ItemID {
 	var id [8]byte
 	_, _ = rand.Read(id[:]) // it never fails
 	return model.ItemID(hex.EncodeToString(id[:]))
@@ -128,7 +129,7 @@ func (tx *Tx) Post(item hashdb.Item) hashdb.Item {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if item.ID == "" {
-		item.ID = newItemID()
+		item.ID = NewID()
 		item.Time = tx.state.now()
 		item.Burst = cmp.Or(item.Burst, t.joinBurst(item))
 	}
@@ -146,9 +147,10 @@ func (tx *Tx) Settle(item hashdb.Item, state model.State) hashdb.Item {
 	tx.state.items.mu.Lock()
 	defer tx.state.items.mu.Unlock()
 	if item.ID == "" {
-		item.ID = newItemID()
+		item.ID = NewID()
 		item.Time = tx.state.now()
 	}
+	item.Burst = cmp.Or(item.Burst, item.ID)
 	return tx.settle(item, state)
 }
 

@@ -13,6 +13,7 @@ import (
 type Root struct {
 	hashdb.Root
 	Lost      bool // it had a baseline, which went with the database
+	Drill     bool // a scratch folder of doctor's
 	Dismissed bool // removed, although the settings name it
 }
 
@@ -21,15 +22,13 @@ type roots struct {
 	known map[hashdb.FileKey]Root
 }
 
-func newRoots(stored, noted []hashdb.Root) *roots {
-	r := &roots{known: map[hashdb.FileKey]Root{}}
+func (r *roots) load(stored, noted []hashdb.Root) {
 	for _, root := range noted {
 		r.known[root.FileKey] = Root{Root: root, Lost: root.Baselined}
 	}
 	for _, root := range stored {
 		r.known[root.FileKey] = Root{Root: root}
 	}
-	return r
 }
 
 // RootKey names a root other than the home directory.
@@ -55,6 +54,17 @@ func (s *State) Root(key hashdb.FileKey) Root {
 	s.roots.mu.Lock()
 	defer s.roots.mu.Unlock()
 	return s.roots.known[key]
+}
+
+func (s *State) isInDrill(path string) bool {
+	s.roots.mu.Lock()
+	defer s.roots.mu.Unlock()
+	for _, root := range s.roots.known {
+		if root.Drill && model.Within(path, root.Path) {
+			return true
+		}
+	}
+	return false
 }
 
 // ChangeRoot changes a root, and reports whether its stored record differs.

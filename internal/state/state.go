@@ -54,13 +54,15 @@ func Open(options Options) (*State, error) {
 	}
 	s := &State{Health: newHealth(), now: options.Now, items: newItems(), recovered: mailbox.NewSignal()}
 	s.reader = &Reader{store: content, items: s.items}
+	s.roots = &roots{known: map[hashdb.FileKey]Root{}}
+	s.SetDecider(noticeKind, func(model.Item, model.State) error { return nil })
 	s.journal = newJournal(s, options.Dirs.Database())
 	records, err := s.journal.open()
 	if err != nil {
 		return nil, err
 	}
 	s.approvals = newApprovals(records.Approvals)
-	s.roots = newRoots(records.Roots, readNotes[hashdb.Root](content, rootNote))
+	s.roots.load(records.Roots, readNotes[hashdb.Root](content, rootNote))
 	s.files = newFiles(records.Files)
 	s.repositories = newRepositories(records.Repositories)
 	s.mutes.all = records.Mutes

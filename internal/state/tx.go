@@ -19,10 +19,25 @@ type Tx struct {
 	after   []func(error)
 }
 
-// Record adds an entry to the ledger.
+// noticeKind is the kind of item that gives an ID to an alert about no version of a file.
+const noticeKind hashdb.ItemKind = "notice"
+
+// Record adds an entry to the ledger. Every alert gets an ID.
 func (tx *Tx) Record(entry model.Entry) {
 	if entry.Time.IsZero() {
 		entry.Time = tx.state.now()
+	}
+	if tx.state.isInDrill(entry.Exact()) {
+		entry.Quiet = true
+		entry.Note = model.DrillNote
+	}
+	if entry.Action == model.Alert && entry.ID == "" {
+		notice := hashdb.Item{Kind: noticeKind, Item: model.Item{
+			Workspace: entry.Workspace, Location: entry.Location, Capabilities: Redacted(entry.Capabilities),
+			Writer: entry.Writer, Note: entry.Note,
+		}}
+		entry.ID = tx.Settle(notice, model.Reported).ID
+		entry.State = model.Reported
 	}
 	tx.batch.Entries = append(tx.batch.Entries, entry)
 }

@@ -23,6 +23,12 @@ func (s *State) AddWitness(witness Witness) {
 	w.all = append(w.all, witness)
 }
 
+// WriterOf returns who the witnesses say changed a path, which may be nobody.
+func (s *State) WriterOf(path string, at time.Time) model.Writer {
+	writer, _ := s.journal.witnesses.ask(path, at)
+	return writer
+}
+
 // A Suspect names a writer that was caught with a file open. It may wait for the answer.
 type Suspect func() (model.Writer, bool)
 
@@ -79,6 +85,9 @@ func (j *journal) attribute(tx *Tx, guesses guesses) {
 			continue
 		}
 		entry.Writer = writer
+		if entry.Action == model.Record && entry.State == model.Unreviewed {
+			continue // this write only changed what lies around the item
+		}
 		j.state.items.setWriter(entry.ID, writer)
 		for k := range tx.batch.Items {
 			if tx.batch.Items[k].ID == entry.ID {

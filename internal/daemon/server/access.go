@@ -26,6 +26,9 @@ func (s *Server) authorize(c *conn, path string, level api.Level) error {
 		return nil
 	}
 	if reason, under := proc.UnderAgent(c.peer.PID); under {
+		if hasExited := len(proc.Ancestry(c.peer.PID)) == 0; hasExited {
+			level = api.Report // a prompt that gave up waiting is nothing to wake the user for
+		}
 		s.recordRefusal(c.peer, level, request+": "+reason)
 		return model.Refuse("refused: %s. Only the user decides, from their own terminal", reason)
 	}

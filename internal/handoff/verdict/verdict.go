@@ -9,6 +9,9 @@ type Change struct {
 	Capabilities []model.Capability   // with those that its references activate
 	Unreviewed   []model.CapabilityID // left in place on purpose, and already pending
 
+	// Rejecting has what the user rejected taken out, even if it would only alert.
+	Rejecting bool
+
 	Standing func(model.Capability) model.Standing
 }
 
@@ -18,7 +21,7 @@ type Verdict struct {
 
 	Unaccepted []model.Capability   // all that lack cover, most urgent first
 	Offending  []model.CapabilityID // those of them that call for quarantine now
-	Waiting    []model.CapabilityID // those that do, or would if not already unreviewed
+	Waiting    []model.CapabilityID // those that are pending if they stay in place
 
 	Rejected bool // the user has refused one of the offending capabilities
 }
@@ -36,15 +39,22 @@ func Judge(change Change) Verdict {
 			continue
 		}
 		v.Unaccepted = append(v.Unaccepted, c)
-		if c.Action == model.Quarantine {
+		rejected := standing == model.StandingRejected
+		if c.Action == model.Quarantine || c.RunsByItself() {
 			v.Waiting = append(v.Waiting, c.ID)
-			if unreviewed[c.ID] && standing != model.StandingRejected {
-				continue
-			}
-			v.Offending = append(v.Offending, c.ID)
-			v.Rejected = v.Rejected || standing == model.StandingRejected
 		}
-		v.raise(c.Action)
+		switch {
+		case rejected && (c.Action == model.Quarantine || change.Rejecting):
+			v.Rejected = true
+			v.Offending = append(v.Offending, c.ID)
+			v.raise(model.Quarantine)
+		case unreviewed[c.ID]:
+		case c.Action == model.Quarantine:
+			v.Offending = append(v.Offending, c.ID)
+			v.raise(model.Quarantine)
+		default:
+			v.raise(c.Action)
+		}
 	}
 	model.SortByUrgency(v.Unaccepted)
 	return v
