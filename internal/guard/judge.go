@@ -186,8 +186,11 @@ func (j *judge) underPolicy(finding survey.Finding) survey.Finding {
 			}
 		}
 		finding.Capabilities[i].Action = action
-		if j.policy.Action(model.Capability{Rule: c.Rule, Path: c.Path, Action: model.Record}) == model.Quarantine {
+		switch chosen := j.policy.Action(model.Capability{Rule: c.Rule, Path: c.Path, Action: model.Record}); {
+		case chosen == model.Quarantine:
 			finding.Capabilities[i].Aliases = nil // an override outranks them
+		case chosen == model.Alert || alertOnly:
+			finding.Capabilities[i].Tolerated = true
 		}
 	}
 	j.applyPolicy(finding.Protections)

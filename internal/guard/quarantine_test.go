@@ -21,7 +21,7 @@ func TestNewHookIsTakenAwayAndAllowBringsItBack(t *testing.T) {
 	s.wantText(hookPath, "")
 	s.wantNoInertFiles()
 	if item.Workspace != s.root || item.SHA256 != model.DigestOf([]byte(script("new"))) ||
-s.kept(item.ID) != script("new") {
+		s.kept(item.ID) != script("new") {
 		t.Fatalf("item: %+v", item)
 	}
 
@@ -90,7 +90,7 @@ func TestHookIsDormantUntilItIsExecutable(t *testing.T) {
 	must(t, os.Chmod(s.path(hookPath), 0o755))
 	s.only(hookPath, model.Quarantined)
 	if stat, _ := safefs.Lstat(s.path(hookPath)); s.read(hookPath) != script("old") &&
-(stat.Mode&0o111 != 0 || time.Since(recorded) < justWritten/2) {
+		(stat.Mode&0o111 != 0 || time.Since(recorded) < justWritten/2) {
 		t.Errorf("in place: %q, mode %v", s.read(hookPath), stat.Mode)
 	}
 }
@@ -304,7 +304,8 @@ func TestHomeFilesAreAlertedOn(t *testing.T) {
 	s.write(zshrc, "true\n")
 	s.start()
 	s.write(zshrc, "true\n./x\n")
-	s.wantNothingPending()
+	s.only(zshrc, model.Unreviewed)
+	s.wantText(zshrc, "true\n./x\n")
 	if notices := s.notices(); len(notices) != 1 || notices[0].Path != zshrc {
 		t.Errorf("notices: %+v", notices)
 	}

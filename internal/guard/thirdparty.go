@@ -40,7 +40,7 @@ func soften(layout *survey.Layout, finding survey.Finding) (survey.Finding, dorm
 		if c.Action != model.Record {
 			d.capabilities = append(d.capabilities, c)
 			finding.Capabilities[i].Action = model.Alert
-			finding.Capabilities[i].Automatic = false
+			finding.Capabilities[i].Tolerated = true
 		}
 		isIts := func(ref handoff.Reference) bool { return ref.From == c.ID }
 		finding.References = slices.DeleteFunc(finding.References, isIts)

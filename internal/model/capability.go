@@ -62,6 +62,10 @@ type Capability struct {
 	// Remote marks one that takes effect on another machine, as a CI step does.
 	Remote bool `json:"remote,omitempty"`
 
+	// Tolerated marks one that is worth an alert and no decision: the user has
+	// said so, or it lies in a third-party tree.
+	Tolerated bool `json:"-"`
+
 	// Aliases are coarser identities of it. They are not stored with an item.
 	Aliases []Alias `json:"-"`
 }
@@ -74,8 +78,9 @@ type Alias struct {
 	Action Action
 }
 
-// RunsByItself reports whether it takes effect on this machine with no deliberate step.
-func (c Capability) RunsByItself() bool { return c.Automatic && !c.Remote }
+// RunsByItself reports whether it takes effect on this machine with no deliberate
+// step, which makes an alert about it pending.
+func (c Capability) RunsByItself() bool { return c.Automatic && !c.Remote && !c.Tolerated }
 
 // IDs returns the identities of caps, in order.
 func IDs(caps []Capability) []CapabilityID {
