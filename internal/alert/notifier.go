@@ -23,6 +23,7 @@ const (
 
 	maxBursts       = 8
 	maxBurstEntries = 1000
+	maxLookups      = 50 // so that a flood does not hold up its notification
 	maxInbox        = 10_000
 )
 
@@ -188,8 +189,10 @@ func (n *Notifier) collect(ctx context.Context) {
 		origins[item.ID] = item.Burst
 	}
 	now := time.Now()
-	for _, entry := range arrived {
-		entry.Capabilities = n.Lookup.Changes(entry.ID, entry.Capabilities)
+	for i, entry := range arrived {
+		if i < maxLookups {
+			entry.Capabilities = n.Lookup.Changes(entry.ID, entry.Capabilities)
+		}
 		one := news{Entry: entry, origin: origins[entry.ID]}
 		b := n.burstFor(one, now)
 		b.latest = now

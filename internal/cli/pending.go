@@ -36,7 +36,8 @@ in place, come first; --json lists all oldest first. Each is in one state:
 		case *asJSON:
 			return printJSON(a.stdout, items...)
 		}
-		for i, item := range items {
+		items = display.LiveFirst(items)
+		for i, item := range items[:min(len(items), screenful)] { // each may cost a question to the daemon
 			items[i].Capabilities = a.lookup(cmd.Context()).Changes(item.ID, item.Capabilities)
 		}
 		a.printPending(items)
@@ -53,7 +54,7 @@ func (a *app) printPending(items []model.Item) {
 	const writerColumn = 4
 	now := time.Now()
 	rows := [][]string{{"ID", "WHEN", "STATE", "FILE", "WRITER", "WOULD"}}
-	for _, item := range display.LiveFirst(items) {
+	for _, item := range items {
 		rows = append(rows, []string{
 			a.palette.Bold(item.ID.Short()), display.Ago(item.Time, now), a.paintState(item.State),
 			display.Path(item.Exact()), cmp.Or(display.Writer(item.Writer), "unknown"),

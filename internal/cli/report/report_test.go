@@ -111,6 +111,8 @@ func TestWhatBecameOfAChange(t *testing.T) {
 	script := wrote(0, "1", "package.json", model.Unreviewed, "./x")
 	saved := wrote(time.Minute, "2", "package.json", model.Unreviewed, "./x")
 	alert := wrote(0, "1", "Makefile", model.Reported, "./x")
+	old := wrote(0, "", "package.json", "", "./x")
+	old.Capabilities[0].Automatic = true
 	denial := with(happened(time.Millisecond, model.EventDenied, "hook"), func(e *model.Entry) { e.Note = "kept git out" })
 	for name, test := range map[string]struct {
 		entries []model.Entry
@@ -141,7 +143,8 @@ func TestWhatBecameOfAChange(t *testing.T) {
 		"removed by hand": {[]model.Entry{script, happened(time.Minute, model.EventWrite, "package.json")}, "",
 			[]string{"Nothing of this is live", "1 min 0 s", "replaced"}},
 		"planted again": {[]model.Entry{script, decided(time.Second, model.EventReject, script), saved}, "2",
-			[]string{"1 file is live", "2 changes", "(`2`): **live**", "(`1`): left in place, then rejected", "59 min", "1.0 s"}},
+			[]string{"1 file is live", "2 changes", "(`2`): **live**", "(`1`): left in place, then rejected",
+				"59 min", "1.0 s"}},
 		"put back over a later write": {
 			[]model.Entry{script, wrote(time.Minute, "2", "package.json", model.Quarantined, "./y")}, "1",
 			[]string{"1 file is live", "1 h 0 min so far"}},
@@ -149,8 +152,8 @@ func TestWhatBecameOfAChange(t *testing.T) {
 		"an alert under a later save": {[]model.Entry{alert, happened(time.Minute, model.EventWrite, "Makefile")}, "",
 			[]string{"may have kept it", "at least 1 min"}},
 		"an install script that an earlier release only alerted to": {
-			[]model.Entry{with(wrote(0, "", "package.json", "", "./x"), func(e *model.Entry) { e.Capabilities[0].Automatic = true })},
-			"", []string{"1 alert without an ID may be live", "!Nothing of this"}},
+			[]model.Entry{old}, "",
+			[]string{"1 alert without an ID may be live", "!Nothing of this"}},
 		"deleted": {[]model.Entry{alert, happened(time.Minute, model.EventDelete, "Makefile")}, "",
 			[]string{"since deleted", "1 min 0 s"}},
 	} {
@@ -166,12 +169,14 @@ func TestWhatBecameOfAChange(t *testing.T) {
 }
 
 func TestAnItemsReportHasItsBurstAndItsSession(t *testing.T) {
+	foreign := wrote(6*time.Minute, "4", "foreign", model.Quarantined, "./w")
+	foreign.Writer.Session = "s-10"
 	source := &ledger{
 		entries: []model.Entry{
 			wrote(0, "1", "hook", model.Quarantined, "curl -H 'Authorization: Bearer hunter2'"),
 			wrote(time.Second, "2", ".envrc", model.Unreviewed, "./y"),
 			wrote(5*time.Minute, "3", "later", model.Unreviewed, "./z"),
-			with(wrote(6*time.Minute, "4", "foreign", model.Quarantined, "./w"), func(e *model.Entry) { e.Writer.Session = "s-10" }),
+			foreign,
 		},
 		waiting: []model.ItemID{"1", "2", "3", "4"},
 		scopes: []api.Scope{{Session: "s-10", Task: "another"}, {

@@ -13,10 +13,11 @@ import (
 
 // listing is the daemon's answer to what waits.
 type listing struct {
-	epoch  int
-	items  []model.Item
-	alerts []model.Entry // recent ones, if nothing waits
-	err    error
+	epoch    int
+	items    []model.Item
+	alerts   []model.Entry // recent ones, if nothing waits
+	scanning bool          // the daemon has not yet seen everything
+	err      error
 }
 
 // subject is all that the screen knows of its current item.
@@ -36,10 +37,14 @@ func (m *screen) list() tea.Cmd {
 	epoch := m.epoch
 	return func() tea.Msg {
 		result := listing{epoch: epoch}
-		result.items, result.err = m.Daemon.Pending(m.ctx)
-		if result.err != nil {
-			return result
+		status, err := m.Daemon.Status(m.ctx)
+		if err == nil {
+			result.items, err = m.Daemon.Pending(m.ctx)
 		}
+		if err != nil {
+			return listing{epoch: epoch, err: err}
+		}
+		result.scanning = !status.Ready
 		if m.Start != "" && !slices.ContainsFunc(result.items, m.isStart) {
 			// An ID that names nothing any more only means that the review starts at the top.
 			if start, err := m.Daemon.Show(m.ctx, m.Start); err == nil && start.State == model.Reported {
@@ -62,13 +67,14 @@ func (m *screen) load() tea.Cmd {
 	if id == "" {
 		return nil
 	}
+	waiting := idsOf(m.items)
 	return func() tea.Msg {
-		found, err := loadSubject(m.ctx, m.Daemon, id)
+		found, err := loadSubject(m.ctx, m.Daemon, id, waiting)
 		return loaded{id, found, err}
 	}
 }
 
-func loadSubject(ctx context.Context, daemon Daemon, id model.ItemID) (found subject, err error) {
+func loadSubject(ctx context.Context, daemon Daemon, id model.ItemID, waiting []model.ItemID) (found subject, err error) {
 	found.Detail, err = daemon.Show(ctx, id)
 	if err != nil {
 		return found, err
@@ -81,13 +87,15 @@ func loadSubject(ctx context.Context, daemon Daemon, id model.ItemID) (found sub
 		found.earlier = append(found.earlier, detail)
 	}
 	// Without a ledger there are no alerts to find, and the item can still be decided.
-	found.alerts, _ = alertsBeside(ctx, daemon, found.Item)
+	found.alerts, _ = alertsBeside(ctx, daemon, found.Item, waiting)
 	return found, nil
 }
 
 // alertsBeside finds in the ledger the alerts that belong with an item, and that
 // nobody has decided. One that a later save has superseded may still be in that save.
-func alertsBeside(ctx context.Context, daemon Daemon, item model.Item) (alerts []model.Item, err error) {
+func alertsBeside(
+	ctx context.Context, daemon Daemon, item model.Item, waiting []model.ItemID,
+) (alerts []model.Item, err error) {
 	query := model.LogQuery{Action: model.Alert, Session: item.Writer.Session, Last: api.MaxLogPage}
 	if query.Session == "" {
 		query.Workspace = item.Workspace
@@ -95,6 +103,9 @@ func alertsBeside(ctx context.Context, daemon Daemon, item model.Item) (alerts [
 	}
 	entries, err := daemon.Log(ctx, query)
 	seen := map[model.ItemID]bool{"": true, item.ID: true}
+	for _, id := range waiting {
+		seen[id] = true
+	}
 	for _, entry := range entries {
 		foreign := entry.Writer.Session != query.Session
 		if seen[entry.ID] || entry.Event != model.EventWrite || foreign && query.Session != "" {

@@ -19,6 +19,7 @@ import (
 
 // Daemon is what the screen asks of the daemon.
 type Daemon interface {
+	Status(ctx context.Context) (api.Status, error)
 	Pending(ctx context.Context) ([]model.Item, error)
 	Show(ctx context.Context, id model.ItemID) (model.Detail, error)
 	Allow(ctx context.Context, decision api.Decision) ([]api.Outcome, error)

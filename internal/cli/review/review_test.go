@@ -25,8 +25,10 @@ type sitting struct {
 	quit    bool
 
 	uncovered []model.Detail // what waits after the next decision
-	frozen    bool           // no time passes
-	timers    []tea.Msg      // those that were set meanwhile
+	starting  bool           // the daemon is in its first scan
+	down      error
+	frozen    bool      // no time passes
+	timers    []tea.Msg // those that were set meanwhile
 }
 
 func (s *sitting) Pending(context.Context) (items []model.Item, _ error) {
@@ -36,6 +38,10 @@ func (s *sitting) Pending(context.Context) (items []model.Item, _ error) {
 		}
 	}
 	return items, nil
+}
+
+func (s *sitting) Status(context.Context) (api.Status, error) {
+	return api.Status{Ready: !s.starting}, s.down
 }
 
 func (s *sitting) find(id model.ItemID) int {
@@ -264,7 +270,8 @@ func TestWhatIsLiveComesFirstWhateverItsBurst(t *testing.T) {
 }
 
 func TestKeysThatWereTypedAheadDecideNothing(t *testing.T) {
-	s := (&sitting{waiting: []model.Detail{version("1", "1", "a", ""), version("2", "2", "b", "")}, frozen: true}).begin(t, "")
+	waiting := []model.Detail{version("1", "1", "a", ""), version("2", "2", "b", "")}
+	s := (&sitting{waiting: waiting, frozen: true}).begin(t, "")
 	s.typeKeys("artxmyAyRy")
 	for len(s.timers) > 1 {
 		s.passTime()
@@ -370,6 +377,20 @@ func TestWhatARejectionUncoversIsShownBeforeTheEnd(t *testing.T) {
 	s.want(t, "can run now", "reject 1")
 	if s.quit {
 		t.Error("it ended with a file live")
+	}
+}
+
+func TestOnlyADaemonThatKnowsSaysThatNothingWaits(t *testing.T) {
+	s := (&sitting{starting: true}).begin(t, "")
+	s.KeepOpen = true
+	s.want(t, "still scanning")
+	s.starting = false
+	s.run(s.list())
+	s.want(t, "Nothing is waiting")
+	s.down = api.ErrNotRunning
+	s.run(s.list())
+	if screen := s.View().Content; strings.Contains(screen, "Nothing") || !strings.Contains(screen, "not running") {
+		t.Errorf("with the daemon gone:\n%s", screen)
 	}
 }
 

@@ -31,12 +31,13 @@ type screen struct {
 	width, height int
 	after         func(time.Duration, tea.Msg) tea.Cmd // a timer, which tests replace
 
-	started bool // the first listing has come
-	fresh   bool // items are as the daemon gave them after the last decision
-	items   []model.Item
-	alerts  []model.Entry
-	skipped map[model.ItemID]bool
-	current model.ItemID
+	started  bool // the first listing has come
+	fresh    bool // items are as the daemon gave them after the last decision
+	scanning bool
+	items    []model.Item
+	alerts   []model.Entry
+	skipped  map[model.ItemID]bool
+	current  model.ItemID
 
 	subject *subject      // of the current item, once it has arrived
 	shown   bool          // the current item has appeared, and keys may decide on it
@@ -229,6 +230,7 @@ func (m *screen) takeListing(msg listing) tea.Cmd {
 	first := !m.started
 	at, path := m.indexOf(m.current), m.item().Exact()
 	m.started, m.fresh = true, true
+	m.scanning = msg.scanning
 	m.items, m.alerts = inOrder(msg.items), msg.alerts
 	if start := slices.IndexFunc(m.items, m.isStart); first && m.Start != "" && start >= 0 {
 		return m.goTo(m.items[start].ID, quietAfterKeys)

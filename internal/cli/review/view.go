@@ -178,6 +178,9 @@ func (m *screen) idle() []string {
 	if !m.fresh || m.trouble != "" || len(m.items) > 0 {
 		return nil
 	}
+	if m.scanning {
+		return []string{"The daemon is still scanning. What it finds will appear here."}
+	}
 	lines := []string{m.Palette.Green("Nothing is waiting for a decision.")}
 	if len(m.alerts) > 0 {
 		hint := m.Palette.Dim("  `trustwatch show ID` says where one stands")

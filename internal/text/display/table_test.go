@@ -18,7 +18,12 @@ func TestTheLastColumnWrapsBesideTheOthersOrBelowThem(t *testing.T) {
 			"1a2b  ~/code/shop/.git/hooks/pre-commit  run `npx lint-staged --no-stash` before each",
 			"                                         git commit",
 		},
-		32: {"1a2b  ~/code/s…/hooks/pre-commit", "      run `npx lint-staged", "      --no-stash` before each", "      git commit"},
+		32: {
+			"1a2b  ~/code/s…/hooks/pre-commit",
+			"      run `npx lint-staged",
+			"      --no-stash` before each",
+			"      git commit",
+		},
 	} {
 		if got := FitTable(rows, width)[0]; !slices.Equal(got, want) {
 			t.Errorf("at %d columns:\n%s", width, strings.Join(got, "\n"))
