@@ -88,6 +88,12 @@ func (c *Client) Add(ctx context.Context, dir string) ([]model.Capability, error
 	return AddRoute.Call(ctx, c, model.At(dir))
 }
 
+// Drill watches an empty directory until Remove, and raises no alarm about what happens in it.
+func (c *Client) Drill(ctx context.Context, dir string) error {
+	_, err := DrillRoute.Call(ctx, c, model.At(dir))
+	return err
+}
+
 // Remove stops watching a directory.
 func (c *Client) Remove(ctx context.Context, dir string) error {
 	_, err := RemoveRoute.Call(ctx, c, model.At(dir))

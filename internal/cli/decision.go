@@ -187,7 +187,7 @@ func (d *deciding) send(ctx context.Context, items []model.Item) ([]api.Outcome,
 	return d.client.Reject(ctx, request)
 }
 
-// nameWhatIsLeft tells of the other versions of the decided files: earlier edits left out, and newer ones that wait.
+// nameWhatIsLeft tells of the other versions of the decided files: earlier edits left out, and those that wait.
 func (d *deciding) nameWhatIsLeft(ctx context.Context, items []model.Item, outcomes []api.Outcome) {
 	out := d.asideIf(d.asJSON)
 	pending, _ := d.client.Pending(ctx) // the decision stands, whatever becomes of this
@@ -201,11 +201,10 @@ func (d *deciding) nameWhatIsLeft(ctx context.Context, items []model.Item, outco
 	for _, item := range items {
 		if d.result == model.Allowed && results[item.ID].Refused == "" && !d.request.Both && lacksEdits(item) {
 			out.printLacked(ctx, "", item)
-			out.say("To take both: `trustwatch allow --both %s`", item.ID.Short())
 		}
 		newer, waits := waiting[item.Exact()]
 		if _, decided := results[newer]; waits && !decided {
-			d.warn("a newer version of %s still waits; see `trustwatch show %s`", display.Path(item.Exact()), newer.Short())
+			d.warn("another version of %s still waits; see `trustwatch show %s`", display.Path(item.Exact()), newer.Short())
 			delete(waiting, item.Exact())
 		}
 	}

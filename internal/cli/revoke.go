@@ -114,6 +114,7 @@ func (a *app) confirmRevocation(ctx context.Context, revocation api.Revocation) 
 		a.say("%s", a.palette.Bold(display.Path(outcome.Exact())))
 		a.hanging("  ", "%s", display.Line(outcome.Note))
 	}
+	a.say("What needs the approval is taken out of the file, and kept for you.")
 	if !a.canAsk() {
 		return errors.New("nothing was revoked, since there is no terminal to ask on; " +
 			"add --yes, or give an ID from `trustwatch approvals`")

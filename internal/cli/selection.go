@@ -150,7 +150,7 @@ func (a *app) successor(ctx context.Context, old model.Item) (model.Item, bool) 
 		return model.Item{}, false
 	}
 	pending, _ := a.readPending(ctx) // if this fails, so will the decision
-	for _, item := range pending {
+	for _, item := range slices.Backward(pending) {
 		if item.Exact() == old.Exact() {
 			return item, true
 		}

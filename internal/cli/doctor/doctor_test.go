@@ -109,9 +109,9 @@ func TestWatchesNameTheSysctlAndTheNumber(t *testing.T) {
 // idleDaemon takes a workspace, and then does nothing about it.
 type idleDaemon struct{ added, removed string }
 
-func (d *idleDaemon) Add(_ context.Context, dir string) ([]model.Capability, error) {
+func (d *idleDaemon) Drill(_ context.Context, dir string) error {
 	d.added = dir
-	return nil, nil
+	return nil
 }
 
 func (d *idleDaemon) Remove(_ context.Context, dir string) error {

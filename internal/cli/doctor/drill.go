@@ -26,7 +26,7 @@ const (
 
 // Daemon is what the drill asks of the daemon.
 type Daemon interface {
-	Add(ctx context.Context, dir string) ([]model.Capability, error)
+	Drill(ctx context.Context, dir string) error
 	Remove(ctx context.Context, dir string) error
 	Check(ctx context.Context, dir string) ([]model.Item, error)
 	Reject(ctx context.Context, decision api.Decision) ([]api.Outcome, error)
@@ -38,15 +38,15 @@ func Drill(daemon Daemon) Check {
 		if status.Mode == api.Observe || status.PausedUntil.After(time.Now()) {
 			return []Finding{Note("not tested, since no file is touched at present", "")}
 		}
-		scratch, err := makeScratch()
+		scratch, err := os.MkdirTemp(resolve(os.TempDir()), scratchPrefix)
 		if err != nil {
 			return []Finding{Note("not tested: "+display.Line(err.Error()), "point TMPDIR at a folder that you can write")}
 		}
 		defer os.RemoveAll(scratch)
-		if _, err := daemon.Add(ctx, scratch); err != nil {
+		if err := daemon.Drill(ctx, scratch); err != nil {
 			return []Finding{Note("not tested: "+display.Line(err.Error()), "")}
 		}
-		findings := []Finding{plant(ctx, filepath.Join(scratch, ".vscode", "tasks.json"))}
+		findings := []Finding{plant(ctx, daemon, scratch)}
 		if err := dismantle(context.WithoutCancel(ctx), daemon, scratch); err != nil {
 			findings = append(findings, Problem("the scratch workspace is still guarded: "+display.Line(err.Error()),
 				"run `trustwatch remove "+display.Line(scratch)+"`"))
@@ -55,16 +55,16 @@ func Drill(daemon Daemon) Check {
 	})
 }
 
-func makeScratch() (string, error) {
-	scratch, err := os.MkdirTemp(resolve(os.TempDir()), scratchPrefix)
-	if err != nil {
-		return "", err
-	}
-	return scratch, os.Mkdir(filepath.Join(scratch, ".vscode"), 0o700)
-}
-
 // plant watches the file itself rather than asking the daemon, which would only report its own belief.
-func plant(ctx context.Context, path string) Finding {
+func plant(ctx context.Context, daemon Daemon, scratch string) Finding {
+	path := filepath.Join(scratch, ".vscode", "tasks.json")
+	err := os.Mkdir(filepath.Dir(path), 0o700)
+	if err == nil {
+		_, err = daemon.Check(ctx, scratch) // has the folder watched, so that only the quarantine is timed
+	}
+	if err != nil {
+		return Note("not tested: "+display.Line(err.Error()), "")
+	}
 	written := time.Now()
 	if err := os.WriteFile(path, []byte(harmlessTask), 0o600); err != nil {
 		return Note("not tested: "+display.Line(err.Error()), "")
