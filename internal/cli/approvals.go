@@ -25,7 +25,7 @@ const (
 func (a *app) approvalsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "approvals [DIR]",
-		Short: "List what is trusted, since when and on whose word, and what is muted",
+		Short: "List what is trusted and on whose word, and what is muted",
 		Long: `List what the files in DIR, or in all watched directories, are trusted to run,
 since when and on whose word. Then list what is muted.
 

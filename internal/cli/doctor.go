@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"strings"
 	"syscall"
 	"time"
 
@@ -122,11 +121,5 @@ func (a *app) printFinding(finding doctor.Finding) {
 		level = a.palette.Red("problem")
 	}
 	a.hanging(fmt.Sprintf("%s  %-13s  ", level, finding.Check), "%s", finding.Message)
-	lead := fmt.Sprintf("%24s%s ", "", a.palette.Bold("fix:"))
-	switch {
-	case strings.ContainsAny(finding.Fix, "|$"): // a line for a shell, which must stay whole to be copied
-		a.say("%s%s", lead, finding.Fix)
-	case finding.Fix != "":
-		a.hanging(lead, "%s", finding.Fix)
-	}
+	a.printFix(fmt.Sprintf("%24s%s ", "", a.palette.Bold("fix:")), finding.Fix)
 }

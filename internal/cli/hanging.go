@@ -18,3 +18,13 @@ func (a *app) hanging(lead, format string, args ...any) {
 	}
 	a.say("%s%s", lead, text)
 }
+
+// printFix prints safe advice, if there is any.
+func (a *app) printFix(lead, fix string) {
+	switch {
+	case strings.ContainsAny(fix, "|$"): // a line for a shell, which must stay whole to be copied
+		a.say("%s%s", lead, fix)
+	case fix != "":
+		a.hanging(lead, "%s", fix)
+	}
+}

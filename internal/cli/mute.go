@@ -44,7 +44,7 @@ A mute outlasts a restart, shows in ` + "`status`" + `, and yields to the system
 				return err
 			}
 		}
-		dir, err := a.dirOrRepository(cmd.Context(), args, existingDir)
+		dir, err := a.dirToMute(cmd.Context(), args)
 		if err != nil {
 			return err
 		}
@@ -106,16 +106,29 @@ func (a *app) checkRule(pattern string) error {
 		pattern)
 }
 
-// dirOrRepository resolves an optional DIR. Without one it returns the watched repository around the current
-// directory, or else that directory: never a whole folder of repositories that the user is merely somewhere in.
-func (a *app) dirOrRepository(ctx context.Context, args []string, resolve func(string) (string, error)) (string, error) {
-	start, err := resolve(firstOr(args, "."))
-	if err != nil || len(args) > 0 {
-		return start, err
+// dirToMute takes a directory above the watched ones, such as the home directory, only if it is named.
+func (a *app) dirToMute(ctx context.Context, args []string) (string, error) {
+	if len(args) > 0 {
+		return existingDir(args[0])
+	}
+	dir, watched, err := a.repositoryHere(ctx)
+	if err == nil && !watched {
+		err = model.Refuse("%s is in no watched directory; name the one to mute, as in `trustwatch mute DIR`",
+			display.Path(dir))
+	}
+	return dir, err
+}
+
+// repositoryHere returns the watched repository around the current directory, or else that directory:
+// never a whole folder of repositories that the user is merely somewhere in.
+func (a *app) repositoryHere(ctx context.Context) (top string, watched bool, err error) {
+	start, err := existingDir(".")
+	if err != nil {
+		return "", false, err
 	}
 	status, err := a.askStatus(ctx)
 	if err != nil {
-		return "", err
+		return "", false, err
 	}
 	var roots []string
 	for _, root := range status.Workspaces {
@@ -126,11 +139,11 @@ func (a *app) dirOrRepository(ctx context.Context, args []string, resolve func(s
 	for dir := start; dir != "/" && model.WithinAny(dir, roots); dir = filepath.Dir(dir) {
 		for _, system := range vcs.Systems {
 			if safefs.Exists(filepath.Join(dir, system.Marker())) {
-				return dir, nil
+				return dir, true, nil
 			}
 		}
 	}
-	return start, nil
+	return start, model.WithinAny(start, roots), nil
 }
 
 func describeMute(mute model.Mute) string {

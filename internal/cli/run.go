@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sys/unix"
+	"golang.org/x/term"
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/format/shell"
@@ -25,7 +26,7 @@ const signalStatus = 128
 func (a *app) runCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run -- CMD...",
-		Short: "Run a generator or a set-up script, and decide once on what it wrote",
+		Short: "Run a set-up command, and decide once on what it wrote",
 		Long: `Run CMD, and leave in place whatever is written meanwhile in the repository, or
 else the folder, that it starts in. Then show what that would run, and ask once:
 yes allows it all, and no rejects it all. Without an answer or a terminal, it
@@ -55,7 +56,11 @@ func (a *app) runUnderPass(ctx context.Context, command []string) error {
 		a.warn("%s was not started: %s", display.Line(command[0]), display.Block(err.Error()))
 		return exitNotStarted
 	}
+	restoreTerminal := a.rememberTerminal()
 	toldToEnd, err := runRelayingSignals(child)
+	if child.ProcessState != nil && !child.ProcessState.Exited() {
+		restoreTerminal()
+	}
 	if pass.ID != "" {
 		a.aside().settleRun(ctx, pass, !toldToEnd)
 	}
@@ -102,6 +107,20 @@ func runRelayingSignals(child *exec.Cmd) (toldToEnd bool, err error) {
 			if fromKeys := received == syscall.SIGINT || received == syscall.SIGQUIT; !fromKeys || !inForeground() {
 				_ = child.Process.Signal(received)
 			}
+		}
+	}
+}
+
+// rememberTerminal is for a command that is killed before it can undo its own modes, in which no answer could be typed.
+func (a *app) rememberTerminal() (restore func()) {
+	if !a.readsTerminal() {
+		return func() {}
+	}
+	fd := int(a.stdin.(*os.File).Fd())
+	modes, err := term.GetState(fd)
+	return func() {
+		if err == nil && inForeground() {
+			_ = term.Restore(fd, modes)
 		}
 	}
 }

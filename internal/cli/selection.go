@@ -14,20 +14,20 @@ import (
 
 // selection is what the arguments of allow or reject stand for.
 type selection struct {
-	items []model.Item          // in the order in which to decide them
+	items []model.Item // in the order in which to decide them
+	added map[model.ItemID]bool
 	named map[model.ItemID]bool // given by their IDs, so they need no question
 	idle  []string              // paths at which nothing waits
 	led   []model.Item          // superseded ones, in whose place a newer one was taken
 }
 
 func (s *selection) add(items ...model.Item) {
-	known := map[model.ItemID]bool{}
-	for _, item := range s.items {
-		known[item.ID] = true
+	if s.added == nil {
+		s.added = map[model.ItemID]bool{}
 	}
 	for _, item := range items {
-		if !known[item.ID] {
-			known[item.ID] = true
+		if !s.added[item.ID] {
+			s.added[item.ID] = true
 			s.items = append(s.items, item)
 		}
 	}

@@ -177,7 +177,7 @@ func (a *app) printEffects(detail model.Detail) {
 		}
 		effect, severalLines := display.Would(c), hasSeveralLines(c)
 		if severalLines {
-			effect = display.Summary(changes[i:i+1])
+			effect = display.Summary(changes[i : i+1])
 		}
 		a.hanging("  - ", "%s", effect)
 		a.hanging("    ", "%s", a.palette.Dim(strings.Join(facts, ", ")))

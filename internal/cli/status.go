@@ -111,9 +111,7 @@ func (a *app) printStatus(status api.Status) {
 		}
 		a.say("")
 		a.hanging(label+" ", "%s", display.Problem(problem))
-		if problem.Fix != "" {
-			a.say("  Fix: %s", display.Line(problem.Fix))
-		}
+		a.printFix("  Fix: ", display.Line(problem.Fix))
 	}
 	switch {
 	case status.Exposed > 0:

@@ -28,7 +28,10 @@ directory. What was written meanwhile stays; ` + "`trustwatch approvals`" + ` li
 	asJSON := jsonFlag(cmd)
 	rule := a.ruleFlag(cmd, "only the mute of the rule with this `ID`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		dir, err := a.dirOrRepository(cmd.Context(), args, resolveDir) // it may be gone by now
+		dir, err := resolveDir(firstOr(args, ".")) // it may be gone by now
+		if len(args) == 0 {
+			dir, _, err = a.repositoryHere(cmd.Context())
+		}
 		if err != nil {
 			return err
 		}
