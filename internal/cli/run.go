@@ -158,12 +158,29 @@ func (a *app) settleRun(ctx context.Context, pass model.Pass, mayAsk bool) {
 			display.Block(err.Error()))
 		return
 	}
+	defer a.nameTakenOut(ctx, pass)
 	if len(written.Pending) == 0 {
 		return
 	}
 	err = a.decideOnRun(ctx, written.Pending, mayAsk)
 	if _, said := errors.AsType[exitStatus](err); err != nil && !said {
 		a.warn("%s\nWhat the command wrote stays unreviewed; see `trustwatch pending`.", display.Block(err.Error()))
+	}
+}
+
+// nameTakenOut tells of the writes that a pass did not apply to, since the command may have failed for lack of them.
+func (a *app) nameTakenOut(ctx context.Context, pass model.Pass) {
+	pending, _ := a.client.Pending(ctx) // the command has run, whatever becomes of this
+	for _, item := range pending {
+		covered := slices.ContainsFunc(pass.Covers, func(c model.Cover) bool { return model.Within(item.Exact(), c.Exact()) })
+		if !covered || item.State != model.Quarantined || item.Time.Before(pass.Opened) {
+			continue
+		}
+		reason := ""
+		if item.Writer.Agent != "" {
+			reason = ", as a write by " + display.Writer(item.Writer)
+		}
+		a.warn("%s was taken out all the same%s; see `trustwatch show %s`", display.Path(item.Exact()), reason, item.ID.Short())
 	}
 }
 
