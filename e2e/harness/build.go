@@ -88,7 +88,7 @@ func build(tags string) (string, error) {
 		return "", err
 	}
 	touchSources(root)
-	race := underRaceDetector()
+	race := UnderRaceDetector()
 	key := sha256.Sum256(fmt.Append(nil, root, tags, race))
 	dir := filepath.Join(startTemp, fmt.Sprintf("trustwatch-test-%d-%x", os.Geteuid(), key[:6]))
 	lock, err := lockOwnDir(dir)
@@ -133,7 +133,8 @@ func touchSources(root string) {
 	}
 }
 
-func underRaceDetector() bool {
+// UnderRaceDetector reports whether the tests, and so the daemon, were built with -race.
+func UnderRaceDetector() bool {
 	info, ok := debug.ReadBuildInfo()
 	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }

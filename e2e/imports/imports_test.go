@@ -30,13 +30,15 @@ var rules = []rule{
 		because: "running git, or anything else, on a workspace runs what its files say",
 	},
 	{
-		from:   []string{"internal/handoff", "internal/handoff/verdict", "internal/model", "internal/format/jsonc", "internal/format/gitconfig"},
-		except: []string{"internal/handoff/stub/regenerate", "internal/handoff/survey"}, never: []string{"os", "net", "syscall", "golang.org/x/sys"},
+		from:    []string{"internal/handoff", "internal/model", "internal/format"},
+		except:  []string{"internal/handoff/stub/regenerate", "internal/handoff/survey"},
+		never:   []string{"os", "net", "syscall", "golang.org/x/sys"},
 		because: "a verdict must depend only on the bytes that were hashed",
 	},
 	{
-		from: []string{"internal/watch"}, never: []string{"internal/handoff", "internal/handoff/verdict", "internal/guard/quarantine", "internal/hashdb"}, indirectly: true,
-		because: "an event is only a hint to look again",
+		from: []string{"internal/watch"}, never: []string{"internal/handoff", "internal/guard", "internal/hashdb"},
+		indirectly: true,
+		because:    "an event is only a hint to look again",
 	},
 	{
 		from: []string{"internal/guard/quarantine"}, never: []string{"internal/hashdb", "internal/alert", "internal/handoff"}, indirectly: true,

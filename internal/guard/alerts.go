@@ -39,10 +39,12 @@ func (r *root) newsOf(seen *sighting, before []model.Capability) (n news) {
 			n.capabilities = append(n.capabilities, c)
 		}
 	}
-	// What runs elsewhere, or only in a vendored folder, is upstream already if it came with a checkout.
+	// What runs elsewhere, only in a vendored folder or only when asked to is, like
+	// any source, upstream already if it came with a checkout.
 	dormant := model.SetOf(model.IDs(a.dormant.capabilities))
 	n.capabilities = slices.DeleteFunc(n.capabilities, func(c model.Capability) bool {
-		return c.Action == model.Alert && (c.Remote || dormant[c.ID]) && seen.facts.changed && !byHand()
+		isDeliberate := c.Kind == model.Run && !c.Automatic
+		return c.Action == model.Alert && (c.Remote || dormant[c.ID] || isDeliberate) && seen.facts.changed && !byHand()
 	})
 	isFresh := func(c model.Capability) bool { return !wasReported(c) }
 	n.announced = len(n.capabilities) > 0 && !slices.ContainsFunc(n.capabilities, isFresh) && !byHand()

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"flag"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -49,10 +50,10 @@ func newSite(t *testing.T) *site {
 	s := &site{t: t, root: filepath.Join(base, "code")}
 	s.options = Options{
 		Settings: Settings{
-Watch: []string{s.root}, Mode: api.Enforce, FromGit: model.Alert, Catalogue: catalogue, Quota: 1 << 30,
-},
-		Dirs:     userdirs.Dirs{Home: filepath.Join(base, "home"), State: filepath.Join(base, "state")},
-		Watcher:  watch.Options{Strategy: watch.Auto, PollInterval: 20 * time.Millisecond},
+			Watch: []string{s.root}, Mode: api.Enforce, FromGit: model.Alert, Catalogue: catalogue, Quota: 1 << 30,
+		},
+		Dirs:    userdirs.Dirs{Home: filepath.Join(base, "home"), State: filepath.Join(base, "state")},
+		Watcher: watch.Options{Strategy: watch.Auto, PollInterval: 20 * time.Millisecond},
 	}
 	must(t, os.Mkdir(s.root, 0o755))
 	must(t, os.Mkdir(s.options.Dirs.Home, 0o755))
@@ -187,8 +188,8 @@ func (s *site) await(rel string, state model.State) model.Item {
 	s.t.Helper()
 	testenv.Eventually(s.t, rel+" is "+string(state), func() bool {
 		return slices.ContainsFunc(s.Pending(), func(item model.Item) bool {
-return item.Exact() == s.path(rel) && item.State == state
-})
+			return item.Exact() == s.path(rel) && item.State == state
+		})
 	})
 	return s.only(rel, state)
 }
@@ -239,8 +240,8 @@ func (s *site) notices() []model.Entry {
 func (s *site) hasGap(words string) bool {
 	s.t.Helper()
 	return len(s.entries(func(e model.Entry) bool {
-return e.Event == model.EventGap && strings.Contains(e.Note, words)
-})) > 0
+		return e.Event == model.EventGap && strings.Contains(e.Note, words)
+	})) > 0
 }
 
 func (s *site) hasProblem(code model.ProblemCode) bool {
@@ -265,3 +266,12 @@ func (s *site) wantNoInertFiles() {
 }
 
 func TestMain(m *testing.M) { testenv.MainWithMounts(m) }
+
+// seedRapid makes property tests quick and repeatable, unless flags say otherwise.
+func seedRapid(t *testing.T) {
+	defaults := map[string]string{"rapid.seed": "1", "rapid.checks": "12", "rapid.nofailfile": "true"}
+	flag.Visit(func(given *flag.Flag) { delete(defaults, given.Name) })
+	for name, value := range defaults {
+		must(t, flag.Set(name, value))
+	}
+}

@@ -21,8 +21,9 @@ type inertFile struct {
 	original             string
 	replacement          safefs.Content // what took its place
 
-	condemned     *assessment   // the verdict that caused the swap
-	circumstances circumstances // at that time
+	condemned     *assessment       // the verdict that caused the swap
+	circumstances circumstances     // at that time
+	repository    hashdb.Repository // that it was in
 	takenOut      time.Time
 	stripped      bool           // its harmless entries stayed
 	expected      safefs.Version // an accepted version, which only needs keeping
@@ -35,6 +36,13 @@ type inertFile struct {
 	judged  *safefs.Version // the content that has been judged
 	saving  bool
 	saved   bool
+}
+
+// hasLostItsRepository reports whether that was moved or deleted just after the
+// swap. If it was moved, the inert file went along and is found there.
+func (inert *inertFile) hasLostItsRepository() bool {
+	there, _ := safefs.IdentityOf(inert.repository.Path)
+	return inert.repository.Path != "" && (there == safefs.Identity{} || !isStillThere(inert.repository.ID, there))
 }
 
 func (r *root) track(displaced quarantine.Displaced, original string, replacement safefs.Content) *inertFile {
@@ -66,6 +74,7 @@ func (r *root) collect(path, original string, waited starts) {
 		return
 	}
 	if inert == nil {
+		r.locate(r.trees.placeOf(original)) // it may have come with its repository
 		inert = r.adoptLeftover(now, original)
 	}
 	if inert == nil || inert.saving {
@@ -132,7 +141,7 @@ func (r *root) judgeDisplaced(inert *inertFile, now quarantine.Displaced) {
 	r.guard.Update(func(tx *state.Tx) {
 		switch {
 		case !unexpected:
-		case harmless:
+		case harmless || inert.hasLostItsRepository():
 			r.keepOvertaken(tx, inert, a)
 		case !inert.leftover || now.Storable() || !a.Rejected:
 			r.hold(tx, inert, a, now.Attributes)
@@ -197,8 +206,8 @@ func (r *root) giveBack(inert *inertFile) (given bool) {
 	return true
 }
 
-// keepOvertaken gives an ID to a harmless version that a swap caught, and that
-// cannot go back because a newer one is there.
+// keepOvertaken gives an ID to a version that a swap caught and that cannot go
+// back, because a newer one is there or its repository is not.
 func (r *root) keepOvertaken(tx *state.Tx, inert *inertFile, a *assessment) {
 	if a.Snapshot.Blank() {
 		return

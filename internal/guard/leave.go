@@ -78,7 +78,11 @@ func (r *root) leave(seen *sighting, next step) {
 		var item hashdb.Item
 		switch kept := a.grantedByPass(); {
 		case posts:
-			item = tx.Post(r.itemFor(tx, a, model.Unreviewed, previous.Accepted, string(r.whyItStays(seen, next, n))))
+			why := r.whyItStays(seen, next, n)
+			if why != onlyAlerts {
+				tx.BlameNoAgent()
+			}
+			item = tx.Post(r.itemFor(tx, a, model.Unreviewed, previous.Accepted, string(why)))
 			entry.Note = state.JoinNotes(item.Note, entry.Note)
 			if pass.openPass != nil {
 				pass.notePending(previous.FileKey)

@@ -3,6 +3,7 @@ package guard
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"strings"
 	"sync"
@@ -130,8 +131,8 @@ func TestRewriteLoopIsReportedOnceAndTakesBoundedDisk(t *testing.T) {
 	<-stopped
 
 	testenv.Eventually(t, "the last version is taken out", func() bool {
-return s.read(hookPath) == "" && s.Status().Exposed == 0
-})
+		return s.read(hookPath) == "" && s.Status().Exposed == 0
+	})
 	contested := s.entries(func(e model.Entry) bool { return e.Event == model.EventContested })
 	if used, _ := s.Store().Usage(); len(contested) != 1 || used > 4*contestBudget {
 		t.Errorf("%d contested entries, %d bytes", len(contested), used)
@@ -206,7 +207,7 @@ func TestDamagedDatabaseTrustsNothingAnewAndKeepsTheQuarantine(t *testing.T) {
 
 			items := s.start().settle()
 			if len(items) != 2 || items[0].ID != held.ID || items[1].State != model.Unreviewed ||
-s.kept(held.ID) != script("held") {
+				s.kept(held.ID) != script("held") {
 				t.Fatalf("pending: %+v", items)
 			}
 			s.restart()
@@ -246,8 +247,8 @@ func TestProtectionGoesOnWithoutADatabase(t *testing.T) {
 	}
 	must(t, os.Remove(s.options.Dirs.Database()))
 	testenv.Eventually(t, "the backlog is committed", func() bool {
-return !s.hasProblem(state.ProblemDatabase) && len(s.inertFiles()) == 0
-})
+		return !s.hasProblem(state.ProblemDatabase) && len(s.inertFiles()) == 0
+	})
 	if notices := s.notices(); len(notices) != 1 {
 		t.Errorf("notices: %+v", notices)
 	}
@@ -293,5 +294,29 @@ func TestStateIsReadableWhileTheDaemonIsStopped(t *testing.T) {
 	must(t, reader.Close())
 	if values, _ := s.start().Values("test"); string(values["k"]) != "v" || !s.hasGap("not running") {
 		t.Errorf("values: %q", values)
+	}
+}
+
+func TestADatabaseThatIsOutOfReachCostsNoApproval(t *testing.T) {
+	t.Parallel()
+	for name, mode := range map[string]fs.FileMode{"read-only": 0o400, "unreadable": 0} {
+		t.Run(name, func(t *testing.T) {
+			s := newRepository(t).start()
+			for _, word := range []string{"earlier", "approved"} {
+				s.write(hookPath, script(word))
+				s.allow(s.only(hookPath, model.Quarantined).ID)
+			}
+			s.stop()
+			must(t, os.Chmod(s.options.Dirs.Database(), mode))
+			s.start().wantText(hookPath, script("approved"))
+			if s.Status().Healthy() || s.hasProblem(state.ProblemDatabaseReplaced) {
+				t.Errorf("status: %+v", s.Status())
+			}
+			must(t, os.Chmod(s.options.Dirs.Database(), 0o600))
+			testenv.Eventually(t, "all is as before", func() bool { return s.Status().Healthy() && len(s.settle()) == 0 })
+			s.restart()
+			s.write(hookPath, script("earlier"))
+			s.wantNothingPending()
+		})
 	}
 }

@@ -50,10 +50,16 @@ func TestFullWorkspaceDiskStillNeutralises(t *testing.T) {
 	if s.read(tasksPath) == folderOpenTask("x") || s.kept(item.ID) != folderOpenTask("x") {
 		t.Fatalf("in place: %q", s.read(tasksPath))
 	}
+	if s.Status().Healthy() || !strings.Contains(item.Note, "could not be put back") {
+		t.Errorf("note %q, status %+v", item.Note, s.Status())
+	}
 	must(t, os.Remove(ballast))
 	_, err := s.Restore(t.Context(), api.Restore{Location: item.Location})
 	must(t, err)
 	s.wantText(tasksPath, noTasks)
+	if !s.Status().Healthy() {
+		t.Errorf("status: %+v", s.Status())
+	}
 }
 
 func TestFullStateDiskOnAnotherFileSystemLosesNothing(t *testing.T) {
@@ -68,6 +74,9 @@ func TestFullStateDiskOnAnotherFileSystemLosesNothing(t *testing.T) {
 	s.wantText(hookPath, "")
 	if len(s.inertFiles()) != 1 || !s.hasProblem(state.ProblemStore) {
 		t.Fatalf("inert %q, status %+v", s.inertFiles(), s.Status())
+	}
+	if s.Status().Healthy() || s.kept(item.ID) != script("new") {
+		t.Errorf("status: %+v", s.Status())
 	}
 	must(t, os.Remove(ballast))
 	testenv.Eventually(t, "the inert file is stored", func() bool { return len(s.inertFiles()) == 0 })
@@ -130,8 +139,8 @@ func TestKernelQueueOverflowIsAGapAndNothingIsMissed(t *testing.T) {
 
 	s.await(hookPath, model.Quarantined)
 	testenv.Eventually(t, "the overflow is reported", func() bool {
-return s.hasGap("overflowed") && s.hasProblem(problemMissedEvents)
-})
+		return s.hasGap("overflowed") && s.hasProblem(problemMissedEvents)
+	})
 }
 
 func TestNameThatIsNotUTF8SurvivesARestart(t *testing.T) {

@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"flag"
 	"fmt"
 	"maps"
 	"os"
@@ -137,7 +136,7 @@ func (s *simulation) verify(t *rapid.T) {
 		})
 		leadsNowhere := strings.HasSuffix(c.Value, "where there is nothing yet") // an accepted link may outlive its target
 		if c.Action == model.Quarantine && !leadsNowhere && !pending &&
-!s.approved[state.ApprovalKey{Path: c.Path, Capability: c.ID}] {
+			!s.approved[state.ApprovalKey{Path: c.Path, Capability: c.ID}] {
 			t.Fatalf("in place, yet neither approved nor pending: %+v", c)
 		}
 	}
@@ -154,11 +153,7 @@ func (s *simulation) verify(t *rapid.T) {
 }
 
 func TestAnySequenceEndsAsAFreshStartWould(t *testing.T) {
-	defaults := map[string]string{"rapid.seed": "1", "rapid.checks": "12", "rapid.nofailfile": "true"}
-	flag.Visit(func(given *flag.Flag) { delete(defaults, given.Name) })
-	for name, value := range defaults {
-		must(t, flag.Set(name, value))
-	}
+	seedRapid(t)
 	for _, watcher := range []string{"events", "sparse", "polling"} {
 		t.Run(watcher, func(outer *testing.T) {
 			rapid.Check(outer, func(t *rapid.T) {

@@ -125,6 +125,7 @@ func (r *root) condemn(seen *sighting, displaced quarantine.Displaced, replaceme
 	inert := r.track(displaced, seen.file.path, replacement)
 	inert.condemned = seen.assessment
 	inert.circumstances = seen.circumstances
+	inert.repository, _ = r.guard.RepositoryAt(seen.assessment.place.nearest().top)
 	inert.takenOut = r.now()
 	inert.asked = seen.urge == rejecting
 	return inert

@@ -16,6 +16,7 @@ type Tx struct {
 	copies    []blob // also exist in a workspace
 
 	suspect Suspect
+	byTool  bool
 	after   []func(error)
 }
 

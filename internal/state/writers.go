@@ -32,6 +32,9 @@ func (s *State) WriterOf(path string, at time.Time) model.Writer {
 // A Suspect names a writer that was caught with a file open. It may wait for the answer.
 type Suspect func() (model.Writer, bool)
 
+// BlameNoAgent keeps an agent that merely runs nearby from being named for what a tool wrote.
+func (tx *Tx) BlameNoAgent() { tx.byTool = true }
+
 // Blame says whom to name for this change if no witness knows better.
 func (tx *Tx) Blame(suspect Suspect) { tx.suspect = suspect }
 
@@ -78,7 +81,7 @@ func (j *journal) attribute(tx *Tx, guesses guesses) {
 		if !known && tx.suspect != nil {
 			writer, known = tx.suspect()
 		}
-		if !known && entry.Action.Stronger(model.Record) && entry.State != model.Unreviewed {
+		if !known && entry.Action.Stronger(model.Record) && !tx.byTool {
 			writer, known = guesses.agentIn(entry.Workspace)
 		}
 		if !known {

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/pelletier/go-toml/v2"
+	"trustwatch/internal/format/tree"
 
-	"trustwatch/internal/format/jsonc"
+	"github.com/pelletier/go-toml/v2"
 )
 
 // CodexTrust is what Codex's config.toml records about hooks.
@@ -54,7 +54,7 @@ func (h Hook) CodexIdentity(file string) (key, hash string) {
 		Hooks   []map[string]json.RawMessage `json:"hooks"`
 		Matcher string                       `json:"matcher,omitempty"`
 	}{event, []map[string]json.RawMessage{fields}, h.matcher}
-	fields["command"] = jsonc.Quote(object{h.node}.Text("command"))
+	fields["command"] = tree.Quote(object{h.node}.Text("command"))
 
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)

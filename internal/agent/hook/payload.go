@@ -10,6 +10,7 @@ import (
 	"trustwatch/internal/agent"
 	"trustwatch/internal/api"
 	"trustwatch/internal/format/jsonc"
+	"trustwatch/internal/format/tree"
 )
 
 // MaxPayload is the most input that a hook call reads.
@@ -23,9 +24,9 @@ type Request struct {
 }
 
 // object is a JSON object whose members go by several names.
-type object struct{ *jsonc.Node }
+type object struct{ *tree.Node }
 
-func (o object) first(names ...string) *jsonc.Node {
+func (o object) first(names ...string) *tree.Node {
 	for _, name := range names {
 		if node := o.Get(name); node != nil {
 			return node
@@ -54,7 +55,7 @@ func parseObject(data []byte) (object, error) {
 		return object{}, err
 	case len(document.Problems) > 0:
 		return object{}, fmt.Errorf("it is not JSON: %w", document.Problems[0])
-	case document.Root.Type() != jsonc.Object:
+	case document.Root.Type() != tree.Object:
 		return object{}, errors.New("it is not a JSON object")
 	}
 	return object{document.Root}, nil

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"trustwatch/internal/api"
-	"trustwatch/internal/format/jsonc"
 	"trustwatch/internal/format/shell"
+	"trustwatch/internal/format/tree"
 )
 
 func (r *Request) readCall(in object) {
@@ -63,7 +63,7 @@ func editOf(input object, file string) api.FileEdit {
 		edit.Content = &content
 		return edit
 	}
-	for _, node := range append([]*jsonc.Node{input.Node}, input.Get("edits").Elements()...) {
+	for _, node := range append([]*tree.Node{input.Node}, input.Get("edits").Elements()...) {
 		change := object{node}
 		if old, replaces := change.first("old_string", "old_str", "oldString").AsString(); replaces {
 			all, _ := change.first("replace_all", "allow_multiple").AsBool()
