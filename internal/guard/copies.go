@@ -110,12 +110,16 @@ func (r *root) copied(a *assessment) vcs.Answer {
 	return answer
 }
 
-// isCopyOfAny reports whether a repository's original, or another copy of that, is one of those chosen.
+// isCopyOfAny reports whether a repository shares its lineage with one of those chosen.
 func (r *root) isCopyOfAny(top string, chosen func(hashdb.Repository) bool) bool {
 	original, isCopy := r.originalOf(top)
-	return isCopy && (chosen(original) || slices.ContainsFunc(r.guard.Repositories(), func(other hashdb.Repository) bool {
-		return other.Original == original.ID && chosen(other)
-	}))
+	if !isCopy {
+		return false
+	}
+	lineage := lineageOf(top)
+	return chosen(original) || slices.ContainsFunc(r.guard.Repositories(), func(other hashdb.Repository) bool {
+		return !other.HasLeft() && chosen(other) && lineageOf(other.Path) == lineage
+	})
 }
 
 // sameAsIn reports whether a version, and all that it would run, is what was left in place in another repository.

@@ -87,7 +87,12 @@ func (s *twins) copyRepository(t *rapid.T) {
 	}
 	s.settle()
 	for _, file := range []string{".mcp.json", hookPath, ".git/config"} {
-		s.wantText(filepath.Join(to, file), s.read(filepath.Join(s.control, to, file)))
+		if got := s.read(filepath.Join(to, file)); got != s.read(filepath.Join(s.control, to, file)) {
+			for _, entry := range s.entries(func(model.Entry) bool { return true }) {
+				t.Log(entry.Event, entry.State, entry.Path, entry.Note)
+			}
+			t.Fatalf("the copy's %s holds %q", file, got)
+		}
 	}
 }
 
