@@ -5,13 +5,12 @@ package desktop
 import (
 	"fmt"
 	"os"
-	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"trustwatch/e2e/desktop/seat"
 	"trustwatch/e2e/harness"
-	"trustwatch/e2e/testenv"
 	"trustwatch/internal/model"
 )
 
@@ -55,27 +54,7 @@ func contentOf(site *harness.Site, name string) string {
 	return string(content)
 }
 
-// awaitText waits until what read returns holds every one of the texts.
-func awaitText(t *testing.T, read func() string, texts ...string) {
-	t.Helper()
-	var last string
-	found := false
-	defer func() {
-		if !found {
-			t.Logf("last seen:\n%s", last)
-		}
-	}()
-	testenv.Eventually(t, fmt.Sprintf("%q appears", texts), func() bool {
-		last = read()
-		for _, text := range texts {
-			if !strings.Contains(last, text) {
-				return false
-			}
-		}
-		return true
-	})
-	found = true
-}
+var awaitText = seat.AwaitText
 
 func statusOf(site *harness.Site) func() string {
 	return func() string { return site.Try("trustwatch", "status").Stdout }

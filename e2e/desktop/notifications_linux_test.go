@@ -1,6 +1,7 @@
 package desktop
 
 import (
+	"fmt"
 	"strings"
 	"syscall"
 	"testing"
@@ -46,4 +47,39 @@ func TestAHungBusHoldsUpNoQuarantineAndShowsInStatus(t *testing.T) {
 	site.Write(configFile, "notifications: {enabled: false}\n", 0o644)
 	daemon.Signal(syscall.SIGHUP)
 	testenv.Eventually(t, "the problem has gone with the setting", func() bool { return len(site.Status().Problems) == 0 })
+}
+
+func TestAWriteUnderATimedPassIsToldQuietly(t *testing.T) {
+	t.Parallel()
+	site := newShop(t, harness.Options{})
+	startBus(t, site)
+	startDisplay(t, site)
+	screen := startDunst(t, site)
+	site.StartDaemon(site.Path("shop"))
+	site.Run("trustwatch", "allow", "--for", "10m", plantTask(site, "make").ID.Short())
+	awaitStays(t, site, "make again")
+	printed := awaitText(t, screen.printed, "Kept a change in shop", "may now run `make again`", "urgency: LOW")
+	if _, quiet, _ := strings.Cut(printed, "Kept a change"); strings.Contains(strings.ToLower(quiet), "review") {
+		t.Errorf("it asks for something:\n%s", quiet)
+	}
+}
+
+func TestACloneIsOneNotification(t *testing.T) {
+	t.Parallel()
+	site := newShop(t, harness.Options{})
+	for i := range 12 {
+		site.Write(fmt.Sprintf("upstream/app%d/.vscode/tasks.json", i), task("make"), 0o644)
+	}
+	site.Write("upstream/package.json", `{"scripts": {"postinstall": "make"}}`, 0o644)
+	site.Repo("upstream")
+	site.Run("mkdir", "code")
+	startBus(t, site)
+	startDisplay(t, site)
+	screen := startDunst(t, site)
+	site.StartDaemon(site.Path("code"))
+	site.Run("git", "clone", "--quiet", "upstream", "code/clone")
+	awaitText(t, screen.printed, "Review 13 files in clone", "Also live: ")
+	if shown := site.Run("dunstctl", "count", "displayed"); shown != "1\n" {
+		t.Errorf("%q notifications are shown:\n%s", shown, screen.printed())
+	}
 }

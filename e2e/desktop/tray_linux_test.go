@@ -47,8 +47,10 @@ func (p panel) labels() string {
 	return fmt.Sprint(top, p.entries(top["Recent writes"]))
 }
 
-func (p panel) click(prefix string) {
-	for label, id := range p.entries(0) {
+func (p panel) click(prefix string) { p.clickUnder(0, prefix) }
+
+func (p panel) clickUnder(parent int32, prefix string) {
+	for label, id := range p.entries(parent) {
 		if strings.HasPrefix(label, prefix) {
 			p.menu.Call("com.canonical.dbusmenu.Event", 0, id, "clicked", dbus.MakeVariant(""), uint32(0))
 		}
@@ -69,10 +71,8 @@ func (p panel) iconWith(texts ...string) [sha256.Size]byte {
 	return sha256.Sum256(pixmaps[0].Pixels)
 }
 
-func TestTheTrayFollowsTheDaemon(t *testing.T) {
-	t.Parallel()
-	site := newShop(t, harness.Options{})
-	conn, opened := startBus(t, site).Connect(t), useRecordingTerminal(site)
+func startTray(t *testing.T, site *harness.Site) panel {
+	conn := startBus(t, site).Connect(t)
 	tray := site.Command("trustwatch-tray")
 	background(t, tray)
 	name := fmt.Sprintf("org.kde.StatusNotifierItem-%d-1", tray.Process.Pid)
@@ -83,7 +83,14 @@ func TestTheTrayFollowsTheDaemon(t *testing.T) {
 		p.menu = conn.Object(name, menu)
 		return err == nil
 	})
+	return p
+}
 
+func TestTheTrayFollowsTheDaemon(t *testing.T) {
+	t.Parallel()
+	site := newShop(t, harness.Options{})
+	opened := useRecordingTerminal(site)
+	p := startTray(t, site)
 	down := p.iconWith("trustwatchd is not running")
 	daemon := site.StartDaemon(site.Path("shop"))
 	guarding := p.iconWith("Guarding 1 folder")
@@ -105,4 +112,47 @@ func TestTheTrayFollowsTheDaemon(t *testing.T) {
 	if p.iconWith("1 file waiting") != waiting {
 		t.Error("the icon did not come back with the daemon")
 	}
+}
+
+func TestTheTrayIsNotGreenWhileAFileIsLive(t *testing.T) {
+	t.Parallel()
+	site := newShop(t, harness.Options{})
+	p := startTray(t, site)
+	site.StartDaemon(site.Path("shop"))
+	guarding := p.iconWith("Guarding 1 folder")
+	site.Write("shop/.envrc", "./unwanted\n", 0o644)
+	task := plantTask(site, "make")
+	p.iconWith("1 file is live; 1 quarantined", "Live: shop/.envrc would run `./unwanted`")
+	site.Run("trustwatch", "reject", task.ID.Short())
+	if p.iconWith("1 file is live, and waiting") == guarding {
+		t.Error("the icon is green")
+	}
+}
+
+func TestTheTrayPausesOnlyOnAYesInTheTerminal(t *testing.T) {
+	t.Parallel()
+	site := newShop(t, harness.Options{})
+	// This terminal types what the file "answer" holds, and keeps what it was shown.
+	site.Write("terminal", "#!/bin/sh\nshift\n\"$@\" <\"$HOME/answer\" >>\"$HOME/shown\" 2>&1\n"+
+		"echo closed >>\"$HOME/shown\"\n", 0o755)
+	site.Write(configFile, "terminal: ["+site.Path("terminal")+", --]\n", 0o644)
+	site.Write("answer", "\n", 0o644)
+	shown := func() string { return contentOf(site, "shown") }
+	p := startTray(t, site)
+	p.iconWith("Start the daemon…")
+	p.click("Start")
+	awaitText(t, shown, "Start trustwatchd, now and at each login? [y/N] closed")
+
+	site.StartDaemon(site.Path("shop"))
+	p.iconWith("Guarding 1 folder")
+	p.clickUnder(p.entries(0)["Pause"], "For an hour")
+	awaitText(t, shown, "meanwhile? [y/N] closed")
+	if !site.Status().PausedUntil.IsZero() {
+		t.Fatal("a click alone paused the daemon")
+	}
+	site.Write("answer", "y\n", 0o644)
+	p.clickUnder(p.entries(0)["Pause"], "For an hour")
+	p.iconWith("Paused until", "Resume")
+	p.click("Resume")
+	p.iconWith("Guarding 1 folder")
 }
