@@ -131,6 +131,7 @@ var groundsInWords = map[model.Grounds]string{
 	model.ByEdit:           "you wrote it through trustwatch",
 	model.ByTyped:          "a command that you typed wrote it",
 	model.ByTimedPass:      "written during `allow --for`",
+	model.ByPrecedent:      "like one that you had approved",
 	model.ByMute:           "written while muted",
 }
 

@@ -109,7 +109,9 @@ func (r *revision) trySave(ctx context.Context, saved []byte) {
 	}
 }
 
-func (r *revision) install(ctx context.Context, saved []byte, write func(context.Context, api.Edit) (written, error)) error {
+func (r *revision) install(
+	ctx context.Context, saved []byte, write func(context.Context, api.Edit) (written, error),
+) error {
 	edit := r.draft
 	edit.Data = saved
 	edit.Mode = cmp.Or(edit.Mode, modeOfNew(saved))

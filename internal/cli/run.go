@@ -87,7 +87,9 @@ func (a *app) openRunPass(ctx context.Context, command []string) (model.Pass, er
 
 // runRelayingSignals also reports whether this process was told to end meanwhile.
 func runRelayingSignals(child *exec.Cmd) (toldToEnd bool, err error) {
-	relayed := []os.Signal{syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGUSR1, syscall.SIGUSR2}
+	relayed := []os.Signal{
+		syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGUSR1, syscall.SIGUSR2,
+	}
 	relayed = slices.DeleteFunc(relayed, signal.Ignored) // as under nohup, which the child is to inherit
 	signals := make(chan os.Signal, len(relayed))
 	signal.Notify(signals, relayed...)

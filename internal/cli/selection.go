@@ -137,11 +137,17 @@ func isDirectory(path string) bool {
 // reportedAt returns the last alert about a file, unless it has been decided or is out of date.
 func (a *app) reportedAt(ctx context.Context, path string) (model.Item, bool) {
 	entries, _ := a.readLog(ctx, model.LogQuery{Workspace: path, Action: model.Alert, Last: 1})
-	if len(entries) == 0 || entries[0].Exact() != path || entries[0].ID == "" {
+	if len(entries) == 0 || entries[0].Exact() != path || !isChangeAlert(entries[0]) {
 		return model.Item{}, false
 	}
 	detail, err := a.readDetail(ctx, entries[0].ID)
 	return detail.Item, err == nil && detail.State == model.Reported
+}
+
+// isChangeAlert leaves out the alerts that cannot be undone, such as a gap or a refused request.
+func isChangeAlert(entry model.Entry) bool {
+	changed := entry.Event == model.EventWrite || entry.Event == model.EventDelete
+	return changed && entry.Action == model.Alert && entry.ID != ""
 }
 
 // successor returns the undecided version that stands in the place of a superseded one.
@@ -190,7 +196,7 @@ func (a *app) selectSession(ctx context.Context, prefix string, alerts bool) (se
 			continue
 		}
 		sessions = append(sessions, entry.Writer.Session)
-		if !alerts || entry.Action != model.Alert || entry.ID == "" {
+		if !alerts || !isChangeAlert(entry) {
 			continue
 		}
 		detail, err := a.client.Show(ctx, entry.ID)

@@ -47,6 +47,10 @@ terminal, the version that superseded it follows.`,
 		case *raw:
 			return a.printRaw(detail.After)
 		}
+		if isNotice(detail) {
+			a.printNotice(detail.Item)
+			return nil
+		}
 		a.printDetail(cmd.Context(), detail)
 		if superseded {
 			return a.showSuccessor(cmd.Context(), newer.ID)
@@ -55,6 +59,32 @@ terminal, the version that superseded it follows.`,
 		return nil
 	}
 	return cmd
+}
+
+// isNoVersion reports whether content stands for a file that is not there.
+func isNoVersion(content model.Content) bool {
+	return content.SHA256 == "" && content.Link == "" && content.Mode == 0
+}
+
+// isNotice reports whether an alert is about no change to a file, as a gap or a refused request is.
+func isNotice(detail model.Detail) bool {
+	return !detail.State.Pending() && detail.Before == nil && isNoVersion(detail.After) && len(detail.Capabilities) == 0
+}
+
+func (a *app) printNotice(item model.Item) {
+	facts := []string{a.palette.Bold(item.ID.Short()), display.Ago(item.Time, time.Now())}
+	if item.Path != "" {
+		facts = append(facts, display.Path(item.Exact()))
+	}
+	if writer := display.Writer(item.Writer); writer != "" {
+		facts = append(facts, "by "+writer)
+	}
+	a.say("%s", strings.Join(facts, "  "))
+	a.paragraph("%s", display.Line(item.Note))
+	if item.Writer.Session != "" {
+		a.say("Session: %s", display.Line(item.Writer.Session))
+	}
+	a.say("\nThis alert is about no change to a file, so there is nothing to decide.")
 }
 
 // showSuccessor comes after the version that was asked for, so that the one to decide on is left on the screen.
@@ -119,7 +149,7 @@ var stateMeanings = map[model.State]string{
 	model.Quarantined: "The change was taken out, and is kept for you.",
 	model.Unreviewed:  "The change was left in place, so it can run.",
 	model.Exposed:     "The change could NOT be taken out, so it can run.",
-	model.Reported:    "The change was left in place, since it does not run by itself here.",
+	model.Reported:    "The change was left in place, and does not wait for a decision.",
 	model.Allowed:     "You allowed it.",
 	model.Rejected:    "You rejected it.",
 	model.Superseded:  "A newer version has taken its place.",
@@ -201,6 +231,12 @@ func shownWhole(detail model.Detail, path string) bool {
 func (a *app) printChange(before *model.Content, after model.Content) {
 	var old []byte
 	switch {
+	case isNoVersion(after) && before == nil:
+		return
+	case isNoVersion(after):
+		a.heading("The file was deleted. It held:")
+		a.printContent(*before)
+		return
 	case before == nil:
 		a.heading("A new file, mode %04o:", after.Mode.Perm())
 	case before.Missing != "":
