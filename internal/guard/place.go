@@ -104,6 +104,9 @@ func (ws *workTrees) placeOf(path string) place {
 		if len(p.trees) > 0 && !ws.layout.Inside(dir) {
 			break
 		}
+		if strings.HasSuffix(dir, "/.git") || strings.HasSuffix(dir, "/.git/hooks") {
+			continue // the usual way of a hook, on which each lookup delays the swap
+		}
 		if filepath.Base(dir) == quarantine.Scratch && safefs.Exists(dir+"/.git") && !safefs.Exists(dir+"/.git/HEAD") {
 			continue
 		}

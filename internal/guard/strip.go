@@ -18,6 +18,10 @@ func (r *root) withoutCulprits(seen *sighting, a *assessment) (stripped safefs.C
 	if !a.Mixed || (!a.GitConfig && a.Snapshot.Size > maxStripped && seen.urge != rejecting) {
 		return stripped, false
 	}
+	// A save of nothing but offending entries has no rest to keep, and what it overwrote comes back.
+	if !a.GitConfig && a.Entries.HoldsOnly(a.culprits) {
+		return stripped, false
+	}
 	previous := r.fallback(seen, a)
 	data := r.layout.Catalogue.Strip(a.Editable, a.culprits, previous.Data)
 	stripped = safefs.FileOf(data, a.Snapshot.Mode)
@@ -29,8 +33,7 @@ func (r *root) withoutCulprits(seen *sighting, a *assessment) (stripped safefs.C
 	case len(data) == 0 || stripped.Digest == previous.Digest:
 		return stripped, false
 	}
-	// A save of nothing but offending entries has no rest to keep, and what it overwrote comes back.
-	if len(previous.Data) > 0 {
+	if len(previous.Data) > 0 { // the same, where that is not plain to see
 		if rest := r.layout.Catalogue.Strip(a.Editable, a.culprits, nil); rest != nil && len(rest) == 0 {
 			return stripped, false
 		}

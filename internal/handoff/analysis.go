@@ -5,6 +5,7 @@ package handoff
 import (
 	"io/fs"
 
+	"trustwatch/internal/format/tree"
 	"trustwatch/internal/model"
 )
 
@@ -109,4 +110,6 @@ type Analysis struct {
 
 	// GitConfig is set for a git config, which is never rolled back whole.
 	GitConfig bool
+
+	sources map[model.CapabilityID][]*tree.Node // the entries that give each capability
 }

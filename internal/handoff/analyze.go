@@ -37,7 +37,13 @@ type examination struct {
 }
 
 // Analyze returns what one version of a file makes hosts do.
-func (c *Catalogue) Analyze(f File) Analysis { return c.examine(f).result }
+func (c *Catalogue) Analyze(f File) Analysis {
+	x := c.examine(f)
+	if x.result.Mixed {
+		x.result.sources = x.sources
+	}
+	return x.result
+}
 
 func (c *Catalogue) examine(f File) *examination {
 	x := &examination{

@@ -164,6 +164,27 @@ func isBoilerplate(n *tree.Node) bool {
 	return !slices.ContainsFunc(n.Children, func(child *tree.Node) bool { return !isBoilerplate(child) })
 }
 
+// HoldsOnly reports whether a file is plainly nothing but the entries that give
+// some capabilities. It parses nothing, which spares the usual quarantine a Strip.
+func (a Analysis) HoldsOnly(ids []model.CapabilityID) bool {
+	var given entries
+	for _, id := range ids {
+		given = append(given, a.sources[id]...)
+	}
+	if len(given) == 0 || len(given) > maxEntries {
+		return false
+	}
+	root := given[0]
+	for root.Parent != nil {
+		root = root.Parent
+	}
+	var isRest func(n *tree.Node) bool
+	isRest = func(n *tree.Node) bool {
+		return !slices.Contains(given, n) && !isBoilerplate(n) && (n.IsScalar() || slices.ContainsFunc(n.Children, isRest))
+	}
+	return !isRest(root)
+}
+
 // differOnlyInSpace reports whether all that sets a apart from b is what adding
 // and removing an entry leaves behind: spaces, line breaks and commas.
 func differOnlyInSpace(a, b *edit.Document) bool {

@@ -19,7 +19,8 @@ type Finding struct {
 	Snapshot safefs.Snapshot
 	Readings []Reading
 
-	Editable handoff.File // the file as the host of its entries reads it, if Mixed
+	Editable handoff.File     // the file as the host of its entries reads it, if Mixed
+	Entries  handoff.Analysis // of Editable
 }
 
 // Examine analyses a snapshot of a path.
@@ -38,6 +39,7 @@ func (l *Layout) Examine(path string, snapshot safefs.Snapshot, readings []Readi
 			finding.Mixed = true
 			finding.GitConfig = analysis.GitConfig
 			finding.Editable = file
+			finding.Entries = analysis
 		}
 		for _, ref := range analysis.References {
 			if snapshot.IsLink() && ref.Path == file.Resolved {
