@@ -146,7 +146,8 @@ func (r *root) revoke(revoked revocation, try bool, outcome *api.Outcome) error 
 	if len(caps) == 0 {
 		return model.Refuse("it runs nothing that was approved; `trustwatch approvals` lists what does")
 	}
-	outcome.Note = "it may no longer " + display.Would(state.Redacted(caps)[0])
+	const width = 60
+	outcome.Note = "it may no longer " + display.Brief(state.Redacted(caps)[0], width)
 	if len(caps) > 1 {
 		outcome.Note += fmt.Sprintf(", and %d more", len(caps)-1)
 	}
