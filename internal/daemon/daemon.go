@@ -93,7 +93,10 @@ func (d *daemon) guardOptions(settings guard.Settings) guard.Options {
 
 // startFeatures runs before the guard reads any workspace.
 func (d *daemon) startFeatures() error {
-	for _, start := range []func() (hooks, error){d.startGate, d.startAgents, d.startTrust, d.startMCP, d.startShells, d.startDesktop} {
+	starts := []func() (hooks, error){
+		d.startGate, d.startAgents, d.startTrust, d.startMCP, d.startShells, d.startDesktop,
+	}
+	for _, start := range starts {
 		feature, err := start()
 		if err != nil {
 			return err
