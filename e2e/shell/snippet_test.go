@@ -53,7 +53,8 @@ func TestWhatIsTypedStaysAndAScriptsWriteDoesNot(t *testing.T) {
 			t.Fatalf("these were taken out: %v", got)
 		}
 
-		wantText(t, term.run("sh ~/setup"), "took out a change to .git/hooks/pre-push, which would run `make lint`", "trustwatch allow")
+		wantText(t, term.run("sh ~/setup"),
+			"took out a change to .git/hooks/pre-push, which would run `make lint`", "trustwatch allow")
 		wantSilence(t, term.run("sh -c true"))
 		id := d.AwaitPending(hooks+"pre-push", model.Quarantined).ID
 		wantText(t, term.run("printenv TRUSTWATCH_SHOWN"), string(id)+"\n")
@@ -188,8 +189,10 @@ func TestTheShellKeepsItsState(t *testing.T) {
 		"earlier trap": {shell: bash, before: traps, check: `[[ $seen == *itself* ]]`},
 		"later trap":   {shell: bashWithoutPS0, after: traps, check: `[[ $seen == *itself* ]]`},
 		"string":       {shell: bash, before: `PROMPT_COMMAND='ran=1;'`, check: "((ran))"},
-		"array":        {shell: bash, before: `PROMPT_COMMAND=(a=1 b=1)`, after: `PROMPT_COMMAND+=(c=1)`, check: "((a+b+c == 3))"},
-		"zsh":          {shell: zsh, before: "setopt no_unset ksh_arrays sh_word_split", after: zsh.init},
+		"array": {
+			shell: bash, before: `PROMPT_COMMAND=(a=1 b=1)`, after: `PROMPT_COMMAND+=(c=1)`, check: "((a+b+c == 3))",
+		},
+		"zsh": {shell: zsh, before: "setopt no_unset ksh_arrays sh_word_split", after: zsh.init},
 	} {
 		t.Run(name, func(t *testing.T) {
 			d, shell := newDesk(t), test.shell
@@ -340,4 +343,16 @@ func TestTheAgentsHookObjectsToTheHiddenCommands(t *testing.T) {
 			t.Errorf("`%s` got %s", command, answer)
 		}
 	}
+}
+
+func TestWhatCameWithGitIsSaidToBeStillInPlace(t *testing.T) {
+	d := newDesk(t)
+	d.Run("git", "-C", "code/shop", "switch", "--quiet", "--create", "theirs")
+	d.Write(tasks, taskThatRuns("./theirs"), 0o644)
+	d.Run("git", "-C", "code/shop", "commit", "--quiet", "--all", "--message=task")
+	d.Run("git", "-C", "code/shop", "switch", "--quiet", "main")
+	term := d.open(bash)
+	output := term.run("git merge --quiet theirs")
+	d.AwaitPending(tasks, model.Unreviewed)
+	wantText(t, output+term.run(""), "still in place, not reviewed: .vscode/tasks.json, which would run `./theirs`")
 }

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -27,7 +26,7 @@ const (
 	shellPatience = 180 * time.Millisecond
 
 	// hungPatience is all that a daemon gets to show life, once it has failed to.
-	hungPatience = 20 * time.Millisecond
+	hungPatience = 40 * time.Millisecond
 )
 
 // shellHookCommand is what the snippets call. Whatever is wrong with the daemon, it says nothing.
@@ -115,7 +114,7 @@ func (a *app) daemonServesShell(ctx context.Context) bool {
 func (a *app) beforeCommand(ctx context.Context, typed api.TypedCommand) (idle bool, err error) {
 	reply, err := api.BeforeCommandRoute.Call(ctx, a.client, typed)
 	if len(reply.Missed) > 0 {
-		fmt.Fprintln(a.stderr, commitWarning(reply.Missed, display.PaletteFor(a.stderr)))
+		a.tellShell(commitWarning(reply.Missed, display.PaletteFor(a.stderr)))
 	}
 	return reply.Idle, err
 }
@@ -126,7 +125,7 @@ func (a *app) atPrompt(ctx context.Context, from api.Shell) (idle bool, err erro
 	if len(notice.lines) == 0 {
 		return true, err
 	}
-	fmt.Fprintln(a.stderr, strings.Join(notice.lines, "\n"))
+	a.tellShell(notice.lines)
 	fmt.Fprintln(a.stdout, display.Line(string(notice.shown)))
 	return false, nil
 }

@@ -2,8 +2,12 @@ package cli
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+	"golang.org/x/term"
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/model"
@@ -13,7 +17,8 @@ import (
 
 const (
 	noticePrefix     = "trustwatch: "
-	noticeValueWidth = 100 // of a command
+	noticeIndent     = "            " // as wide
+	noticeValueWidth = 100            // of a command
 	noticePathWidth  = 60
 	noticeFiles      = 3 // named in one list
 )
@@ -30,7 +35,7 @@ func noticeOf(news api.ShellNews, palette display.Palette) notice {
 	if len(news.Waiting) > 0 {
 		n.lines = []string{
 			noticePrefix + describeWaiting(top, news.Waiting, palette),
-			strings.Repeat(" ", len(noticePrefix)) + nextStep(news, palette),
+			noticeIndent + nextStep(news, palette),
 		}
 	}
 	if len(news.Waiting) == 1 && fitsNotice(news.Waiting[0]) {
@@ -104,14 +109,32 @@ func describeKept(top string, entries []model.Entry, palette display.Palette) st
 	return palette.Green("kept") + " " + noticePath(top, caps[0].Path) + ", which will " + firstOf(caps)
 }
 
-func commitWarning(missed []model.Item, palette display.Palette) string {
+func commitWarning(missed []model.Item, palette display.Palette) []string {
 	var paths []string
 	for _, item := range missed {
 		paths = append(paths, item.Exact())
 	}
-	return fmt.Sprintf("%s%s the change to %s, which is in quarantine\n%*sYours? %s, then commit it",
-		noticePrefix, palette.Yellow("this commit will miss"), fileList(missed[0].Workspace, paths),
-		len(noticePrefix), "", palette.Bold("trustwatch allow"))
+	return []string{
+		noticePrefix + palette.Yellow("this commit will miss") + " the change to " +
+			fileList(missed[0].Workspace, paths) + ", which is in quarantine",
+		noticeIndent + "Yours? " + palette.Bold("trustwatch allow") + ", then commit it",
+	}
+}
+
+// tellShell breaks long lines between words, and keeps workspace text out of the margin.
+func (a *app) tellShell(lines []string) {
+	const narrowest = 40
+	width := 0
+	if file, ok := a.stderr.(*os.File); ok {
+		width, _, _ = term.GetSize(int(file.Fd()))
+	}
+	for _, line := range lines {
+		margin, text := line[:len(noticeIndent)], line[len(noticeIndent):]
+		if width >= narrowest {
+			text = strings.ReplaceAll(ansi.Wrap(text, width-len(margin)-1, ""), "\n", "\n"+noticeIndent)
+		}
+		fmt.Fprintln(a.stderr, margin+text)
+	}
 }
 
 // fitsNotice reports whether one line says all that a version adds.
