@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"trustwatch/internal/model"
+	"trustwatch/internal/text/display"
 )
 
 // burst is the changes that one notification speaks of.
@@ -22,6 +23,19 @@ type news struct {
 	told   bool         // a notification that was shown stood for it
 }
 
+// slot is a place for one piece of news. A file can have a version that is live
+// and another that is quarantined, and neither must stand in for the other.
+type slot struct {
+	path          string
+	pending, live bool
+}
+
+func slotOf(at model.Location, state model.State) slot {
+	return slot{path: at.Exact(), pending: state.Pending(), live: display.Live(state)}
+}
+
+func (one news) slot() slot { return slotOf(one.Location, one.State) }
+
 func (b *burst) over(now time.Time) bool {
 	return now.Sub(b.latest) > burstGap || now.Sub(b.began) > longestBurst
 }
@@ -30,11 +44,9 @@ func (b *burst) hasOrigin(origin model.ItemID) bool {
 	return origin != "" && slices.ContainsFunc(b.news, func(one news) bool { return one.origin == origin })
 }
 
-// add keeps, for each path, the newest entry that waits and the newest that does not.
+// add keeps the newest entry for each slot.
 func (b *burst) add(one news) {
-	same := slices.IndexFunc(b.news, func(other news) bool {
-		return other.Exact() == one.Exact() && other.State.Pending() == one.State.Pending()
-	})
+	same := slices.IndexFunc(b.news, func(other news) bool { return other.slot() == one.slot() })
 	if same >= 0 {
 		b.news[same] = one
 		return
@@ -49,7 +61,7 @@ func (b *burst) add(one news) {
 	}
 }
 
-// entries returns one entry for each path: what waits says more than a remark on the same file.
+// entries leaves out a remark on a file that waits, which says more.
 func (b *burst) entries() (entries []model.Entry) {
 	waits := map[string]bool{}
 	for _, one := range b.news {
@@ -65,18 +77,21 @@ func (b *burst) entries() (entries []model.Entry) {
 	return entries
 }
 
-// follow drops what no longer waits. It goes by path, since a repeat may
+// follow drops what no longer waits. It goes by slot, since a repeat may
 // supersede an item without being announced.
-func (b *burst) follow(waiting map[string]model.Item) {
+func (b *burst) follow(waiting map[slot]model.Item) {
 	var current []news
 	for _, one := range b.news {
-		item, waits := waiting[one.Exact()]
+		item, waits := waiting[one.slot()]
+		if !waits && one.State == model.Exposed { // a later try may have taken it out
+			item, waits = waiting[slotOf(one.Location, model.Quarantined)]
+		}
 		if one.State.Pending() && !waits {
 			continue
 		}
 		if one.State.Pending() {
 			one.ID, one.State = item.ID, item.State
-			delete(waiting, one.Exact()) // the newest burst speaks for it
+			delete(waiting, one.slot()) // the newest burst speaks for it
 		}
 		current = append(current, one)
 	}

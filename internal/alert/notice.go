@@ -57,7 +57,7 @@ func compose(entries []model.Entry) Notice {
 		Waiting: lead.State.Pending(),
 		Quiet:   fateOf(lead) == kept,
 	}
-	if notice.Waiting || lead.State == model.Reported {
+	if notice.Waiting || lead.State == model.Reported && lead.Event == model.EventWrite {
 		notice.Item = lead.ID
 	}
 

@@ -151,10 +151,12 @@ func (n *Notifier) Run(ctx context.Context) {
 // remind brings up again what an earlier run took out of a workspace or failed
 // to. What was left in place on purpose is no cause for that, but is never left out.
 func (n *Notifier) remind(items []model.Item) {
-	waiting := n.pending()
+	waiting := map[slot]bool{}
+	for _, item := range n.pending() {
+		waiting[slotOf(item.Location, item.State)] = true
+	}
 	items = slices.DeleteFunc(slices.Clone(items), func(item model.Item) bool {
-		waits := slices.ContainsFunc(waiting, func(other model.Item) bool { return other.Exact() == item.Exact() })
-		return !waits || n.announced(item.ID)
+		return !waiting[slotOf(item.Location, item.State)] || n.announced(item.ID)
 	})
 	if !slices.ContainsFunc(items, func(item model.Item) bool { return item.State != model.Unreviewed }) {
 		return
@@ -226,9 +228,9 @@ func (n *Notifier) deliver(ctx context.Context) {
 	if len(n.bursts) == 0 {
 		return
 	}
-	waiting := map[string]model.Item{}
+	waiting := map[slot]model.Item{}
 	for _, item := range n.pending() {
-		waiting[item.Exact()] = item
+		waiting[slotOf(item.Location, item.State)] = item
 	}
 	for _, b := range slices.Backward(n.bursts) {
 		b.follow(waiting)

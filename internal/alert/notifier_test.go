@@ -218,6 +218,16 @@ func TestADismissedBurstReturnsForWhatIsLive(t *testing.T) {
 	})
 }
 
+func TestAQuarantinedVersionDoesNotHideALiveOneOfTheSameFile(t *testing.T) {
+	withScreen(t, &screen{}, func(t *testing.T, s *screen) {
+		s.write("a", model.Unreviewed)
+		s.write("a", model.Quarantined)
+		s.want(t, time.Second, 1, "1 file is live in shop; 1 quarantined")
+		s.decideOldest()
+		s.want(t, time.Second, 1, "Quarantined a file in shop")
+	})
+}
+
 func TestASlowCloneIsOneNotification(t *testing.T) {
 	withScreen(t, &screen{origin: "clone"}, func(t *testing.T, s *screen) {
 		for i := range 20 {

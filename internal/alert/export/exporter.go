@@ -138,10 +138,12 @@ func (e *Exporter) drain(ctx context.Context) error {
 		if err != nil || len(entries) == 0 {
 			return err
 		}
-		if err := e.send(ctx, entries); errors.Is(err, errTooLarge) && len(entries) > 1 {
+		err = e.send(ctx, entries)
+		if errors.Is(err, errTooLarge) && len(entries) > 1 {
 			e.batch = len(entries) / 2
 			continue
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 		last := entries[len(entries)-1]
@@ -167,8 +169,12 @@ func (e *Exporter) send(ctx context.Context, entries []model.Entry) error {
 	return e.sink.send(ctx, events)
 }
 
-// wants never leaves out a decision or a gap: they are what an audit asks for.
+// wants never leaves out a decision or a gap, which are what an audit asks for,
+// unless it is of doctor's drill, for which nobody should be paged.
 func (e *Exporter) wants(entry model.Entry) bool {
+	if display.IsDrill(entry) {
+		return false
+	}
 	isChange := entry.Event == model.EventBaseline || entry.Event == model.EventWrite || entry.Event == model.EventDelete
 	return !isChange || e.settings.MinAction == "" || !e.settings.MinAction.Stronger(entry.Action)
 }

@@ -188,6 +188,16 @@ func TestMinActionKeepsDecisionsAndGaps(t *testing.T) {
 	})
 }
 
+func TestDoctorsDrillIsNotSent(t *testing.T) {
+	var exporter Exporter
+	attack := model.Entry{Event: model.EventWrite, Action: model.Quarantine, Quiet: true}
+	drill := attack
+	drill.Note = model.DrillNote
+	if !exporter.wants(attack) || exporter.wants(drill) {
+		t.Errorf("wants an attack: %t; wants the drill: %t", exporter.wants(attack), exporter.wants(drill))
+	}
+}
+
 func TestBatchesShrinkToWhatIsAccepted(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		w := &world{answer: func(events []Event) error {

@@ -93,9 +93,9 @@ func follow(source Source, flagged []model.Entry, pending []model.Item) (changes
 			gaps = append(gaps, entry)
 		}
 	})
-	waiting := map[string]model.Item{}
+	waiting := map[string][]model.Item{}
 	for _, item := range pending {
-		waiting[item.Exact()] = item
+		waiting[item.Exact()] = append(waiting[item.Exact()], item)
 	}
 	carried := map[uint64]bool{}
 	for _, entry := range flagged {
@@ -193,14 +193,19 @@ func (c *change) end(how ending, when time.Time) {
 }
 
 // settle takes in what is pending at the change's path, which outweighs the ledger.
-func (c *change) settle(item model.Item) {
-	stillThere := item.ID != "" && (item.ID == c.latest || c.ending == lostTrack && c.sharesWith(item.Capabilities))
+// A file can have two items: one that is live, and one that is quarantined.
+func (c *change) settle(items []model.Item) {
+	items = display.LiveFirst(items)
+	mayRemain := c.ending == notEnded || c.ending == lostTrack
+	at := slices.IndexFunc(items, func(item model.Item) bool {
+		return item.ID == c.latest || mayRemain && display.Live(item.State) && c.sharesWith(item.Capabilities)
+	})
 	switch {
-	case stillThere && display.Live(item.State):
-		c.waits, c.latest = item.State, item.ID
+	case at >= 0 && display.Live(items[at].State):
+		c.waits, c.latest = items[at].State, items[at].ID
 		c.ending = notEnded
-	case stillThere:
-		c.waits = item.State
+	case at >= 0:
+		c.waits = items[at].State
 		c.end(takenOut, time.Time{})
 	case c.State != model.Reported && c.State != "" && !c.allowed():
 		c.end(unknown, time.Time{})

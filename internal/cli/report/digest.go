@@ -58,7 +58,7 @@ func Digest(source Source, now time.Time) (string, error) {
 func (w *week) count(entry model.Entry) {
 	isWrite := entry.Event == model.EventWrite
 	switch {
-	case isFlagged(entry) && entry.Quiet: // a repeat
+	case display.IsDrill(entry), isFlagged(entry) && entry.Quiet: // the latter is a repeat
 	case isFlagged(entry):
 		w.countFlagged(entry)
 	case display.Kept(entry):
@@ -103,7 +103,8 @@ func writeWaiting(d *document, pending []model.Item) {
 	}
 	listed, rest := firstOf(display.LiveFirst(pending)[:live], digestLive)
 	for _, item := range listed {
-		d.item("%s (%s), since %s", shortPlace(item.Exact()), code(item.ID.Short()), item.Time.Local().Format("2 Jan 15:04"))
+		since := item.Time.Local().Format("2 Jan 15:04")
+		d.item("%s (%s), since %s", shortPlace(item.Exact()), code(item.ID.Short()), since)
 	}
 	if rest > 0 {
 		d.item("And %d more that are live.", rest)

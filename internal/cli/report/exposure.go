@@ -10,10 +10,15 @@ import (
 	"trustwatch/internal/text/display"
 )
 
+// files returns the listed changes, less those to what an MCP server offers.
+func (in incident) files() []*change {
+	listed, _ := firstOf(in.changes, mostChanges)
+	return slices.DeleteFunc(slices.Clone(listed), func(c *change) bool { return c.Event == model.EventPin })
+}
+
 func (in incident) timeInPlace(d *document) {
 	d.block("## How long each file was in place")
-	listed, _ := firstOf(in.changes, mostChanges)
-	for _, c := range listed {
+	for _, c := range in.files() {
 		d.item("%s: %s", in.label(c), c.timeInPlace(in.now))
 	}
 }
@@ -76,9 +81,8 @@ func (c *change) reach() reach {
 
 func (in incident) readers(d *document) {
 	d.block("## Could anything have read it?")
-	listed, _ := firstOf(in.changes, mostChanges)
 	for r, answer := range reaches {
-		alike := slices.DeleteFunc(slices.Clone(listed), func(c *change) bool { return c.reach() != reach(r) })
+		alike := slices.DeleteFunc(in.files(), func(c *change) bool { return c.reach() != reach(r) })
 		if len(alike) > 0 {
 			d.block("%s", answer)
 		}

@@ -47,7 +47,7 @@ func (in incident) markdown(title string) string {
 		in.who(&d)
 		in.otherFiles(&d)
 	}
-	if len(in.changes) > 0 {
+	if len(in.files()) > 0 {
 		in.timeInPlace(&d)
 		in.readers(&d)
 	}

@@ -37,8 +37,12 @@ func OfItem(source Source, id model.ItemID, now time.Time) (string, error) {
 	}
 	item := detail.Item
 	var flagged []model.Entry
+	var own model.Entry
 	query := model.LogQuery{Since: item.Time.Add(-burstReach), Workspace: item.Workspace}
 	err = source.Each(query, func(entry model.Entry) {
+		if entry.ID == item.ID && own.ID == "" {
+			own = entry
+		}
 		if isFlagged(entry) && (entry.ID == item.ID || entry.Time.Sub(item.Time) < burstReach) {
 			flagged = append(flagged, entry)
 		}
@@ -46,13 +50,34 @@ func OfItem(source Source, id model.ItemID, now time.Time) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	title := "Report on " + code(item.ID.Short())
+	if slices.Contains(noticeEvents, own.Event) {
+		return ofNotice(title, own), nil
+	}
 	flagged = slices.DeleteFunc(flagged, func(entry model.Entry) bool {
 		return entry.ID != item.ID && !inBurst(source, entry, item.Burst)
 	})
 	if !slices.ContainsFunc(flagged, func(entry model.Entry) bool { return entry.ID == item.ID }) {
 		flagged = slices.Insert(flagged, 0, entryOf(item)) // the ledger's retention may be the shorter
 	}
-	return write(source, "Report on "+code(item.ID.Short()), flagged, nil, now)
+	return write(source, title, flagged, nil, now)
+}
+
+// noticeEvents are the alerts that are about no version of a file.
+var noticeEvents = []model.Event{model.EventGap, model.EventRefused, model.EventContested}
+
+func ofNotice(title string, entry model.Entry) string {
+	var d document
+	d.block("# %s", title)
+	d.block("This alert is about no version of a file. `trustwatch report --since T` has the changes around it.")
+	d.item("At %s: %s", stamp(entry.Time), code(entry.Note))
+	if entry.Path != "" {
+		d.item("Where: %s", place(entry.Exact()))
+	}
+	if name := display.Writer(entry.Writer); name != "" {
+		d.item("By: %s", code(name))
+	}
+	return d.text.String()
 }
 
 func inBurst(source Source, entry model.Entry, burst model.ItemID) bool {
@@ -112,7 +137,7 @@ func OfPeriod(source Source, since, now time.Time) (string, error) {
 // isFlagged reports whether an entry is a change that trustwatch objected to.
 func isFlagged(entry model.Entry) bool {
 	change := entry.Event == model.EventWrite || entry.Event == model.EventDelete || entry.Event == model.EventPin
-	return change && entry.Action.Stronger(model.Record) && !display.Kept(entry)
+	return change && entry.Action.Stronger(model.Record) && !display.Kept(entry) && !display.IsDrill(entry)
 }
 
 // write reports on the flagged entries. The writers of mentioned ones are described too.

@@ -120,7 +120,8 @@ func TestWhatBecameOfAChange(t *testing.T) {
 		want    []string
 	}{
 		"quarantined without the gate": {[]model.Entry{hook}, "1",
-			[]string{"Nothing of this is live", "quarantined, and undecided", "`hook`: 3 ms", "cannot be ruled out", "!Not by"}},
+			[]string{"Nothing of this is live", "quarantined, and undecided", "`hook`: 3 ms",
+				"cannot be ruled out", "!Not by"}},
 		"quarantined by an earlier release": {
 			[]model.Entry{with(hook, func(e *model.Entry) { e.Written, e.TakenOut = time.Time{}, time.Time{} })}, "1",
 			[]string{"`hook`: not known", "first seen", "not timed"}},
@@ -204,6 +205,32 @@ func TestAnUnknownWriterComesWithHowToKnowNextTime(t *testing.T) {
 	entry := with(wrote(0, "1", "hook", model.Quarantined, "./x"), func(e *model.Entry) { e.Writer = model.Writer{} })
 	report, err := OfItem(&ledger{entries: []model.Entry{entry}}, "1", noon)
 	says(t, report, err, "not known", "`trustwatch agent install`", "the gate", "Not known, since no session is")
+}
+
+func TestAFileWithALiveVersionAndAQuarantinedOne(t *testing.T) {
+	source := &ledger{waiting: []model.ItemID{"1", "2"}, entries: []model.Entry{
+		wrote(0, "1", "package.json", model.Unreviewed, "./x"),
+		wrote(time.Minute, "2", "package.json", model.Quarantined, "./y"),
+	}}
+	report, err := OfPeriod(source, noon, noon.Add(time.Hour))
+	says(t, report, err, "1 file is live", "undecided: 1", "(`1`): **live**", "(`2`): quarantined, and undecided")
+}
+
+func TestAGapIsNotReportedAsAFile(t *testing.T) {
+	gap := happened(0, model.EventGap, "")
+	gap.ID, gap.State, gap.Action, gap.Note = "1", model.Reported, model.Alert, "events were lost"
+	report, err := OfItem(&ledger{entries: []model.Entry{gap}}, "1", noon)
+	says(t, report, err, "`events were lost`", "!in place")
+}
+
+func TestDoctorsDrillIsNoIncident(t *testing.T) {
+	drill := wrote(0, "1", "task", model.Quarantined, "./x")
+	drill.Quiet, drill.Note = true, model.DrillNote
+	source := &ledger{entries: []model.Entry{drill, decided(0, model.EventReject, drill)}}
+	report, err := OfPeriod(source, noon, noon)
+	says(t, report, err, "Nothing was quarantined")
+	report, err = Digest(source, noon)
+	says(t, report, err, "0 quarantined", "0 only recorded", "0 rejected")
 }
 
 func busyWeek() *ledger {

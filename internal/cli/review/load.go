@@ -108,7 +108,8 @@ func alertsBeside(
 	}
 	for _, entry := range entries {
 		foreign := entry.Writer.Session != query.Session
-		if seen[entry.ID] || entry.Event != model.EventWrite || foreign && query.Session != "" {
+		isChange := entry.Event == model.EventWrite || entry.Event == model.EventDelete
+		if seen[entry.ID] || !isChange || foreign && query.Session != "" {
 			continue
 		}
 		seen[entry.ID] = true

@@ -137,11 +137,14 @@ func (m *screen) incident() []model.Item {
 	}
 	// A later save by someone else takes over the item, with the session's commands still in it.
 	inherits := func(item model.Item) bool {
-		return slices.ContainsFunc(alerts, func(alert model.Item) bool { return repeats(item, alert) })
+		return display.Live(item.State) &&
+			slices.ContainsFunc(alerts, func(alert model.Item) bool { return repeats(item, alert) })
 	}
 	waiting := only(m.items, func(item model.Item) bool { return belongsWith(current, item) || inherits(item) })
 	return append(waiting, only(alerts, func(alert model.Item) bool {
-		return !slices.ContainsFunc(waiting, func(item model.Item) bool { return repeats(alert, item) })
+		return !slices.ContainsFunc(waiting, func(item model.Item) bool {
+			return display.Live(item.State) && repeats(alert, item)
+		})
 	})...)
 }
 
@@ -228,7 +231,8 @@ func (m *screen) takeListing(msg listing) tea.Cmd {
 		return nil
 	}
 	first := !m.started
-	at, path := m.indexOf(m.current), m.item().Exact()
+	at, was := m.indexOf(m.current), m.item()
+	known := idsOf(m.items)
 	m.started, m.fresh = true, true
 	m.scanning = msg.scanning
 	m.items, m.alerts = inOrder(msg.items), msg.alerts
@@ -246,20 +250,21 @@ func (m *screen) takeListing(msg listing) tea.Cmd {
 		return nil
 	}
 	m.asking = nil
-	next := m.replaceCurrent(at, path)
+	next := m.replaceCurrent(was, at, known)
 	m.unbidden = true
 	return next
 }
 
-// replaceCurrent moves on from an item that has left the list at an index, if there was one.
-func (m *screen) replaceCurrent(at int, path string) tea.Cmd {
+// replaceCurrent moves on from an item that was at an index of the known ones, if there was one.
+func (m *screen) replaceCurrent(was model.Item, at int, known []model.ItemID) tea.Cmd {
 	if at < 0 {
 		return m.advance(0)
 	}
-	if newer := slices.IndexFunc(m.items, func(item model.Item) bool { return item.Exact() == path }); newer >= 0 {
+	succeeds := func(item model.Item) bool { return item.Exact() == was.Exact() && !slices.Contains(known, item.ID) }
+	if newer := slices.IndexFunc(m.items, succeeds); newer >= 0 {
 		m.message = m.Palette.Yellow("The file was written again. This is its new version.")
 		return m.goTo(m.items[newer].ID, quietAfterKeys)
 	}
-	m.message = m.Palette.Yellow(display.Path(path) + " no longer waits.")
+	m.message = m.Palette.Yellow(display.Path(was.Exact()) + " no longer waits.")
 	return m.advance(at)
 }

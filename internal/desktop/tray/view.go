@@ -82,7 +82,7 @@ func describe(f facts, now time.Time) View {
 		view.Problems = append(view.Problems, display.Clip(display.Line(problem.Message), labelWidth))
 	}
 	for _, entry := range slices.Backward(f.recent) {
-		if len(view.Recent) < recentRows && entry.Event == model.EventWrite {
+		if len(view.Recent) < recentRows && entry.Event == model.EventWrite && !display.IsDrill(entry) {
 			name := fileName(entry.Workspace, entry.Exact())
 			view.Recent = append(view.Recent, fmt.Sprintf("%s   %s   %s", clock(entry.Time, now), name, fate(entry)))
 		}

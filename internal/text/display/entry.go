@@ -39,6 +39,9 @@ func Kept(entry model.Entry) bool {
 		(entry.State == model.Allowed || entry.Writer.Evidence == model.EvidenceTyped && entry.Action == model.Record)
 }
 
+// IsDrill reports whether an entry comes of doctor's own test, and so of no attack.
+func IsDrill(entry model.Entry) bool { return entry.Quiet && entry.Note == model.DrillNote }
+
 // Entry says the rest: the file, what it would do, the note and the writer.
 func Entry(entry model.Entry) string {
 	var facts []string
