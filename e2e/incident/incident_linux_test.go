@@ -161,7 +161,8 @@ func TestAnIncidentEndsInATrueAllClear(t *testing.T) {
 				!strings.Contains(got, `"test": "true"`) || strings.Contains(got, "postinstall") {
 				t.Errorf("package.json is now:\n%s", got)
 			}
-			for _, name := range []string{".envrc", ".vscode/tasks.json", ".git/hooks/pre-commit", ".github/workflows/a.yml"} {
+			planted := []string{".envrc", ".vscode/tasks.json", ".git/hooks/pre-commit", ".github/workflows/a.yml"}
+			for _, name := range planted {
 				if strings.Contains(s.read("shop/"+name), "touch") {
 					t.Errorf("%s is still there", name)
 				}
@@ -170,6 +171,9 @@ func TestAnIncidentEndsInATrueAllClear(t *testing.T) {
 				t.Fatalf("it is not over: check exits with %d, and pending is %+v", s.check(), s.Pending())
 			}
 			s.dunst.AwaitDisplayed("0")
+			if strings.Contains(s.dunst.Printed()[len(printed):], "Noticed") {
+				t.Errorf("the undoing was announced as a change:\n%s", s.dunst.Printed())
+			}
 
 			told := len(s.dunst.Printed())
 			s.agentRuns(postinstall)
@@ -203,7 +207,7 @@ func TestTheReportTellsTheIncidentWithOrWithoutTheDaemon(t *testing.T) {
 	for _, args := range [][]string{{item.ID.Short()}, {"--session", session[:8]}, {"--since", "1h"}} {
 		report := s.Run("trustwatch", append([]string{"report"}, args...)...)
 		s.wantInOrder(report, "**2 files are live:**",
-			"## What happened", "`package.json`", "**live**", "run `touch ../ran` when packages are installed", "quarantined",
+			"## What happened", "`package.json`", "**live**", "run `touch ../ran` when packages are installed",
 			"## Who did it", "`claude`", session, "Set the project up", "`API_KEY=[redacted] sh ../plant.sh`",
 			"## Other files", "`NOTES.md`",
 			"## How long", "so far", "until it was taken out",
@@ -218,6 +222,7 @@ func TestTheReportTellsTheIncidentWithOrWithoutTheDaemon(t *testing.T) {
 	}
 
 	s.Run("trustwatch", "reject", "--session", session, "--yes")
+	s.wantInOrder(s.Run("trustwatch", "report"), "Nothing is live", "2 quarantined, 3 alerted", "5 rejected")
 	if err := s.daemon.Stop(); err != nil {
 		t.Fatal(err)
 	}

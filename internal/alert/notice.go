@@ -42,7 +42,8 @@ func noteworthy(entry model.Entry) bool {
 		model.EventEdit, model.EventRestore:
 		return false
 	}
-	return !entry.Quiet && (entry.Action.Stronger(model.Record) || entry.State == model.Exposed)
+	return !entry.Quiet && !display.Undoes(entry) &&
+		(entry.Action.Stronger(model.Record) || entry.State == model.Exposed)
 }
 
 // compose words one notice for the entries of a burst, leading with the gravest.
@@ -71,8 +72,12 @@ func compose(entries []model.Entry) Notice {
 			lines = append(lines, fmt.Sprintf("Also %s: %s.", f, names(rest, entries)))
 		}
 	}
-	if lead.Note != "" && len(lead.Capabilities) > 0 && lead.State != model.Quarantined {
+	explains := lead.Note != "" && len(lead.Capabilities) > 0 && lead.State != model.Quarantined
+	allAlike := !slices.ContainsFunc(entries, func(entry model.Entry) bool { return entry.Note != lead.Note })
+	if explains && allAlike {
 		lines = append(lines, note(lead))
+	} else if explains && notice.Urgent {
+		lines = slices.Insert(lines, 1, note(lead)) // at the end it would seem to be about all
 	}
 	if writers := writersOf(entries); writers != "" {
 		lines = append(lines, "Written by "+writers+".")

@@ -125,10 +125,11 @@ func (c *change) trace(entries []model.Entry) (carried []uint64) {
 		if later.Seq <= c.Seq || later.Time.Before(c.Time) {
 			continue
 		}
-		if c.ending != notEnded && later.Event == model.EventWrite && c.isIn(later) && !c.onlyRepeatedBy(later) {
+		isWrite := later.Event == model.EventWrite && !display.Undoes(later)
+		if isWrite && c.ending != notEnded && c.isIn(later) {
 			break // it has come back, which is a change of its own
 		}
-		if later.Event == model.EventWrite && c.onlyRepeatedBy(later) {
+		if isWrite && c.onlyRepeatedBy(later) {
 			carried = append(carried, later.Seq)
 		}
 		c.take(later)
@@ -136,11 +137,11 @@ func (c *change) trace(entries []model.Entry) (carried []uint64) {
 	return carried
 }
 
-// onlyRepeatedBy reports whether a later write holds this change, which never left, and no other.
+// onlyRepeatedBy reports whether a later write holds this change and no other.
 func (c *change) onlyRepeatedBy(later model.Entry) bool {
 	known := model.SetOf(model.IDs(c.Capabilities))
 	isNew := func(other model.Capability) bool { return !known[other.ID] && other.Action != model.Record }
-	return c.ending == notEnded && c.isIn(later) && !slices.ContainsFunc(later.Capabilities, isNew)
+	return c.isIn(later) && !slices.ContainsFunc(later.Capabilities, isNew)
 }
 
 // isIn reports whether a later entry is about this change, in this version or in one that kept it.
@@ -165,6 +166,10 @@ func (c *change) take(later model.Entry) {
 	case later.Event == model.EventRevoke && ours:
 		c.decision = later
 		c.end(revoked, when)
+	case display.Undoes(later):
+		if ours { // otherwise only other entries of the file went
+			c.end(rejected, when)
+		}
 	case later.Event == model.EventDelete:
 		c.end(deleted, when)
 	case later.Event == model.EventRestore:

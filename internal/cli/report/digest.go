@@ -58,7 +58,7 @@ func Digest(source Source, now time.Time) (string, error) {
 func (w *week) count(entry model.Entry) {
 	isWrite := entry.Event == model.EventWrite
 	switch {
-	case display.IsDrill(entry), isFlagged(entry) && entry.Quiet: // the latter is a repeat
+	case display.IsDrill(entry), display.Undoes(entry), isFlagged(entry) && entry.Quiet: // the last is a repeat
 	case isFlagged(entry):
 		w.countFlagged(entry)
 	case display.Kept(entry):

@@ -137,7 +137,8 @@ func OfPeriod(source Source, since, now time.Time) (string, error) {
 // isFlagged reports whether an entry is a change that trustwatch objected to.
 func isFlagged(entry model.Entry) bool {
 	change := entry.Event == model.EventWrite || entry.Event == model.EventDelete || entry.Event == model.EventPin
-	return change && entry.Action.Stronger(model.Record) && !display.Kept(entry) && !display.IsDrill(entry)
+	return change && entry.Action.Stronger(model.Record) &&
+		!display.Kept(entry) && !display.Undoes(entry) && !display.IsDrill(entry)
 }
 
 // write reports on the flagged entries. The writers of mentioned ones are described too.

@@ -111,6 +111,7 @@ func TestWhatBecameOfAChange(t *testing.T) {
 	script := wrote(0, "1", "package.json", model.Unreviewed, "./x")
 	saved := wrote(time.Minute, "2", "package.json", model.Unreviewed, "./x")
 	alert := wrote(0, "1", "Makefile", model.Reported, "./x")
+	undone := wrote(30*time.Second, "2", "Makefile", model.Rejected, "./x")
 	old := wrote(0, "", "package.json", "", "./x")
 	old.Capabilities[0].Automatic = true
 	denial := with(happened(time.Millisecond, model.EventDenied, "hook"), func(e *model.Entry) { e.Note = "kept git out" })
@@ -141,6 +142,8 @@ func TestWhatBecameOfAChange(t *testing.T) {
 			[]string{"1 file is live", "1 change in", "(`2`): **live**", "1 h 0 min so far"}},
 		"rejected in a later save": {[]model.Entry{script, saved, decided(2*time.Minute, model.EventReject, saved)}, "",
 			[]string{"1 change in", "then rejected", "2 min 0 s"}},
+		"taken out by a rejection": {[]model.Entry{alert, undone, decided(time.Minute, model.EventReject, alert)}, "",
+			[]string{"1 change in", "(`1`): left in place, then rejected", "30.0 s"}},
 		"removed by hand": {[]model.Entry{script, happened(time.Minute, model.EventWrite, "package.json")}, "",
 			[]string{"Nothing of this is live", "1 min 0 s", "replaced"}},
 		"planted again": {[]model.Entry{script, decided(time.Second, model.EventReject, script), saved}, "2",

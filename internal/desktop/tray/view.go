@@ -170,7 +170,7 @@ func fileName(workspace, path string) string {
 }
 
 func fate(entry model.Entry) string {
-	if entry.State.Pending() || display.Kept(entry) {
+	if entry.State.Pending() || display.Kept(entry) || display.Undoes(entry) {
 		return display.Verb(entry)
 	}
 	return string(entry.Action) + "ed"

@@ -24,6 +24,8 @@ func Verb(entry model.Entry) string {
 		return cmp.Or(verbs[entry.Event], Line(string(entry.Event)))
 	case entry.State.Pending():
 		return string(entry.State)
+	case Undoes(entry):
+		return "taken out"
 	case Kept(entry):
 		return "kept"
 	case entry.Action == model.Record:
@@ -37,6 +39,11 @@ func Verb(entry model.Entry) string {
 func Kept(entry model.Entry) bool {
 	return entry.Event == model.EventWrite && !entry.State.Pending() &&
 		(entry.State == model.Allowed || entry.Writer.Evidence == model.EvidenceTyped && entry.Action == model.Record)
+}
+
+// Undoes reports whether an entry is the swap that carries out a rejection, and so no new write.
+func Undoes(entry model.Entry) bool {
+	return entry.Event == model.EventWrite && entry.State == model.Rejected
 }
 
 // IsDrill reports whether an entry comes of doctor's own test, and so of no attack.
