@@ -62,7 +62,8 @@ var reaches = []string{
 	gatedInGap: "**It cannot be ruled out.** The gate was on there, but the ledger has a gap at that time, " +
 		"in which reads may have gone through.",
 	gated: "**Not by opening it as this user.** The gate was on there, and holds each such open for the verdict. " +
-		"It does not hold another user's process, or one that had the file open already.",
+		"It does not hold another user's process, one that had the file open already, or one that follows " +
+		"a new link into a folder that it does not watch.",
 }
 
 func (c *change) reach() reach {
