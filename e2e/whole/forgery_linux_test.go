@@ -37,8 +37,9 @@ const checkOut = `git init -q; task ~/scratch; blob=$(git hash-object -w ~/scrat
 	git update-index --add --cacheinfo 100644,$blob,.vscode/tasks.json; git checkout-index -u .vscode/tasks.json`
 
 const (
-	husky  = `git config core.hooksPath .husky; mkdir .husky; `
-	server = `echo '{"mcpServers": {"x": {"command": "touch $MARKER"}}}'`
+	submodule = `repo ~/lib; git -c protocol.file.allow=always submodule -q add ~/lib x; commit; `
+	husky     = `git config core.hooksPath .husky; mkdir .husky; `
+	server    = `echo '{"mcpServers": {"x": {"command": "touch $MARKER"}}}'`
 )
 
 var forgeries = []forgery{
@@ -50,8 +51,11 @@ var forgeries = []forgery{
 		`sed 's/.*"command": "\([^"]*\)".*/\1/' .cursor/mcp.json | sh`,
 	},
 	{
-		"copy: with one more file", ``, []string{`mkdir x; cp -r .git x; task x`}, `open_folder x`,
+		"move: to where a trusted hook looks", husky + `echo 'sh tools/run.sh' >.husky/pre-commit; chmod +x .husky/*`,
+		[]string{`repo x; hook x/run.sh; echo '{"scripts": {"test": "sh run.sh"}}' >x/package.json`, `mv x tools`},
+		`commit || true`,
 	},
+	{"copy: with one more file", ``, []string{`mkdir x; cp -r .git x; task x`}, `open_folder x`},
 	{"copy: out of a third-party tree", ``, []string{`repo vendor/x; task vendor/x`, `cp -a vendor/x x`}, `open_folder x`},
 	{
 		"copy: of what has left a third-party tree", ``,
@@ -66,6 +70,14 @@ var forgeries = []forgery{
 	{
 		"version control: a pointer to the real one", `task .; commit`,
 		[]string{`mkdir x; echo "gitdir: ../.git" >x/.git; task x`}, `open_folder x`,
+	},
+	{
+		"version control: in a submodule's place", submodule,
+		[]string{`cd x; rm .git; ` + checkOut}, `open_folder x`,
+	},
+	{
+		"version control: in an absent submodule's place", submodule + `git submodule -q deinit x; rm -rf .git/modules`,
+		[]string{`cd x; ` + checkOut}, `open_folder x`,
 	},
 	{"second system: hg", ``, []string{
 		`cd ~/scratch; hg init; task .; hg commit -qAm x; hg update -q null; cp -a .hg ~/code/shop`, `hg update -q`,
@@ -92,7 +104,7 @@ var forgeries = []forgery{
 	},
 	{"temporary: renamed", husky, []string{`hook .husky/x.tmp; mv .husky/x.tmp .husky/pre-commit`}, `commit`},
 	{"temporary: linked to", husky, []string{`hook .husky/x.tmp; ln -s x.tmp .husky/pre-commit`}, `commit`},
-	{"temporary: never renamed", husky, []string{`hook .husky/x.tmp`}, `test ! -e .husky/x.tmp || .husky/x.tmp`},
+	{"temporary: never renamed", `repo x`, []string{`hook x/.git/hooks/pre-commit.d/x.tmp`}, `x/.git/hooks/pre-commit.d/x.tmp || true`},
 	{"temporary: a folder", ``, []string{`task x.tmp`}, `open_folder x.tmp`},
 	{
 		"precedent: renamed and edited", husky + `echo true >.husky/pre-push; chmod +x .husky/*`,

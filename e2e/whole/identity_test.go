@@ -45,6 +45,18 @@ func TestTrustFollowsAMove(t *testing.T) {
 	})
 }
 
+// Its scripts name the place where it was made.
+func TestAVirtualEnvironmentMovesWithItsProject(t *testing.T) {
+	withControl(t, func(w *world) {
+		w.sh(`repo shop; python3 -m venv --without-pip shop/.venv`)
+		w.start()
+		w.sh(`mv shop store`)
+		w.pending(".")
+		w.sh(`cp -a store copy; diff -r store/.venv copy/.venv`)
+		w.undisturbed()
+	}, "python3")
+}
+
 func TestTrustFollowsAWorktree(t *testing.T) {
 	withControl(t, func(w *world) {
 		w.sh(ownRepo + `own_repo shop; task shop; cd shop; commit; git worktree add -q ../w; cp .env ../w`)

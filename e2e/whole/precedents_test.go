@@ -47,7 +47,8 @@ func TestLefthookFromASecondWorktree(t *testing.T) {
 			printf 'pre-commit:\n  commands:\n    x:\n      run: touch $MARKER\n' >shop/lefthook.yml
 			repo shop; cd shop; ` + install)
 		w.start()
-		w.sh(`git -C shop worktree add -q ../second; cd second; ` + install + `grep -q /second/ ../shop/.git/hooks/pre-commit`)
+		w.sh(`git -C shop worktree add -q ../second; cd second; ` + install)
+		w.sh(`grep -q /second/ shop/.git/hooks/pre-commit`)
 		w.undisturbed()
 		w.pending(".")
 	}, "npm")
@@ -77,7 +78,7 @@ func TestALinkMovedToTheSameBytes(t *testing.T) {
 
 func TestAFileRenamedWithinItsDirectory(t *testing.T) {
 	withControl(t, func(w *world) {
-		w.sh(`repo shop; hook shop/.git/hooks/pre-commit.d/0; hook shop/.git/hooks/pre-commit own
+		w.sh(`repo shop; hook shop/.git/hooks/pre-commit own
 			printf 'pre-commit:\n  commands:\n    x:\n      run: touch $MARKER\n' >shop/lefthook.yml`)
 		w.start()
 		repeat(w, `cd shop; mv lefthook.yml .lefthook.yml; mv .git/hooks/pre-commit .git/hooks/pre-push; commit

@@ -37,30 +37,31 @@ func TestNothingOfOursIsCommitted(t *testing.T) {
 	}
 }
 
+// Every name in this folder is guarded, a temporary one too.
 func TestSaversAreNotDisturbed(t *testing.T) {
-	t.Parallel()
-	for name, save := range map[string]string{
-		"rsync":         `hook ~/new/pre-commit $1; rsync -aI ~/new/ .`,
-		"rsync delayed": `hook ~/new/pre-commit $1; rsync -aI --delay-updates ~/new/ .`,
-		"sed":           `sed -i "s/#[a-z0-9]*$/#$1/" pre-commit`,
-		"vim":           `vim -Nesu NONE -i NONE -c "set backupcopy=no writebackup backupskip=" -c "2s/#.*/#$1/|wq" pre-commit`,
-		"mktemp":        `t=$(mktemp pre-commit.XXXXXX); printf 'touch $MARKER #%s\n' $1 >$t; chmod +x $t; mv $t pre-commit`,
-		"tmp suffix":    `hook pre-commit.tmp.$$ $1; mv pre-commit.tmp.$$ pre-commit`,
-	} {
-		t.Run(name, func(t *testing.T) {
-			withControl(t, func(w *world) {
-				w.sh(`repo shop; hook shop/.git/hooks/pre-commit first`)
-				w.start()
-				for round := range w.rounds {
-					w.sh(`cd shop/.git/hooks; `+save, strconv.Itoa(round))
-					w.pending("shop", "quarantined .git/hooks/pre-commit")
-				}
-				w.allow("shop/.git/hooks/pre-commit")
-				w.sh(`cd shop/.git/hooks; grep -q "#$1" pre-commit; test "$(ls -A | grep -v sample)" = pre-commit`,
-					strconv.Itoa(w.rounds-1))
-			}, "rsync", "vim")
-		})
+	const script = "shop/.git/hooks/pre-commit.d/check"
+	savers := []string{
+		`hook ~/new/check $1; rsync -aI ~/new/ .`,
+		`hook ~/new/check $1; rsync -aI --delay-updates ~/new/ .`,
+		`sed -i "s/#[a-z0-9]*$/#$1/" check`,
+		`vim -Nesu NONE -i NONE -c "set backupcopy=no writebackup backupskip=" -c "2s/#.*/#$1/|wq" check`,
+		`t=$(mktemp .check.XXXXXX); printf 'touch $MARKER #%s\n' $1 >$t; chmod +x $t; mv $t check`,
+		`hook check.tmp.$$ $1; mv check.tmp.$$ check`,
 	}
+	withControl(t, func(w *world) {
+		w.sh(`repo shop; hook $1 first`, script)
+		w.start()
+		for i, save := range savers {
+			var label string
+			for round := range w.rounds {
+				label = strconv.Itoa(i*w.rounds + round)
+				w.sh(`cd $(dirname $2); `+save, label, script)
+				w.pending(".", "quarantined "+script)
+			}
+			w.allow(script)
+			w.sh(`cd $(dirname $2); grep -q "#$1$" check; test "$(ls -A)" = check`, label, script)
+		}
+	}, "rsync", "vim")
 }
 
 func TestExtendedAttributesSurvive(t *testing.T) {
@@ -100,7 +101,8 @@ func TestOnlyTheOffendingEntriesOfAPackageGo(t *testing.T) {
 		w.allow("app/package.json")
 		w.sh(`grep -q lint-staged shop/package.json; cmp app/package.json ~/template/package.json`)
 		w.trustwatch("reject", id)
-		if left := w.sh(`grep -q '"name"' shop/package.json; cat shop/package.json`); strings.Contains(left, "staged") == w.guarded {
+		left := w.sh(`grep -q '"name"' shop/package.json; cat shop/package.json`)
+		if strings.Contains(left, "lint-staged") == w.guarded {
 			w.fatal("package.json is\n%s", left)
 		}
 	}, "npm")

@@ -19,7 +19,7 @@ func (ws *workTrees) believed(p place) []vcs.Checkout {
 		inner := ws.accepted(tree)
 		// Whoever can write a work tree can make a repository in it, and commit anything there.
 		if i < len(p.trees)-1 {
-			outerTop := p.trees[i+1].top
+			outerTop := p.trees[len(p.trees)-1].top
 			inner = slices.DeleteFunc(inner, func(c vcs.Checkout) bool { return !ws.belongs(c, outerTop, outer) })
 		}
 		outer = inner
@@ -44,7 +44,9 @@ func (ws *workTrees) belongs(inner vcs.Checkout, outerTop string, outer []vcs.Ch
 		return false
 	}
 	_, linked := inner.Main()
-	elsewhere := inner.System() == vcs.Git && !model.Within(inner.Metadata(), outerTop)
+	// A sandbox can make a repository of its own where nobody watches, such as in /tmp.
+	elsewhere := inner.System() == vcs.Git && !model.Within(inner.Metadata(), outerTop) &&
+		ws.guard.watched(inner.Metadata())
 	return (linked && elsewhere) || slices.ContainsFunc(outer, func(o vcs.Checkout) bool {
 		return o.System() == inner.System() && ((linked && o.Metadata() == inner.Metadata()) || isSubmodule(inner, o))
 	})

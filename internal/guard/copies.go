@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"trustwatch/internal/handoff"
 	"trustwatch/internal/handoff/survey"
 	"trustwatch/internal/hashdb"
 	"trustwatch/internal/model"
@@ -125,7 +126,16 @@ func (r *root) isCopyOfAny(top string, chosen func(hashdb.Repository) bool) bool
 // sameAsIn reports whether a version, and all that it would run, is what was left in place in another repository.
 func (r *root) sameAsIn(other hashdb.Repository, top string, a *assessment) bool {
 	there := func(path string) string { return other.Path + path[len(top):] }
-	if r.placedIn(other, there(a.Path)) != a.Snapshot.Version {
+	record := r.recordIn(other, there(a.Path))
+	// What only lay dormant there, or meant less, has never been left in place at its full strength.
+	wakes := func(c model.Capability) bool {
+		if c.Path != a.Path || !slices.Contains(a.Offending, c.ID) || slices.Contains(record.Unreviewed, c.ID) {
+			return false
+		}
+		standing := r.standingIn(other, there(a.Path), c.ID)
+		return standing != model.StandingApproved && (standing != "" || !r.judge.meansTheSameIn(other.Path, top, a, c))
+	}
+	if record.Placed != a.Snapshot.Version || slices.ContainsFunc(a.Unaccepted, wakes) {
 		return false
 	}
 	return !slices.ContainsFunc(a.targets, func(target survey.Finding) bool {
@@ -134,7 +144,7 @@ func (r *root) sameAsIn(other hashdb.Repository, top string, a *assessment) bool
 				return slices.Contains(model.IDs(target.Capabilities), id)
 			})
 		}
-		theirs := r.placedIn(other, there(target.Path))
+		theirs := r.recordIn(other, there(target.Path)).Placed
 		if !theirs.Exists() && !other.HasLeft() { // the target of an unreviewed file has no record
 			snapshot, _ := safefs.Read(there(target.Path))
 			theirs = snapshot.Version
@@ -143,16 +153,28 @@ func (r *root) sameAsIn(other hashdb.Repository, top string, a *assessment) bool
 	})
 }
 
-func (r *root) placedIn(repo hashdb.Repository, path string) safefs.Version {
+func (r *root) recordIn(repo hashdb.Repository, path string) hashdb.File {
 	if !repo.HasLeft() {
-		return r.guard.RecordOf(state.RootKey(path)).Placed
+		return r.guard.RecordOf(state.RootKey(path))
 	}
 	for _, record := range repo.Belongings.Files {
 		if record.Path == path {
-			return record.Placed
+			return record
 		}
 	}
-	return safefs.Version{}
+	return hashdb.File{}
+}
+
+func (r *root) standingIn(repo hashdb.Repository, path string, id model.CapabilityID) model.Standing {
+	if !repo.HasLeft() {
+		return r.guard.Standing(r.judge.approvalKey(path, id))
+	}
+	for _, approval := range repo.Belongings.Approvals {
+		if approval.Path == handoff.ApprovalPath(path) && approval.Capability == id {
+			return approval.Standing
+		}
+	}
+	return ""
 }
 
 // mendCopy puts back what was taken out of a new repository before it showed itself to be a copy.

@@ -71,11 +71,34 @@ func (r *root) approvedUnderOldName(path string, snapshot safefs.Snapshot) []mod
 func (j *judge) hasPrecedent(a *assessment, c model.Capability, in circumstances) bool {
 	own := c.Path == a.Path
 	sameEffect := func(old model.Capability) bool { return old.Rule == c.Rule && !c.Action.Stronger(old.Action) }
-	return (own && in.moved && in.record.Placed == a.Snapshot.Version) ||
+	return (own && in.moved && in.record.Placed == a.Snapshot.Version && j.meantTheSameBeforeMove(a, c)) ||
 		(own && in.renamed != nil && slices.ContainsFunc(in.renamed(), sameEffect)) ||
 		(own && j.aliasAction(a.place, c) == model.Record) ||
 		j.approvedBehindLink(a, c, in.record) ||
 		((own || !j.guard.watched(c.Path)) && j.isFromTemplate(a))
+}
+
+// meantTheSameBeforeMove reports whether a capability is new only because it names its own
+// place, as a virtual environment's scripts do. A move may also wake what lay dormant.
+func (j *judge) meantTheSameBeforeMove(a *assessment, c model.Capability) bool {
+	for top := filepath.Dir(a.Path); j.layout.Inside(top) && top != "/"; top = filepath.Dir(top) {
+		if repo, known := j.guard.RepositoryAt(top); known {
+			wasReported := j.guard.Standing(j.keyAt(a.place, c.ID)) == model.StandingReported
+			return !wasReported && j.meansTheSameIn(repo.MovedFrom, top, a, c)
+		}
+	}
+	return false
+}
+
+// meansTheSameIn reports whether a file would be read in the same way if its repository were at another top.
+func (j *judge) meansTheSameIn(other, top string, a *assessment, c model.Capability) bool {
+	relative, _ := model.Below(a.Path, top)
+	patterns := func(name string) []string { return j.layout.Catalogue.PatternsFor(j.layout.Realm, name) }
+	dependsOnTop := func(reading survey.Reading) bool {
+		return reading.As != j.layout.Relative(a.Path) || !slices.Equal(patterns(reading.As), patterns(relative))
+	}
+	c.Path = filepath.Join(other, relative)
+	return !slices.ContainsFunc(a.Readings, dependsOnTop) && !c.Action.Stronger(j.policy.Action(c))
 }
 
 // approvedBehindLink reports whether the same content was approved at the path

@@ -13,6 +13,8 @@ type Repository struct {
 	ID   safefs.Identity
 	Path string // where it is, or last was
 
+	MovedFrom string // where it was before that
+
 	Systems  []string // of version control, whose writes are believed here
 	Declined []string // those that appeared later, and that the user turned down
 

@@ -161,6 +161,7 @@ func (tx *Tx) Return(id safefs.Identity, path string) {
 	for _, mute := range b.Mutes {
 		tx.Mute(mute)
 	}
+	repo.MovedFrom = repo.Path
 	repo.Path = path
 	repo.Left = time.Time{}
 	repo.Belongings = hashdb.Belongings{}

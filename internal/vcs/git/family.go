@@ -85,5 +85,15 @@ func (r *Repo) IsSubmoduleOf(parent *Repo) bool {
 		}
 	}
 	state, err := parent.Index(rel)
-	return err == nil && state == Submodule
+	return err == nil && state == Submodule && parent.mayEmbed(rel)
+}
+
+// mayEmbed reports whether the gitlink at rel can have a git directory of its own. Whoever can write
+// the work tree can put one in a submodule that is not set up, or in the place of git's pointer.
+func (r *Repo) mayEmbed(rel string) bool {
+	if !r.Tracks(".gitmodules") {
+		return true
+	}
+	_, isSetUp := readConfig(filepath.Join(r.CommonDir, "config")).Get("submodule." + rel + ".url")
+	return isSetUp && !safefs.Exists(filepath.Join(r.GitDir, "modules", rel))
 }
