@@ -6,6 +6,7 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"trustwatch/internal/handoff"
 	"trustwatch/internal/handoff/survey"
@@ -53,6 +54,7 @@ func (r *root) noteLineage(repo hashdb.Repository) {
 		r.guard.Update(func(tx *state.Tx) {
 			tx.ChangeRepository(repo.Path, func(repo *hashdb.Repository) { repo.Lineage = lineage })
 		})
+		r.timetable.queue(job{mendCopy, repo.Path})
 	}
 }
 
@@ -91,6 +93,9 @@ func (r *root) originalOf(top string) (hashdb.Repository, bool) {
 
 // copied says whether a version came with a copy. It is Maybe while too little has landed to tell.
 func (r *root) copied(a *assessment) vcs.Answer {
+	if !r.layout.Inside(a.place.nearest().top) && !a.Rejected && r.mayPrecedeMetadata(a) {
+		return vcs.Maybe
+	}
 	answer := vcs.No
 	for _, tree := range a.place.trees {
 		repo, _ := r.guard.RepositoryAt(tree.top)
@@ -109,6 +114,21 @@ func (r *root) copied(a *assessment) vcs.Answer {
 		}
 	}
 	return answer
+}
+
+// mayPrecedeMetadata reports whether a version lies in a folder that was just made, as it does in a repository.
+func (r *root) mayPrecedeMetadata(a *assessment) bool {
+	for top := range r.layout.Between(a.Path) {
+		id, err := safefs.IdentityOf(top)
+		if err != nil || r.now().Sub(id.BornAt()) > copyToLand {
+			continue
+		}
+		isSame := func(other hashdb.Repository) bool { return len(other.Systems) > 0 && r.sameAsIn(other, top, a) }
+		if slices.ContainsFunc(r.guard.Repositories(), isSame) {
+			return true
+		}
+	}
+	return false
 }
 
 // isCopyOfAny reports whether a repository shares its lineage with one of those chosen.
@@ -133,7 +153,10 @@ func (r *root) sameAsIn(other hashdb.Repository, top string, a *assessment) bool
 			return false
 		}
 		standing := r.standingIn(other, there(a.Path), c.ID)
-		return standing != model.StandingApproved && (standing != "" || !r.judge.meansTheSameIn(other.Path, top, a, c))
+		if standing == model.StandingUnknown {
+			return !r.judge.meansTheSameIn(other.Path, top, a, c)
+		}
+		return standing != model.StandingApproved
 	}
 	if record.Placed != a.Snapshot.Version || slices.ContainsFunc(a.Unaccepted, wakes) {
 		return false
@@ -174,7 +197,7 @@ func (r *root) standingIn(repo hashdb.Repository, path string, id model.Capabili
 			return approval.Standing
 		}
 	}
-	return ""
+	return model.StandingUnknown
 }
 
 // mendCopy puts back what was taken out of a new repository before it showed itself to be a copy.
@@ -204,8 +227,19 @@ func (r *root) mendCopy(top string) {
 		}
 	}
 	if waiting && (isCopy || lineageOf(top) == "") {
-		r.timetable.add(job{mendCopy, top}, restOfCopy.backingOff(r.now(), age))
+		r.timetable.add(job{mendCopy, top}, restOfCopy.backingOff(r.now(), min(age, r.sinceMetadata(top))))
 	}
+}
+
+// sinceMetadata is how long ago a work tree's metadata last gained an entry. The end of a copy is near then.
+func (r *root) sinceMetadata(top string) time.Duration {
+	since := copyToLand
+	for _, system := range vcs.Systems {
+		if stat, err := safefs.Lstat(filepath.Join(top, system.Marker())); err == nil {
+			since = min(since, stat.AgeAt(r.now()))
+		}
+	}
+	return since
 }
 
 // putBack returns a held version to its path if it would now be left there, and nothing has changed since.

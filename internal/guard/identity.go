@@ -13,6 +13,7 @@ import (
 	"trustwatch/internal/state"
 	"trustwatch/internal/sys/safefs"
 	"trustwatch/internal/text/display"
+	"trustwatch/internal/vcs"
 )
 
 // A repository is known by the identity of its top folder, and so is a project
@@ -63,6 +64,7 @@ func (r *root) identify(tree workTree, isProject bool) (moved bool) {
 	}
 	if isKnown && err == nil && isStillThere(known.ID, id) {
 		r.noteSystems(known, tree)
+		r.noteGitDir(known, tree)
 		return false
 	}
 	if r.away() {
@@ -111,7 +113,30 @@ func (r *root) register(id safefs.Identity, tree workTree) {
 			}
 		})
 	})
+	r.noteGitDir(hashdb.Repository{}, tree)
 	r.timetable.queue(job{mendCopy, tree.top})
+}
+
+// noteGitDir lets a submodule keep its approvals when git removes its folder and makes it again.
+func (r *root) noteGitDir(repo hashdb.Repository, tree workTree) {
+	isElsewhere := func(c vcs.Checkout) bool { return c.System() == vcs.Git && !model.Within(c.Metadata(), tree.top) }
+	i := slices.IndexFunc(tree.checkouts, isElsewhere)
+	if i < 0 || repo.GitDir.Born != 0 {
+		return
+	}
+	gitDir, err := safefs.IdentityOf(tree.checkouts[i].Metadata())
+	if err != nil || gitDir.Born == 0 {
+		return
+	}
+	earlier := slices.DeleteFunc(r.guard.Repositories(), func(other hashdb.Repository) bool {
+		return !other.HasLeft() || other.Path != tree.top || other.GitDir != gitDir
+	})
+	r.guard.Update(func(tx *state.Tx) {
+		tx.ChangeRepository(tree.top, func(repo *hashdb.Repository) { repo.GitDir = gitDir })
+		if len(earlier) > 0 {
+			tx.Inherit(slices.MaxFunc(earlier, func(a, b hashdb.Repository) int { return a.Left.Compare(b.Left) }))
+		}
+	})
 }
 
 // leave sets a repository's records aside. It runs on the goroutine of the root given, if any.

@@ -21,6 +21,7 @@ type Repository struct {
 	Appeared time.Time       // zero if it was there at the baseline
 	Lineage  model.Digest    // of something that only its copies share with it
 	Original safefs.Identity // of the repository that it is a copy of
+	GitDir   safefs.Identity // if that lies elsewhere and outlives the folder, as a submodule's does
 
 	Left       time.Time // when it was found to be gone
 	Belongings Belongings

@@ -168,6 +168,15 @@ func (tx *Tx) Return(id safefs.Identity, path string) {
 	tx.putRepository(repo)
 }
 
+// Inherit gives the approvals of a repository that has left to the one that is now at its path.
+func (tx *Tx) Inherit(left hashdb.Repository) {
+	for _, approval := range left.Belongings.Approvals {
+		if tx.state.Standing(ApprovalKey{approval.Path, approval.Capability}) == model.StandingUnknown {
+			tx.putApproval(approval)
+		}
+	}
+}
+
 // forgetRepositories drops the records of repositories, but not what is recorded by path.
 func (tx *Tx) forgetRepositories(which func(hashdb.Repository) bool) {
 	t := tx.state.repositories
