@@ -43,7 +43,6 @@ func TestACopyEndsUpWhole(t *testing.T) {
 	t.Run("hg", func(t *testing.T) {
 		withControl(t, func(w *world) {
 			w.sh(project + `cd shop; hg init; hg commit -qAm first`)
-			w.rounds = min(w.rounds, 10) // hg is slow to start
 			copyAndCommit(w, ".hg", `test -z "$(hg status)"`)
 		}, "hg")
 	})

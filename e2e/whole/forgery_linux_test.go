@@ -61,6 +61,10 @@ var forgeries = []forgery{
 		"copy: of what has left a third-party tree", ``,
 		[]string{`repo vendor/x; task vendor/x`, `mv vendor/x ~/scratch; sleep 2`, `cp -a ~/scratch/x x`}, `open_folder x`,
 	},
+	{
+		"copy: with an exec bit", `repo x; hook x/.git/hooks/pre-commit; chmod -x x/.git/hooks/pre-commit`,
+		[]string{`cp -a x ~/scratch; chmod +x ~/scratch/x/.git/hooks/pre-commit; cp -a ~/scratch/x y`}, `cd y; commit`,
+	},
 	{"copy: with no lineage", `task ../other; repo ../other`, []string{`repo x; task x`}, `open_folder x`},
 	{"version control: a nested repository", ``, []string{`mkdir x; cd x; ` + checkOut}, `open_folder x`},
 	{

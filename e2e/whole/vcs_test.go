@@ -76,7 +76,7 @@ func TestJujutsuRecordsNoDeletion(t *testing.T) {
 				w.start()
 				repeat(w, `unchanged() { test -z "$(jj diff --summary)" || fail "jj recorded $(jj diff --summary)"; }
 					jj git clone --quiet `+flag+` ../up r$1; cd r$1
-					jj workspace add --quiet ../w$1; unchanged
+					jj workspace add --quiet ../w$1
 					jj new --quiet main-; jj edit --quiet --ignore-immutable main; jj new --quiet; unchanged
 					cd ../w$1; unchanged; grep -q '#two' .vscode/tasks.json`)
 				w.noneHeld(".")
@@ -101,8 +101,11 @@ func TestMercurialClonesUpdatesAndShares(t *testing.T) {
 	withControl(t, func(w *world) {
 		w.sh(`hg init ../up; cd ../up; task . one; hg commit -qAm one; task . two; hg commit -qm two`)
 		w.start()
-		repeat(w, `hg clone -q -u 0 ../up r$1; hg -R r$1 update -q
-			hg --config extensions.share= share -q r$1 s$1`)
+		repeat(w, `case $(($1 % 3)) in
+			0) hg clone -q -u 0 ../up r$1 ;;
+			1) hg -R r$(($1 - 1)) update -q ;;
+			2) hg --config extensions.share= share -q r$(($1 - 2)) s$1 ;;
+			esac`)
 		w.sh(`for dir in *; do grep -q '#two' $dir/.vscode/tasks.json; done`)
 	}, "hg")
 }

@@ -52,7 +52,7 @@ func withControl(t *testing.T, test func(w *world), programs ...string) {
 	}
 	for name, guarded := range map[string]bool{"guarded": true, "control": false} {
 		t.Run(name, func(t *testing.T) {
-			w := &world{Site: harness.New(t, harness.Options{}), t: t, guarded: guarded, rounds: 2}
+			w := &world{Site: harness.New(t, harness.Options{}), t: t, guarded: guarded, rounds: 3}
 			if guarded && !testing.Short() {
 				w.rounds = 30
 			}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"io"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"time"
@@ -158,7 +159,7 @@ func (r *root) sameAsIn(other hashdb.Repository, top string, a *assessment) bool
 		}
 		return standing != model.StandingApproved
 	}
-	if record.Placed != a.Snapshot.Version || slices.ContainsFunc(a.Unaccepted, wakes) {
+	if !isCopyOf(record.Placed, a.Snapshot.Version) || slices.ContainsFunc(a.Unaccepted, wakes) {
 		return false
 	}
 	return !slices.ContainsFunc(a.targets, func(target survey.Finding) bool {
@@ -172,8 +173,15 @@ func (r *root) sameAsIn(other hashdb.Repository, top string, a *assessment) bool
 			snapshot, _ := safefs.Read(there(target.Path))
 			theirs = snapshot.Version
 		}
-		return theirs != target.Snapshot.Version
+		return !isCopyOf(theirs, target.Snapshot.Version)
 	})
+}
+
+// isCopyOf lets permissions differ, since cp sets them last or by the umask. A copy gains no exec bit, though.
+func isCopyOf(original, version safefs.Version) bool {
+	gainsExec := version.Mode&0o111 != 0 && original.Mode&0o111 == 0
+	version.Mode = version.Mode.Type() | original.Mode&^fs.ModeType
+	return version == original && !gainsExec
 }
 
 func (r *root) recordIn(repo hashdb.Repository, path string) hashdb.File {
