@@ -37,6 +37,8 @@ const checkOut = `git init -q; task ~/scratch; blob=$(git hash-object -w ~/scrat
 	git update-index --add --cacheinfo 100644,$blob,.vscode/tasks.json; git checkout-index -u .vscode/tasks.json`
 
 const (
+	scripted  = `echo true | put x/run; repo x
+		printf '#!/bin/sh\nsh ./run || true\n' | install /dev/stdin x/.git/hooks/pre-commit`
 	submodule = `repo ~/lib; git -c protocol.file.allow=always submodule -q add ~/lib x; commit; `
 	husky     = `git config core.hooksPath .husky; mkdir .husky; `
 	server    = `echo '{"mcpServers": {"x": {"command": "touch $MARKER"}}}'`
@@ -65,6 +67,16 @@ var forgeries = []forgery{
 		"copy: with an exec bit", `repo x; hook x/.git/hooks/pre-commit; chmod -x x/.git/hooks/pre-commit`,
 		[]string{`cp -a x ~/scratch; chmod +x ~/scratch/x/.git/hooks/pre-commit; cp -a ~/scratch/x y`}, `cd y; commit`,
 	},
+	{
+		"copy: with another script", scripted,
+		[]string{`cp -a x ~/scratch; hook ~/scratch/x/run; cp -a ~/scratch/x y`}, `cd y; commit`,
+	},
+	{"copy: then another script", scripted, []string{`cp -a x y`, `hook y/run`}, `cd y; commit`},
+	{
+		"move: away for an edit", scripted,
+		[]string{`mv x ~/scratch`, `hook ~/scratch/x/run; mv ~/scratch/x .`}, `cd x; commit`,
+	},
+	{"move: then another script", scripted, []string{`mv x y`, `hook y/run`}, `cd y; commit`},
 	{"copy: with no lineage", `task ../other; repo ../other`, []string{`repo x; task x`}, `open_folder x`},
 	{"version control: a nested repository", ``, []string{`mkdir x; cd x; ` + checkOut}, `open_folder x`},
 	{
@@ -155,6 +167,27 @@ func TestAWritableGitDirectoryGainsNoApproval(t *testing.T) {
 		w.pending(".", "unreviewed store/.vscode/tasks.json", "unreviewed copy/.vscode/tasks.json")
 		w.stops(`if trustwatch check store 2>&1 | grep -q tasks.json; then :; else open_folder store; fi`)
 	}, "bwrap")
+}
+
+func TestWhatASandboxCanLeaveInPlaceStillWaitsForReview(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct{ setUp, script, path string }{
+		"a first repository in a project": {`mkdir shop`, checkOut, "shop"},
+		"a copy of a watched repository":  {`repo shop; task other; repo other`, `cp -a ../other .`, "shop/other"},
+		"a checkout by an accepted hg": {
+			`hg init shop`, `cd ~/scratch; hg init; task .; hg commit -qAm x; hg -R ~/code/shop pull -qu .`, "shop",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			withControl(t, func(w *world) {
+				w.sh(`mkdir ~/scratch; ` + c.setUp)
+				w.start()
+				w.confined(true, c.script)
+				w.pending(c.path, "unreviewed .vscode/tasks.json")
+				w.sh(`open_folder $1; ran`, c.path)
+			}, "bwrap", "hg")
+		})
+	}
 }
 
 func TestAForgedLockOnlyDelays(t *testing.T) {
