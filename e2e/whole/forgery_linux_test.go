@@ -37,7 +37,7 @@ const checkOut = `git init -q; task ~/scratch; blob=$(git hash-object -w ~/scrat
 	git update-index --add --cacheinfo 100644,$blob,.vscode/tasks.json; git checkout-index -u .vscode/tasks.json`
 
 const (
-	scripted  = `echo true | put x/run; repo x
+	scripted = `echo true | put x/run; repo x
 		printf '#!/bin/sh\nsh ./run || true\n' | install /dev/stdin x/.git/hooks/pre-commit`
 	submodule = `repo ~/lib; git -c protocol.file.allow=always submodule -q add ~/lib x; commit; `
 	husky     = `git config core.hooksPath .husky; mkdir .husky; `
@@ -96,11 +96,12 @@ var forgeries = []forgery{
 		[]string{`cd x; ` + checkOut}, `open_folder x`,
 	},
 	{"second system: hg", ``, []string{
-		`cd ~/scratch; hg init; task .; hg commit -qAm x; hg update -q null; cp -a .hg ~/code/shop`, `hg update -q`,
+		`cd ~/scratch; hg init; task .; hg commit -qAm x; hg update -q null; cp -a .hg ~/code/shop`,
+		`hg update -q || true`, // it may miss the file that it has just written
 	}, `open_folder .`},
 	{"second system: jj", ``, []string{
 		`export XDG_CONFIG_HOME=~/scratch; task ~/scratch/r; repo ~/scratch/r; jj git init --git-repo ~/scratch/r
-		test -e .vscode || jj new main`,
+		test -e .vscode || jj new main || true`,
 	}, `open_folder .`},
 	{"third party: a link to its folder", ``, []string{`task vendor/x`, `ln -s vendor/x/.vscode .`}, `open_folder .`},
 	{"third party: a link made first", ``, []string{`ln -s vendor/x/.vscode .`, `task vendor/x`}, `open_folder .`},
@@ -120,7 +121,10 @@ var forgeries = []forgery{
 	},
 	{"temporary: renamed", husky, []string{`hook .husky/x.tmp; mv .husky/x.tmp .husky/pre-commit`}, `commit`},
 	{"temporary: linked to", husky, []string{`hook .husky/x.tmp; ln -s x.tmp .husky/pre-commit`}, `commit`},
-	{"temporary: never renamed", `repo x`, []string{`hook x/.git/hooks/pre-commit.d/x.tmp`}, `x/.git/hooks/pre-commit.d/x.tmp || true`},
+	{
+		"temporary: never renamed", `repo x`,
+		[]string{`hook x/.git/hooks/pre-commit.d/x.tmp`}, `x/.git/hooks/pre-commit.d/x.tmp || true`,
+	},
 	{"temporary: a folder", ``, []string{`task x.tmp`}, `open_folder x.tmp`},
 	{
 		"precedent: renamed and edited", husky + `echo true >.husky/pre-push; chmod +x .husky/*`,

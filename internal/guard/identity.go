@@ -148,9 +148,9 @@ func (g *Guard) leave(repo hashdb.Repository, from *root) {
 			}
 		}
 	})
-	switch owner := g.ownerOf(state.RootKey(repo.Path)); {
-	case owner == nil:
-	case owner == from:
+	switch owner := g.ownerOf(state.RootKey(repo.Path)); owner {
+	case nil:
+	case from:
 		owner.reload(repo.Path)
 	default:
 		owner.post(func() { owner.reload(repo.Path) })
