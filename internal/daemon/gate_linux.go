@@ -14,8 +14,8 @@ func (d *daemon) startGate() (hooks, error) {
 	d.guard.AddWitness(client.Witness)
 	configure := func(c config.Config) {
 		client.Configure(gate.Settings{
-Enabled: c.Gate.Enabled, FailClosed: c.Gate.FailClosed, Timeout: time.Duration(c.Gate.Timeout),
-})
+			Enabled: c.Gate.Enabled, FailClosed: c.Gate.FailClosed, Timeout: time.Duration(c.Gate.Timeout),
+		})
 	}
 	configure(d.config)
 	return hooks{reload: configure, stop: client.Close}, nil

@@ -100,7 +100,7 @@ func textWriter(out *output) zerolog.ConsoleWriter {
 	}
 	return zerolog.ConsoleWriter{
 		Out: out, NoColor: !palette.Enabled, TimeFormat: time.TimeOnly,
-PartsOrder: parts, FieldsExclude: []string{entryField},
+		PartsOrder: parts, FieldsExclude: []string{entryField},
 		FormatMessage: func(message any) string { return fmt.Sprint(message) },
 		FormatPrepare: func(event map[string]any) error {
 			message, _ := event[zerolog.MessageFieldName].(string)

@@ -113,7 +113,7 @@ func TestWriteThroughAMappingIsFound(t *testing.T) {
 			must(t, err)
 			defer file.Close()
 			mapping, err := unix.Mmap(int(file.Fd()), 0, len(script("old")),
-unix.PROT_WRITE|unix.PROT_READ, unix.MAP_SHARED)
+				unix.PROT_WRITE|unix.PROT_READ, unix.MAP_SHARED)
 			must(t, err)
 			defer func() { _ = unix.Munmap(mapping) }()
 			copy(mapping, script("old")) // once the page is dirty, later writes change no metadata
@@ -157,7 +157,7 @@ func TestNewRuleDoesNotQuarantineWhatWasAlwaysThere(t *testing.T) {
 		Paths: []string{"**/.tool/config.json"}, Format: "jsonc", Host: "Tool",
 		Rules: []handoff.Rule{{
 			ID: "tool.start", Select: [][]string{{"onStart"}}, Kind: model.Run,
-Trigger: "when it starts", Automatic: true, Action: model.Quarantine,
+			Trigger: "when it starts", Automatic: true, Action: model.Quarantine,
 		}},
 	})
 	must(t, err)
