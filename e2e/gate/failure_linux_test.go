@@ -131,7 +131,7 @@ func TestWithoutAGateNothingChanges(t *testing.T) {
 	u.startDaemon()
 	u.awaitGate(api.GateAbsent)
 	u.Run("trustwatch", "status")
-	u.wantDoctor("systemctl enable --now trustwatch-gate")
+	u.wantDoctor("the optional gate is not")
 	u.Write(tasks, autoTask, 0o644)
 	u.AwaitPending(tasks, model.Quarantined)
 

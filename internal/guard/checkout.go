@@ -116,5 +116,11 @@ func (r *root) offends(path string, snapshot safefs.Snapshot) bool {
 
 // isExcused reports whether a version that offends would be left in place, at least for now.
 func (r *root) isExcused(a *assessment) bool {
-	return r.checkedOut(a).answer != vcs.No || r.copied(a) == vcs.Yes
+	answer := r.checkedOut(a).answer
+	if answer == vcs.Maybe {
+		// Version control cannot tell about a file that has been replaced, as by our own swap.
+		now, _ := safefs.Lstat(a.Path)
+		return now == a.Snapshot.Stat || r.copied(a) == vcs.Yes
+	}
+	return answer == vcs.Yes || r.copied(a) == vcs.Yes
 }

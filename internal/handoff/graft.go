@@ -123,7 +123,9 @@ func (g *grafting) carry(ids []model.CapabilityID) (version, error) {
 func (g *grafting) choose(ids []model.CapabilityID) (err error) {
 	rules := map[string]bool{}
 	for _, id := range ids {
-		rules[g.from.result.Capabilities[g.from.position[id]].Rule] = true
+		if i, isCapability := g.from.position[id]; isCapability {
+			rules[g.from.result.Capabilities[i].Rule] = true
+		}
 	}
 	// A rival that is missed only stays beside the new entry.
 	g.rivals, _ = g.onto.unitsWhere(func(c model.Capability) bool { return rules[c.Rule] })

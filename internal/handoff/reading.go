@@ -198,6 +198,7 @@ func (r *reading) emit(f finding) model.CapabilityID {
 	if f.ID == "" {
 		f.ID = identify(f.Rule, f.identity...)
 	}
+	r.sources[f.ID] = append(r.sources[f.ID], f.node)
 	if r.binding.Protects {
 		if !slices.ContainsFunc(r.result.Protections, func(c model.Capability) bool { return c.ID == f.ID }) {
 			r.result.Protections = append(r.result.Protections, f.Capability)
@@ -208,7 +209,6 @@ func (r *reading) emit(f finding) model.CapabilityID {
 	if r.binding.Parts == "" {
 		r.taken[f.node] = r.action
 	}
-	r.sources[f.ID] = append(r.sources[f.ID], f.node)
 	if f.Kind == model.Run && f.Automatic && f.Action != model.Record && !f.Remote {
 		r.referToScripts(f)
 	}

@@ -69,7 +69,7 @@ func (r *revision) judge(doc *edit.Document) (version, error) {
 
 func (x *examination) gives(id model.CapabilityID) bool {
 	_, given := x.position[id]
-	return given
+	return given || slices.ContainsFunc(x.result.Protections, func(c model.Capability) bool { return c.ID == id })
 }
 
 // given returns those of the capabilities that the file gives.
