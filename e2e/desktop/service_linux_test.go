@@ -124,7 +124,7 @@ func wantText(t *testing.T, output string, texts ...string) {
 
 func TestTheUserServiceFromInstallToUninstall(t *testing.T) {
 	t.Parallel()
-	site := newShop(t, harness.Options{Unprivileged: true})
+	site := newShop(t, harness.Options{})
 	if deb := os.Getenv(debVariable); deb != "" {
 		if output, err := exec.Command("dpkg-deb", "--extract", deb, site.Path("package")).CombinedOutput(); err != nil {
 			t.Fatalf("%v: %s", err, output)
@@ -174,7 +174,7 @@ func TestTheUserServiceFromInstallToUninstall(t *testing.T) {
 
 func TestTheWatchdogRestartsOnlyAHungDaemon(t *testing.T) {
 	t.Parallel()
-	site := newShop(t, harness.Options{Unprivileged: true})
+	site := newShop(t, harness.Options{})
 	site.Write(".config/systemd/user/trustwatchd.service.d/impatient.conf",
 		"[Service]\nWatchdogSec=3\nWatchdogSignal=KILL\nRestartSec=0\n", 0o644)
 	login := logIn(t, site)

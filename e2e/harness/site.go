@@ -22,9 +22,8 @@ type Options struct {
 	Failpoints bool // build with the tag `failpoints`
 
 	// If the test is root, its commands run as nobody, so that permissions bite.
-	UID          uint32 // the uid and gid of a Site, instead of nobody
-	KeepRoot     bool   // run them as root after all
-	Unprivileged bool   // the default; it has no effect
+	UID      uint32 // the uid and gid of a Site, instead of nobody
+	KeepRoot bool   // run them as root after all
 }
 
 // Site is a temporary home in which the binaries and real tools run.

@@ -106,26 +106,27 @@ func (r *root) reportRemoved(tx *state.Tx, entry *model.Entry, removed []model.C
 	}
 }
 
-// undoRemoval puts back the protections that an alerted version took away, and keeps later edits.
+// undoRemoval puts back the protections that an alerted version took away, and nothing else.
 func (r *root) undoRemoval(item hashdb.Item) (note string, err error) {
 	path := item.Exact()
 	current, _ := safefs.Read(path)
-	before, beforeErr := r.contentOf(r.fileAt(path), item.Before)
-	alerted, _ := r.contentOf(r.fileAt(path), item.Version)
-	protections := func(content safefs.Content) []model.Capability {
-		return r.assessVersion(path, safefs.Snapshot{Content: content}).Protections
+	before := r.assessStored(path, item.Before)
+	removed := verdict.Removed(before.Protections, r.assessStored(path, item.Version).Protections)
+	missing := verdict.Removed(removed, r.assessVersion(path, current).Protections)
+	if len(missing) == 0 || r.mayNotTouch(path) != "" {
+		return "", nil
 	}
-	if beforeErr != nil || len(verdict.Removed(protections(before), protections(alerted))) == 0 ||
-		len(verdict.Removed(protections(before), protections(current.Content))) == 0 || r.mayNotTouch(path) != "" {
-		return "", nil //nolint:nilerr // with no earlier version, nothing was removed
+	restored := before.Snapshot.Content
+	if isUntouched := item.State == model.Reported && current.Version == item.Version; !isUntouched && !current.Blank() {
+		data := r.layout.Catalogue.Graft(current.Data, before.Editable, model.IDs(missing))
+		restored = safefs.FileOf(data, current.Mode)
 	}
-	if current.Version != item.Version {
-		merged, ok := mergeText(alerted, current.Content, before)
-		if !ok {
-			return "the protection that it removed is still gone; `trustwatch restore` has the earlier versions", nil
-		}
-		before = safefs.FileOf(merged, current.Mode)
+	if len(verdict.Removed(missing, r.assessVersion(path, safefs.Snapshot{Content: restored}).Protections)) > 0 {
+		return "the protection that it removed is still gone; `trustwatch restore` has the earlier versions", nil
 	}
-	_, err = r.writeAsUser(userWrite{event: model.EventRestore, path: path, current: current, content: before})
+	nothing := func(model.Capability) bool { return false }
+	_, err = r.writeAsUser(userWrite{
+		event: model.EventRestore, path: path, current: current, content: restored, vouchesFor: nothing,
+	})
 	return "the protection that it removed is back", err
 }

@@ -15,7 +15,8 @@ import (
 // allowance is the user's decision for one item.
 type allowance struct {
 	item      hashdb.Item
-	lacked    []hashdb.Item // earlier edits to take as well
+	lacked    []hashdb.Item // earlier edits that it does not include
+	both      bool          // take those as well
 	alertOnly bool
 }
 
@@ -39,6 +40,15 @@ func (r *root) allow(decision allowance) (note string, err error) {
 	installed, note, err := r.onTopOf(current, wanted, item)
 	if err != nil {
 		return "", err
+	}
+	if rejected, _ := r.decidedSince(item, model.StandingRejected); len(rejected) > 0 {
+		installed, err = r.withoutRejected(installed, current, item, rejected)
+		if err != nil {
+			return "", err
+		}
+		gone := model.SetOf(model.IDs(rejected))
+		shown = slices.DeleteFunc(slices.Clone(shown), func(c model.Capability) bool { return gone[c.ID] })
+		note = state.JoinNotes(note, "without what you have rejected since")
 	}
 	a := r.assessVersion(path, installed)
 	if !subset(a.Offending, model.IDs(shown)) {
@@ -70,6 +80,28 @@ func (r *root) allow(decision allowance) (note string, err error) {
 	return note, nil
 }
 
+// withoutRejected returns a version without the entries that give some of its item's capabilities.
+func (r *root) withoutRejected(
+	version, current safefs.Snapshot, item hashdb.Item, rejected []model.Capability,
+) (safefs.Snapshot, error) {
+	a := r.assessVersion(item.Exact(), version)
+	var causes []model.CapabilityID
+	for _, c := range rejected {
+		if subset([]model.CapabilityID{c.ID}, model.IDs(a.all)) {
+			causes = append(causes, a.causeOf(c).ID)
+		}
+	}
+	if len(causes) == 0 {
+		return version, nil
+	}
+	data := r.layout.Catalogue.Strip(a.Editable, causes, current.Data)
+	if !a.Mixed || len(data) == 0 {
+		return version, model.Refuse("it includes something that you have rejected since; `trustwatch edit %s` "+
+			"lets you take the rest", item.ID.Short())
+	}
+	return safefs.Snapshot{Content: safefs.FileOf(data, version.Mode)}, nil
+}
+
 // hasNothingToPutBack reports whether an item was never taken out, or the file has since been edited around it.
 func (r *root) hasNothingToPutBack(item hashdb.Item, current safefs.Snapshot) bool {
 	if item.State != model.Superseded || len(item.Capabilities) == 0 || current.Version == item.Version {
@@ -81,7 +113,7 @@ func (r *root) hasNothingToPutBack(item hashdb.Item, current safefs.Snapshot) bo
 // wantedBy returns the version that a decision is for, and the capabilities that the user has seen of it.
 func (r *root) wantedBy(decision allowance, current safefs.Snapshot) (safefs.Snapshot, []model.Capability, error) {
 	item := decision.item
-	if len(decision.lacked) > 0 {
+	if decision.both && len(decision.lacked) > 0 {
 		wanted, shown, err := r.withLacked(item, decision.lacked)
 		// A script is known by its whole content, so two edits that were each shown make a third.
 		if a := r.assessVersion(item.Exact(), wanted); err == nil && !a.Mixed {
@@ -101,13 +133,13 @@ func (r *root) wantedBy(decision allowance, current safefs.Snapshot) (safefs.Sna
 
 func lackNote(decision allowance) string {
 	var ids []string
-	for _, id := range decision.item.Lacks {
-		ids = append(ids, id.Short())
+	for _, edit := range decision.lacked {
+		ids = append(ids, edit.ID.Short())
 	}
 	switch {
 	case len(ids) == 0:
 		return ""
-	case len(decision.lacked) > 0:
+	case decision.both:
 		return "together with the earlier edit " + strings.Join(ids, ", ")
 	}
 	return fmt.Sprintf("it lacks the earlier edit %s; `trustwatch allow --both %s` takes that too",

@@ -35,6 +35,9 @@ func (j *judge) standings(at place) standings {
 		key.Capability = c.ID
 		standing := j.guard.Standing(key)
 		undecided := standing != model.StandingApproved && standing != model.StandingRejected
+		if undecided && j.guard.Approval(muteKey(c)).Grounds == model.ByMute {
+			return model.StandingApproved
+		}
 		if undecided && c.Shared && j.guard.Standing(state.ApprovalKey{Capability: c.ID}) == model.StandingApproved {
 			return model.StandingApproved
 		}
@@ -71,7 +74,11 @@ func (r *root) setAliases(tx *state.Tx, at place, c model.Capability, standing m
 func (r *root) keepStandings(tx *state.Tx, a *assessment) {
 	standing := r.judge.standings(a.place)
 	for _, granted := range a.grants {
-		tx.Approve(r.judge.approvalKey(granted.Path, granted.ID), granted.grounds)
+		key := r.judge.approvalKey(granted.Path, granted.ID)
+		if granted.grounds == model.ByMute {
+			key = muteKey(granted.Capability)
+		}
+		tx.Approve(key, granted.grounds)
 	}
 	for _, c := range a.Unaccepted {
 		if c.Action == model.Alert || standing(c) != model.StandingRejected {
@@ -79,7 +86,10 @@ func (r *root) keepStandings(tx *state.Tx, a *assessment) {
 		}
 	}
 	for _, c := range a.Capabilities {
-		if len(c.Aliases) > 0 && c.Action != model.Record && standing(c).Covers(c) {
+		if len(c.Aliases) == 0 || c.Action == model.Record {
+			continue
+		}
+		if standing(c).Covers(c) && r.guard.Approval(muteKey(c)).Grounds != model.ByMute {
 			r.setAliases(tx, a.place, c, standing(c))
 		}
 	}

@@ -213,7 +213,7 @@ func (r *root) finishSwaps(ctx context.Context) error {
 		if err != nil || !saving {
 			return err
 		}
-		if failure := r.guard.Flush(ctx); failure != nil {
+		if saved := r.guard.Flush(ctx) == nil; !saved {
 			break // the status says why, and the inert files stay until the disk recovers
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"trustwatch/internal/api"
 	"trustwatch/internal/hashdb"
@@ -74,12 +75,9 @@ func (g *Guard) decideOne(
 		return "", model.Refuse("its directory is no longer watched; `trustwatch add` it again, "+
 			"or take the content from `trustwatch show %s`", item.ID.Short())
 	}
-	var lacked []hashdb.Item
-	if decision.Both {
-		lacked, err = g.findAll(item.Lacks)
-		if err != nil {
-			return "", err
-		}
+	lacked, err := g.lackedBy(item)
+	if err != nil && decision.Both {
+		return "", err
 	}
 	err = r.change(ctx, item.Exact(), func() (err error) {
 		latest := g.Latest(item)
@@ -88,13 +86,39 @@ func (g *Guard) decideOne(
 		}
 		item = latest
 		if result == model.Allowed {
-			note, err = r.allow(allowance{item: item, lacked: lacked, alertOnly: decision.AlertOnly})
+			note, err = r.allow(allowance{item: item, lacked: lacked, both: decision.Both, alertOnly: decision.AlertOnly})
 		} else {
-			note, err = r.reject(item)
+			note, err = r.reject(item, lacked)
 		}
 		return err
 	})
 	return note, err
+}
+
+// lackedBy returns the earlier edits that an item lacks, apart from those rejected since.
+func (g *Guard) lackedBy(item hashdb.Item) ([]hashdb.Item, error) {
+	if len(item.Lacks) == 0 {
+		return nil, nil
+	}
+	lacked, err := g.findAll(item.Lacks)
+	return slices.DeleteFunc(lacked, func(edit hashdb.Item) bool { return edit.State == model.Rejected }), err
+}
+
+// decidedSince returns those of a pending item's capabilities that got a standing
+// through another item. If that is all of them, the user is changing their mind.
+func (r *root) decidedSince(item hashdb.Item, standing model.Standing) (decided, rest []model.Capability) {
+	for _, c := range item.Capabilities {
+		approval := r.guard.Approval(r.judge.approvalKey(c.Path, c.ID))
+		if approval.Standing == standing && approval.Time.After(item.Time) {
+			decided = append(decided, c)
+		} else {
+			rest = append(rest, c)
+		}
+	}
+	if len(rest) == 0 || !item.State.Pending() {
+		return nil, item.Capabilities
+	}
+	return decided, rest
 }
 
 // errBusy asks change to try again once the path has come to rest.

@@ -94,6 +94,9 @@ type userWrite struct {
 	current safefs.Snapshot
 	content safefs.Content
 	seen    []model.Capability // pending ones that the user decides on by this write
+
+	// vouchesFor says which of the capabilities that it adds are approved. Nil means all.
+	vouchesFor func(model.Capability) bool
 }
 
 // writeAsUser is the one way in which the user's own content gets into a guarded
@@ -103,8 +106,10 @@ func (r *root) writeAsUser(w userWrite) (api.Outcome, error) {
 	a := r.assessVersion(w.path, wanted)
 	pending := model.SetOf(r.assessVersion(w.path, w.current).Waiting)
 	seen := model.SetOf(model.IDs(w.seen))
+	// A script is known only as a whole, so adding a line would approve one that waits in it.
+	hidesPending := w.event == model.EventEdit && !a.Mixed && len(r.files.record(w.path).Unreviewed) > 0 && len(seen) == 0
 	own := slices.DeleteFunc(slices.Clone(a.Unaccepted), func(c model.Capability) bool {
-		return pending[c.ID] && !seen[c.ID]
+		return (pending[c.ID] && !seen[c.ID]) || hidesPending || (w.vouchesFor != nil && !w.vouchesFor(c))
 	})
 	if w.current.Version != w.content.Version {
 		if err := r.install(a, w.current, hashdb.Item{}); err != nil {
@@ -116,6 +121,9 @@ func (r *root) writeAsUser(w userWrite) (api.Outcome, error) {
 	r.guard.Update(func(tx *state.Tx) {
 		tx.Record(entry)
 		r.approve(tx, own, model.ByEdit)
+		if hidesPending {
+			r.place(tx, r.fileAt(w.path), a, false)
+		}
 		r.accept(tx, w.path, wanted)
 	})
 	outcome := api.Outcome{Location: model.At(w.path), State: model.Allowed}

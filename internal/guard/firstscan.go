@@ -72,7 +72,9 @@ func (r *root) arrivalOfVersion(seen *sighting) arrival {
 	}
 	// What was accepted stays so, even if a new rule finds more in it. A link's
 	// target may have changed, though.
-	if f.unchecked && !seen.facts.changed && len(record.Unreviewed) == 0 && !seen.snapshot.IsLink() {
+	_, isLive := r.liveAt(f.path)
+	wasAccepted := len(record.Unreviewed) == 0 && !isLive
+	if f.unchecked && !seen.facts.changed && wasAccepted && !seen.snapshot.IsLink() {
 		return asBaseline
 	}
 	return asChange

@@ -23,7 +23,7 @@ func (j *judge) standingsWithGrants(a *assessment, in circumstances) standings {
 		if granted[key] {
 			return model.StandingApproved
 		}
-		if standing.Covers(c) || slices.Contains(in.record.Unreviewed, c.ID) {
+		if standing.Covers(c) || slices.Contains(in.waiting(), c.ID) {
 			return standing // what is pending already is decided by no later write
 		}
 		grounds, ok := j.groundsFor(a, c, standing, in)
@@ -59,7 +59,7 @@ func (j *judge) groundsFor(
 // passApproves reports whether a pass approves what a write adds. A script that
 // held something unreviewed is known only as a whole, so the write would approve that too.
 func (in circumstances) passApproves(a *assessment) bool {
-	return in.pass.openPass != nil && in.pass.Kind != model.PassRun && (a.Mixed || len(in.record.Unreviewed) == 0)
+	return in.pass.openPass != nil && in.pass.Kind != model.PassRun && (a.Mixed || len(in.waiting()) == 0)
 }
 
 // passKeeps reports whether a pass has a version stay although it offends.
@@ -67,7 +67,7 @@ func (in circumstances) passKeeps(a *assessment) bool {
 	isForbidden := func(c model.Capability) bool {
 		return slices.Contains(a.Offending, c.ID) && !in.pass.permits(a.causeOf(c).Rule)
 	}
-	return in.pass.openPass != nil && !slices.ContainsFunc(a.Unaccepted, isForbidden)
+	return in.pass.openPass != nil && !a.Rejected && !slices.ContainsFunc(a.Unaccepted, isForbidden)
 }
 
 // grantedByPass returns what a version was granted because the user wrote it.

@@ -68,6 +68,21 @@ func (r *root) assessVersion(path string, snapshot safefs.Snapshot) *assessment 
 	return r.judge.assess(r.trees.placeOf(path), snapshot, r.readingsFor(path, snapshot.Mode), in)
 }
 
+// assessStored judges a version from the store. One that is not there has no capabilities.
+func (r *root) assessStored(path string, version safefs.Version) *assessment {
+	content, err := r.contentOf(r.fileAt(path), version)
+	if err != nil {
+		content = safefs.Content{}
+	}
+	return r.assessVersion(path, safefs.Snapshot{Content: content})
+}
+
+// gainedSince returns its own capabilities that an earlier version lacked.
+func (a *assessment) gainedSince(earlier *assessment) []model.CapabilityID {
+	had := model.SetOf(model.IDs(earlier.Capabilities))
+	return slices.DeleteFunc(model.IDs(a.Capabilities), func(id model.CapabilityID) bool { return had[id] })
+}
+
 func (r *root) readingsFor(path string, mode fs.FileMode) []survey.Reading {
 	return survey.Applicable(r.layout.Readings(path), mode)
 }
@@ -107,7 +122,7 @@ func (j *judge) examine(at place, snapshot safefs.Snapshot, readings []survey.Re
 	defer j.surviveParser(a)
 	a.Finding, a.dormant = soften(j.layout, j.layout.Examine(at.path, snapshot, readings))
 	a.Finding = j.underPolicy(a.Finding)
-	addWorkTreeAliases(a)
+	j.addWorkTreeAliases(a)
 	a.all = slices.Clone(a.Capabilities)
 	return a
 }

@@ -35,7 +35,8 @@ func (r *root) adopt(seen *sighting) {
 	r.guard.Update(func(tx *state.Tx) {
 		isNews := isNew
 		for _, c := range a.Unaccepted {
-			if isNew || standing(c) != model.StandingRejected {
+			onlyAlerted := standing(c) == model.StandingReported && c.Action == model.Alert
+			if isNew || (standing(c) != model.StandingRejected && !onlyAlerted) {
 				changed := tx.Approve(r.judge.approvalKey(c.Path, c.ID), model.ByBaseline)
 				isNews = isNews || changed
 			}
@@ -74,6 +75,7 @@ func (r *root) leave(seen *sighting, next step) {
 			r.reportRemoved(tx, &entry, removed, r.writtenBy(a).answer != vcs.No)
 		}
 		posts := len(a.Waiting) > 0 && (seen.facts.changed || len(n.capabilities) > 0 || r.lacksItem(a))
+		r.endMuteGrants(tx, before.Capabilities, a.all)
 		r.place(tx, f, a, next.provisional)
 		var item hashdb.Item
 		switch kept := a.grantedByPass(); {
@@ -221,10 +223,12 @@ func (r *root) vacate(seen *sighting) {
 			if !seen.snapshot.Exists() {
 				entry.Event = model.EventDelete
 			}
+			before := r.examinePlaced(f, seen.readings)
+			r.endMuteGrants(tx, before.Capabilities, nil)
 			// When the whole project goes, nobody wants to hear of its deny rules.
 			if safefs.Exists(filepath.Dir(filepath.Dir(f.path))) {
 				seen.circumstances.pass = r.guard.passageFor(f.path)
-				removed := verdict.Removed(r.examinePlaced(f, seen.readings).Protections, nil)
+				removed := verdict.Removed(before.Protections, nil)
 				if !r.isUsersOwn(seen, removed) {
 					r.reportRemoved(tx, &entry, removed, true)
 				}

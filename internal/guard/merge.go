@@ -37,7 +37,7 @@ func (r *root) onTopOf(current, wanted safefs.Snapshot, item hashdb.Item) (safef
 		}
 	}
 	if held.Mixed && current.IsFile() && r.lostOnlyEntries(held, item) {
-		if data := r.graft(current, base, held, item); data != nil {
+		if data := r.graft(current, held, item); data != nil {
 			return safefs.Snapshot{Content: safefs.FileOf(data, current.Mode)}, mergedNote, nil
 		}
 	}
@@ -45,11 +45,10 @@ func (r *root) onTopOf(current, wanted safefs.Snapshot, item hashdb.Item) (safef
 }
 
 // graft adds an item's entries to the file in place. Those that the file has gained since stay.
-func (r *root) graft(current safefs.Snapshot, base safefs.Content, held *assessment, item hashdb.Item) []byte {
+func (r *root) graft(current safefs.Snapshot, held *assessment, item hashdb.Item) []byte {
 	ids := slices.Concat(held.culprits, model.IDs(item.Capabilities))
 	now := r.assessVersion(held.Path, current)
-	had := model.SetOf(model.IDs(r.assessVersion(held.Path, safefs.Snapshot{Content: base}).Capabilities))
-	gained := slices.DeleteFunc(model.IDs(now.Capabilities), func(id model.CapabilityID) bool { return had[id] })
+	gained := now.gainedSince(r.assessStored(held.Path, item.Before))
 	if held.GitConfig || len(gained) == 0 {
 		return r.layout.Catalogue.Graft(current.Data, held.Editable, ids)
 	}

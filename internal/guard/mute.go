@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"trustwatch/internal/api"
+	"trustwatch/internal/handoff"
 	"trustwatch/internal/handoff/verdict"
 	"trustwatch/internal/hashdb"
 	"trustwatch/internal/model"
@@ -91,4 +92,19 @@ func (g *Guard) Unmute(ctx context.Context, request api.MuteRequest) ([]model.Mu
 		}
 	})
 	return listMutes(lifted), err
+}
+
+// muteKey names what a mute let in. Unlike an approval, it holds in no other work tree.
+func muteKey(c model.Capability) state.ApprovalKey {
+	return state.ApprovalKey{Path: handoff.ApprovalPath(c.Path), Capability: c.ID}
+}
+
+// endMuteGrants forgets what a mute let in, once that has left its file.
+func (r *root) endMuteGrants(tx *state.Tx, before, now []model.Capability) {
+	stays := model.SetOf(model.IDs(now))
+	for _, c := range before {
+		if !stays[c.ID] && r.guard.Approval(muteKey(c)).Grounds == model.ByMute {
+			tx.SetStanding(muteKey(c), model.StandingUnknown)
+		}
+	}
 }

@@ -89,7 +89,7 @@ func (g *Guard) openPasses() []*openPass {
 	return slices.DeleteFunc(slices.Clone(g.passes.open), func(p *openPass) bool { return p.isOver(g.now()) })
 }
 
-// passageFor returns the newest pass that covers a write, unless the write is known to be an agent's.
+// passageFor returns the newest of the widest passes that cover a write, unless it is known to be an agent's.
 func (g *Guard) passageFor(file string) (found passage) {
 	for _, p := range g.openPasses() {
 		var rules []string
@@ -104,7 +104,8 @@ func (g *Guard) passageFor(file string) (found passage) {
 		if anyRule {
 			rules = nil
 		}
-		if covered {
+		isNarrower := found.openPass != nil && found.Kind != model.PassRun && found.rules == nil && rules != nil
+		if covered && !isNarrower {
 			found = passage{p, rules}
 		}
 	}

@@ -13,8 +13,8 @@ import (
 	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 	"trustwatch/internal/sys/userdirs"
+	"trustwatch/internal/vcs"
 	"trustwatch/internal/vcs/evidence"
-	"trustwatch/internal/vcs/git"
 )
 
 // The same trusted thing is not asked about again because its place or a detail
@@ -24,7 +24,8 @@ import (
 // circumstances are what a verdict depends on besides the version itself.
 type circumstances struct {
 	record    hashdb.File
-	moved     bool // its repository has just moved here
+	exposed   []model.CapabilityID // of a version that could not be taken out
+	moved     bool                 // its repository has just moved here
 	pass      passage
 	rejecting bool // what the user has rejected goes, even if it would only alert
 
@@ -33,14 +34,31 @@ type circumstances struct {
 	renamed func() []model.Capability
 }
 
+// waiting returns what was pending in the file before this version.
+func (in circumstances) waiting() []model.CapabilityID {
+	return slices.Concat(in.record.Unreviewed, in.exposed)
+}
+
 // circumstancesOf returns those of a version that is on the disk.
 func (r *root) circumstancesOf(path string, snapshot safefs.Snapshot) circumstances {
 	c := circumstances{record: r.files.record(path)}
 	if f := r.files.byPath[path]; f != nil {
 		c.moved = f.moved
 	}
-	if snapshot.Version != c.record.Placed {
+	inPlace := c.record.Placed
+	if live, _ := r.liveAt(path); live.State == model.Exposed {
+		c.exposed = model.IDs(live.Capabilities)
+		inPlace = live.Version
+	}
+	if snapshot.Version != inPlace && snapshot.Version != c.record.Placed {
 		c.pass = r.guard.passageFor(path)
+	}
+	// A timed pass is for an editor, and may well outlast a pull.
+	if c.pass.openPass != nil && c.pass.Kind == model.PassTimed {
+		version := assessment{Finding: survey.Finding{Path: path, Snapshot: snapshot}, place: r.trees.placeOf(path)}
+		if r.writtenBy(&version).answer != vcs.No {
+			c.pass = passage{}
+		}
 	}
 	if c.record.Provisional {
 		c.record.Unreviewed = nil // its excuse is in question again
@@ -133,14 +151,8 @@ func (j *judge) aliasAction(at place, c model.Capability) model.Action {
 }
 
 // addWorkTreeAliases lets a hook manager's stub name its program in any work tree of the repository.
-func addWorkTreeAliases(a *assessment) {
-	workTrees := sync.OnceValue(func() []string {
-		repo, err := git.Open(a.place.nearest().top)
-		if err != nil {
-			return nil
-		}
-		return append(git.LinkedWorkTrees(repo.CommonDir), repo.WorkTree)
-	})
+func (j *judge) addWorkTreeAliases(a *assessment) {
+	workTrees := sync.OnceValue(func() []string { return j.workTreesAround(a.place) })
 	for i, c := range a.Capabilities {
 		if !handoff.NamesProgram(c) || len(a.place.trees) == 0 {
 			continue

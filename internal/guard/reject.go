@@ -9,13 +9,20 @@ import (
 	"trustwatch/internal/sys/safefs"
 )
 
-func (r *root) reject(item hashdb.Item) (note string, err error) {
-	taken, err := r.refuse(item.Exact(), item.Capabilities)
+func (r *root) reject(item hashdb.Item, lacked []hashdb.Item) (note string, err error) {
+	_, undecided := r.decidedSince(item, model.StandingApproved)
+	taken, err := r.refuse(item.Exact(), undecided)
 	if err != nil {
 		return "", err
 	}
 	if taken.ID != "" {
 		note = takenOutNote(taken)
+	}
+	if newer, live := r.liveAt(item.Exact()); live && item.State == model.Superseded {
+		note = state.JoinNotes(note, "a newer version is in place, and waits as "+newer.ID.Short())
+	}
+	for _, edit := range lacked {
+		note = state.JoinNotes(note, "`trustwatch allow "+edit.ID.Short()+"` still takes an earlier edit")
 	}
 	if item.State == model.Reported || item.State == model.Unreviewed {
 		undone, err := r.undoRemoval(item)
@@ -55,6 +62,9 @@ func (r *root) refuse(path string, caps []model.Capability) (taken hashdb.Item, 
 	r.guard.Update(func(tx *state.Tx) {
 		for _, c := range caps {
 			r.setStanding(tx, c, model.StandingRejected)
+			if c.Shared {
+				tx.SetStanding(state.ApprovalKey{Capability: c.ID}, model.StandingUnknown)
+			}
 		}
 		for _, c := range now.Capabilities {
 			if refused[c.ID] {
@@ -64,6 +74,7 @@ func (r *root) refuse(path string, caps []model.Capability) (taken hashdb.Item, 
 	})
 	r.fileAt(path).settledAs = nil
 	r.dirty.Add(path, true)
+	r.judgeInOtherWorkTrees(now.place)
 	if !inPlace {
 		return taken, nil
 	}

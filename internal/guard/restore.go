@@ -33,8 +33,12 @@ func (g *Guard) Restore(ctx context.Context, restore api.Restore) (outcome api.O
 		if err != nil {
 			return model.Refuse("that version of %s cannot be put back: %s", display.Path(path), err)
 		}
-		outcome, err = r.writeAsUser(userWrite{event: model.EventRestore, path: path, current: current, content: content})
-		outcome.Note = "now at version " + version.Digest.Short()
+		// A script that the version runs may have changed while nothing ran it.
+		isOwn := func(c model.Capability) bool { return c.Path == path }
+		outcome, err = r.writeAsUser(userWrite{
+			event: model.EventRestore, path: path, current: current, content: content, vouchesFor: isOwn,
+		})
+		outcome.Note = state.JoinNotes("now at version "+version.Digest.Short(), outcome.Note)
 		return err
 	})
 	if err != nil {

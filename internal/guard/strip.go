@@ -2,9 +2,11 @@ package guard
 
 import (
 	"errors"
+	"slices"
 
 	"trustwatch/internal/guard/quarantine"
 	"trustwatch/internal/hashdb"
+	"trustwatch/internal/model"
 	"trustwatch/internal/sys/safefs"
 )
 
@@ -23,6 +25,10 @@ func (r *root) withoutCulprits(seen *sighting, a *assessment) (stripped safefs.C
 		return stripped, false
 	}
 	previous := r.fallback(seen, a)
+	isLocal := func(c model.Capability) bool { return !c.Remote }
+	if previous.Blank() && !a.GitConfig && !slices.ContainsFunc(a.Capabilities, isLocal) {
+		return stripped, false // a new pipeline is nothing without its steps
+	}
 	data := r.layout.Catalogue.Strip(a.Editable, a.culprits, previous.Data)
 	stripped = safefs.FileOf(data, a.Snapshot.Mode)
 	switch {

@@ -24,7 +24,8 @@ var mixedFiles = []struct{ path, before, after string }{
 	{
 		".vscode/settings.json",
 		"{\n  // mine\n  \"editor.tabSize\": 2,\n}\n",
-		"{\n  // mine\n  \"editor.tabSize\": 2,\n  \"git.path\": \"./planted\", /* why */\n  \"editor.fontFamily\": \"kept\",\n}\n",
+		"{\n  // mine\n  \"editor.tabSize\": 2,\n  \"git.path\": \"./planted\", /* why */\n" +
+			"  \"editor.fontFamily\": \"kept\",\n}\n",
 	},
 	{".env", "PORT=1\n", "PORT=1\n# kept\nNODE_OPTIONS=--require ./planted.js\nKEY=2\n"},
 	{".npmrc", "fund=false\n", "fund=false\nscript-shell=./planted\ntag=kept\n"},

@@ -1,8 +1,8 @@
 package guard
 
 import (
-	"bytes"
 	"slices"
+	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 
@@ -35,7 +35,8 @@ func (r *root) withEarlierEdit(a *assessment, older hashdb.Item) (whole *assessm
 	if !a.Mixed || !earlier.Mixed {
 		return a, unmerged
 	}
-	data, ok := r.layout.Catalogue.Combine(a.Editable, a.culprits, earlier.Editable, earlier.culprits)
+	later := append(a.gainedSince(r.assessStored(a.Path, older.Before)), a.culprits...)
+	data, ok := r.layout.Catalogue.Combine(a.Editable, later, earlier.Editable, earlier.culprits)
 	if !ok {
 		return a, unmerged
 	}
@@ -56,10 +57,11 @@ func (r *root) includes(a, earlier *assessment, item hashdb.Item) bool {
 	}
 	base, _ := r.contentOf(r.fileAt(a.Path), item.Before)
 	edits := udiff.Lines(string(base.Data), string(earlier.Snapshot.Data))
+	text := "\n" + string(a.Snapshot.Data)
+	hasLines := func(lines string) bool { return strings.Contains(text, "\n"+lines) }
 	return !slices.ContainsFunc(edits, func(edit udiff.Edit) bool {
-		removed := base.Data[edit.Start:edit.End]
-		undone := edit.New == "" && bytes.Contains(a.Snapshot.Data, removed)
-		return undone || !bytes.Contains(a.Snapshot.Data, []byte(edit.New))
+		undone := edit.New == "" && hasLines(string(base.Data[edit.Start:edit.End]))
+		return undone || !hasLines(edit.New)
 	})
 }
 
@@ -67,14 +69,15 @@ func (r *root) includes(a, earlier *assessment, item hashdb.Item) bool {
 func (r *root) lostOnlyEntries(held *assessment, item hashdb.Item) bool {
 	base, _ := r.contentOf(r.fileAt(held.Path), item.Before)
 	rest := r.layout.Catalogue.Strip(held.Editable, held.culprits, base.Data)
-	return held.GitConfig || (rest != nil && (len(rest) == 0 || item.Before.Exists()))
+	wasStripped := item.Before.Exists() && held.Snapshot.Size <= maxStripped
+	return held.GitConfig || (rest != nil && (len(rest) == 0 || wasStripped))
 }
 
 // withLacked returns an item's version with the earlier edits that it lacks, and all that those were shown to do.
 func (r *root) withLacked(item hashdb.Item, lacked []hashdb.Item) (safefs.Snapshot, []model.Capability, error) {
 	var merged safefs.Content
 	var shown []model.Capability
-	for _, edit := range append(lacked, item) {
+	for _, edit := range slices.Backward(append(lacked, item)) {
 		held, err := r.heldVersion(edit)
 		if err != nil {
 			return held, nil, model.Refuse("%s cannot be put back: %s", edit.ID.Short(), display.Line(err.Error()))
@@ -85,7 +88,7 @@ func (r *root) withLacked(item hashdb.Item, lacked []hashdb.Item) (safefs.Snapsh
 			continue
 		}
 		base, _ := r.contentOf(r.fileAt(item.Exact()), edit.Before)
-		data, ok := mergeText(base, merged, held.Content)
+		data, ok := mergeText(base, held.Content, merged)
 		if !ok {
 			return held, nil, model.Refuse("the edits change the same lines; `trustwatch show %s` has the earlier one, "+
 				"and `trustwatch edit %s` lets you combine them", lacked[0].ID.Short(), item.ID.Short())

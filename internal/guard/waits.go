@@ -31,7 +31,7 @@ var (
 	moreOfFile      = forSomeone("the rest of a file that does not parse", 100*time.Millisecond)
 	writerToClose   = forSomeone("a writer who has shown nothing new so far", 2*time.Second)
 	checkoutToWrite = forSomeone("version control to record a file that it may be writing", 250*time.Millisecond)
-	copyToShow      = forSomeone("a new repository to show whether it is a copy", 500*time.Millisecond)
+	copyToShow      = forSomeone("a new repository to show whether it is a copy", 2*time.Second)
 	temporaryToMove = forSomeone("a tool to rename its temporary file", 2*time.Second)
 	worktreeToMove  = forSomeone("git to mend the pointers of a worktree", 250*time.Millisecond)
 	configToUnlock  = forSomeone("git to give up its config.lock", 250*time.Millisecond)

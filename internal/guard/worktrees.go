@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"trustwatch/internal/model"
 	"trustwatch/internal/state"
 	"trustwatch/internal/sys/safefs"
 	"trustwatch/internal/vcs/git"
@@ -43,5 +44,33 @@ func (r *root) linkWorktrees(pointer string) {
 	})
 	if changed {
 		r.guard.arrangeSoon()
+	}
+}
+
+// workTreesAround returns every work tree of the git repository that holds a place.
+func (j *judge) workTreesAround(at place) []string {
+	repo, err := git.Open(at.nearest().top)
+	if err != nil {
+		return nil
+	}
+	return append(git.LinkedWorkTrees(repo.CommonDir), repo.WorkTree)
+}
+
+// judgeInOtherWorkTrees has the files that share a place's approvals judged again.
+func (r *root) judgeInOtherWorkTrees(at place) {
+	relative, _ := model.Below(at.path, at.nearest().top)
+	paths := []string{r.trees.inMainWorkTree(at)}
+	for _, top := range r.judge.workTreesAround(at) {
+		paths = append(paths, filepath.Join(top, relative))
+	}
+	for _, path := range paths {
+		owner := r.guard.rootOf(path)
+		if path == at.path || owner == nil || !safefs.Exists(path) {
+			continue
+		}
+		owner.post(func() {
+			owner.fileAt(path).settledAs = nil
+			owner.dirty.Add(path, true)
+		})
 	}
 }
