@@ -41,12 +41,16 @@ var rules = []rule{
 		because:    "an event is only a hint to look again",
 	},
 	{
-		from: []string{"internal/guard/quarantine"}, never: []string{"internal/hashdb", "internal/alert", "internal/handoff"}, indirectly: true,
-		because: "a swap must never wait for a commit or a notification",
+		from:       []string{"internal/guard/quarantine"},
+		never:      []string{"internal/hashdb", "internal/alert", "internal/handoff"},
+		indirectly: true,
+		because:    "a swap must never wait for a commit or a notification",
 	},
 	{
-		from: []string{"internal/guard", "internal/hashdb"}, never: []string{"internal/alert", "internal/daemon/server", "internal/config"}, indirectly: true,
-		because: "protection goes on whatever becomes of sinks, clients and reloads",
+		from:       []string{"internal/guard", "internal/hashdb"},
+		never:      []string{"internal/alert", "internal/daemon/server", "internal/config"},
+		indirectly: true,
+		because:    "protection goes on whatever becomes of sinks, clients and reloads",
 	},
 	{
 		from: product, except: []string{"internal/guard", "internal/gate"}, never: []string{"internal/guard/quarantine"},
@@ -75,8 +79,10 @@ var rules = []rule{
 		because: "each names the little that it needs of the daemon in an interface of its own",
 	},
 	{
-		from: []string{"internal/api"}, never: []string{"internal/guard", "internal/daemon/server", "internal/hashdb", "internal/config"}, indirectly: true,
-		because: "every client links the wire types, and none needs the daemon for that",
+		from:       []string{"internal/api"},
+		never:      []string{"internal/guard", "internal/daemon/server", "internal/hashdb", "internal/config"},
+		indirectly: true,
+		because:    "every client links the wire types, and none needs the daemon for that",
 	},
 	{
 		from: []string{"cmd/trustwatch-tray"}, never: []string{"internal/guard", "internal/daemon/server"}, indirectly: true,
@@ -88,7 +94,9 @@ var rules = []rule{
 	},
 	{
 		from: []string{"cmd/trustwatch-gate"}, indirectly: true,
-		never:   []string{"os/exec", "net/http", "internal/handoff", "internal/config", "github.com", "go.etcd.io", "go.yaml.in", "mvdan.cc"},
+		never: []string{
+			"os/exec", "net/http", "internal/handoff", "internal/config", "github.com", "go.etcd.io", "go.yaml.in", "mvdan.cc",
+		},
 		because: "it runs as root, so it parses no workspace content and stays small enough to audit",
 	},
 	{
