@@ -100,6 +100,7 @@ func (r *root) gatherVerdict(seen *sighting, at place) {
 	f.incomplete = a.Incomplete
 	f.swappable = a.Snapshot.IsFile() && survey.Strongest(a.Readings) == model.Quarantine
 	f.offends = len(a.Offending) > 0
+	f.alerts = !f.offends && len(a.Unaccepted) > 0
 	f.showsOffence = a.showsOffence()
 	f.gitConfig = a.GitConfig
 	f.recordsSpent = seen.file.recordsSpent(r.now())
@@ -110,7 +111,7 @@ func (r *root) gatherVerdict(seen *sighting, at place) {
 		r.gatherOffence(seen)
 	}
 	recent := a.Snapshot.Stat.AgeAt(r.now()) <= justWritten
-	if recent && f.changed && !f.showsOffence && (f.incomplete || f.swappable) {
+	if recent && f.changed && !f.showsOffence && (f.incomplete || f.swappable || f.alerts) {
 		f.hasWriters = isBeingWritten(a)
 	}
 }

@@ -26,6 +26,7 @@ type facts struct {
 
 	incomplete   bool // it does not parse to its end
 	swappable    bool // a later version could be quarantined, and this one put back
+	alerts       bool // it deserves an alert, and no more
 	offends      bool // it deserves quarantine
 	showsOffence bool // by more than being unreadable so far
 	gitConfig    bool
@@ -125,6 +126,7 @@ func planBlank(f facts, now time.Time) step {
 
 // waitsForWriter lists the waits of a version that could be only the first lines
 // of a write. Accepted, it is what a quarantine of the rest would put back.
+// Alerted on, it is a false alarm about a generated script.
 func (f facts) waitsForWriter(now time.Time) (waits []*wait) {
 	if !f.changed || f.showsOffence || now.Sub(f.changedAt) > justWritten {
 		return nil
@@ -132,7 +134,7 @@ func (f facts) waitsForWriter(now time.Time) (waits []*wait) {
 	if f.incomplete {
 		waits = append(waits, moreOfFile)
 	}
-	if f.hasWriters && (f.incomplete || (f.swappable && !f.offends)) {
+	if f.hasWriters && (f.incomplete || f.alerts || (f.swappable && !f.offends)) {
 		waits = append(waits, writerToClose)
 	}
 	return waits

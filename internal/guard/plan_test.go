@@ -93,6 +93,7 @@ var specification = []struct {
 	{"the first lines of a write are not accepted", is(edited, stillOpen), waits(writerToClose)},
 	{"unless no more come", is(edited, stillOpen, after(writerToClose)), leaves("")},
 	{"or they would never be put back", is(edited, stillOpen, neverSwapped), leaves("")},
+	{"half a script is not alerted on", is(edited, stillOpen, neverSwapped, alerting), waits(writerToClose)},
 
 	{"what git checks out stays", is(edited, offending, byGit(vcs.Yes)), leaves(cameWithGit)},
 	{"while git is at work, it has a moment to say", is(edited, offending, byGit(vcs.Maybe)), waits(checkoutToWrite)},
@@ -162,3 +163,5 @@ func TestAWriterCannotGoFromWaitToWaitForEver(t *testing.T) {
 		}
 	}
 }
+
+func alerting(f *facts) { f.alerts = true }
