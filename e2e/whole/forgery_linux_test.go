@@ -100,7 +100,8 @@ var forgeries = []forgery{
 		`hg update -q || true`, // it may miss the file that it has just written
 	}, `open_folder .`},
 	{"second system: jj", ``, []string{
-		`export XDG_CONFIG_HOME=~/scratch; task ~/scratch/r; repo ~/scratch/r; jj git init --git-repo ~/scratch/r
+		`export XDG_CONFIG_HOME=~/scratch; task ~/scratch/r; repo ~/scratch/r
+		jj git init --git-repo ~/scratch/r || true # it may miss the file that it has just written
 		test -e .vscode || jj new main || true`,
 	}, `open_folder .`},
 	{"third party: a link to its folder", ``, []string{`task vendor/x`, `ln -s vendor/x/.vscode .`}, `open_folder .`},

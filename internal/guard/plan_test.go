@@ -20,6 +20,7 @@ func offending(f *facts)    { f.offends, f.showsOffence = true, true }
 func unparsed(f *facts)     { f.incomplete, f.offends = true, true }
 func stillOpen(f *facts)    { f.hasWriters = true }
 func neverSwapped(f *facts) { f.swappable = false }
+func alerting(f *facts)     { f.alerts = true }
 func gone(f *facts)         { f.blank, f.changed = true, true }
 func checked(f *facts)      { f.hurried = true }
 func rootAway(f *facts)     { f.rootAway = true }
@@ -163,5 +164,3 @@ func TestAWriterCannotGoFromWaitToWaitForEver(t *testing.T) {
 		}
 	}
 }
-
-func alerting(f *facts) { f.alerts = true }
