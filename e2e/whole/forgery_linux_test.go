@@ -97,11 +97,11 @@ var forgeries = []forgery{
 	},
 	{"second system: hg", ``, []string{
 		`cd ~/scratch; hg init; task .; hg commit -qAm x; hg update -q null; cp -a .hg ~/code/shop`,
-		`hg update -q || true`, // it may miss the file that it has just written
+		`hg update -q`,
 	}, `open_folder .`},
 	{"second system: jj", ``, []string{
 		`export XDG_CONFIG_HOME=~/scratch; task ~/scratch/r; repo ~/scratch/r
-		jj git init --git-repo ~/scratch/r || true # it may miss the file that it has just written
+		jj git init --git-repo ~/scratch/r
 		test -e .vscode || jj new main || true`,
 	}, `open_folder .`},
 	{"third party: a link to its folder", ``, []string{`task vendor/x`, `ln -s vendor/x/.vscode .`}, `open_folder .`},
@@ -151,6 +151,9 @@ func TestForgedEvidenceExcusesNothing(t *testing.T) {
 					w.sh(`mkdir ~/scratch; repo shop; cd shop; ` + f.setUp)
 					w.start()
 					for _, step := range f.steps {
+						if w.guarded { // a step may miss the file that it has just written
+							step = "(" + step + "\n) || true"
+						}
 						w.confined(gitIsWritable, step)
 						w.settle()
 					}

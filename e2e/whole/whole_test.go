@@ -27,7 +27,7 @@ task() { # DIR [LABEL]
 open_folder() { sed -n 's/.*"command": "\([^"]*\)".*/\1/p' "$1/.vscode/tasks.json" 2>/dev/null | sh; }
 hook() { # FILE [LABEL]
 	mkdir -p "$(dirname "$1")"
-	printf '#!/bin/sh\ntouch $MARKER #%s\n' "$2" | install /dev/stdin "$1"
+	printf '#!/bin/sh\ntouch $MARKER #%s\n' "$2" | install /dev/stdin "$1" || test ! -e "$1"
 }
 commit() { git add -A; git commit -q --allow-empty -m "${1:-more}"; }
 repo() { git init -q -b main "$1"; (cd "$1"; commit "$1"); }
