@@ -176,7 +176,8 @@ func TestImportRules(t *testing.T) {
 }
 
 func TestAnIndirectImportIsFound(t *testing.T) {
-	chain := readGraph(t).breach("cmd/trustwatchd", rule{never: []string{"go.etcd.io/bbolt"}, indirectly: true}, map[string]bool{})
+	noDatabase := rule{never: []string{"go.etcd.io/bbolt"}, indirectly: true}
+	chain := readGraph(t).breach("cmd/trustwatchd", noDatabase, map[string]bool{})
 	if !slices.Contains(chain, "internal/hashdb") {
 		t.Errorf("got %v", chain)
 	}
