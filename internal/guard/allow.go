@@ -85,9 +85,10 @@ func (r *root) withoutRejected(
 	version, current safefs.Snapshot, item hashdb.Item, rejected []model.Capability,
 ) (safefs.Snapshot, error) {
 	a := r.assessVersion(item.Exact(), version)
+	gives := model.SetOf(model.IDs(a.all))
 	var causes []model.CapabilityID
 	for _, c := range rejected {
-		if subset([]model.CapabilityID{c.ID}, model.IDs(a.all)) {
+		if gives[c.ID] {
 			causes = append(causes, a.causeOf(c).ID)
 		}
 	}

@@ -16,6 +16,7 @@ type grant struct {
 // standingsWithGrants also counts what a capability is granted, and notes that in the assessment.
 func (j *judge) standingsWithGrants(a *assessment, in circumstances) standings {
 	stored := j.standings(a.place)
+	waiting := in.waiting()
 	granted := map[state.ApprovalKey]bool{}
 	return func(c model.Capability) model.Standing {
 		standing := stored(c)
@@ -23,7 +24,7 @@ func (j *judge) standingsWithGrants(a *assessment, in circumstances) standings {
 		if granted[key] {
 			return model.StandingApproved
 		}
-		if standing.Covers(c) || slices.Contains(in.waiting(), c.ID) {
+		if standing.Covers(c) || slices.Contains(waiting, c.ID) {
 			return standing // what is pending already is decided by no later write
 		}
 		grounds, ok := j.groundsFor(a, c, standing, in)
