@@ -232,7 +232,7 @@ func BenchmarkEditedFile(b *testing.B) {
 		for b.Loop() {
 			repo.Busy()
 			repo.Tracks(task)
-			repo.HasBlob(file.Snapshot.Data)
+			repo.Version("", file).Stored()
 		}
 	})
 }

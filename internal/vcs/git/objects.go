@@ -23,18 +23,15 @@ const (
 	maxPackDirNames   = 16 << 10 // a pack has up to five files
 )
 
-// HasBlob reports whether the object store holds content as it is, with LF line
-// endings, or as a git-lfs pointer. Objects are found by name and not opened.
-// What cannot be read counts as absent.
-func (r *Repo) HasBlob(content []byte) bool { return r.hasAny(r.blobIDs(content)) }
-
+// hasAny finds objects by name, and does not open them. What cannot be read counts as absent.
 func (r *Repo) hasAny(ids [][]byte) bool {
 	return slices.ContainsFunc(r.objectStores(), func(s *objectStore) bool {
 		return slices.ContainsFunc(ids, s.has)
 	})
 }
 
-// blobIDs names the blobs that git could check out as content.
+// blobIDs names the blobs that git could check out as content: as it is, with
+// LF line endings, or as a git-lfs pointer.
 func (r *Repo) blobIDs(content []byte) [][]byte {
 	hash := r.settings().hash
 	ids := [][]byte{blobID(hash, content)}

@@ -11,8 +11,8 @@ func TestHasBlobWhereverGitKeepsIt(t *testing.T) {
 			check := func(where string, repo *Repo) {
 				t.Helper()
 				for content, want := range map[string]bool{"seed\n": true, "seed\r\n": true, "seed": false, "other\n": false} {
-					if repo.HasBlob([]byte(content)) != want {
-						t.Errorf("%s: HasBlob(%q) is not %v", where, content, want)
+					if repo.hasAny(repo.blobIDs([]byte(content))) != want {
+						t.Errorf("%s: having %q is not %v", where, content, want)
 					}
 				}
 			}
